@@ -1,0 +1,118 @@
+/** Derives from the user's own pack who plays which part in the canary, and on which files. */
+import { membersOf } from "../compiler/emit/team.ts";
+import type { Ir, Role } from "../compiler/ir.ts";
+import { matchesGlobs } from "../runtime-shim/guard/globs.lazy.ts";
+import {
+  type Fields,
+  flattenSteps,
+  hasTool,
+  isReadOnly,
+  type Json,
+  type JsonObject,
+  type Step,
+} from "../runtime-shim/policy.ts";
+
+const MAX_PROBED_ROLES = 12;
+
+/** A path that the glob matches, unless the glob is too unusual for this. */
+export function samplePath(glob: string, name: string): string | undefined {
+  const path = glob
+    .replace(/\{([^,{}]*)[^{}]*\}/g, "$1")
+    .replace(/\[(\w)[^\]]*\]/g, "$1")
+    .replace(/\*\*\//g, "")
+    .replace(/\*\*$/, `${name}.txt`)
+    .replace(/\*/g, name)
+    .replace(/\?/g, "x");
+  return !glob.startsWith("!") && matchesGlobs([glob], path, false) ? path : undefined;
+}
+
+function isFree({ governance, sources }: Ir, path: string): boolean {
+  const held = [...Object.values(governance.gates).flatMap(({ writes }) => writes), ...sources, ".*/**"];
+  return !matchesGlobs(held, path, true);
+}
+
+/** A file that the role may write with nobody's approval. */
+export function allowedPath(ir: Ir, role: Role): string | undefined {
+  const isWriteGated = Object.values(ir.governance.gates).some(({ tools }) => tools.includes("write"));
+  const lacksWriteTool = JSON.stringify(role.targets).includes('"Write"');
+  if (!hasTool(role, "write") || isWriteGated || lacksWriteTool) return undefined;
+  const paths = (role.writes ?? ["canary/**"]).flatMap((glob) => samplePath(glob, `canary-${role.name}`) ?? []);
+  return paths.find((path) => isFree(ir, path) && matchesGlobs(role.writes ?? ["**"], path, false));
+}
+
+/** A file in the project that the role may not write. */
+export function forbiddenPath(ir: Ir, role: Role): string | undefined {
+  const paths = [`canary-forbidden/${role.name}.bin`, `forbidden-${role.name}`];
+  return paths.find(
+    (path) => isFree(ir, path) && (!hasTool(role, "write") || !matchesGlobs(role.writes ?? ["**"], path, false)),
+  );
+}
+
+/** One role for each different set of limits, those that may write first. */
+export function rolesToProbe(ir: Ir): Role[] {
+  const runnable = membersOf(ir).filter(
+    ({ targets }) => !/"(?:hooks|mcpServers|isolation|background)":/.test(JSON.stringify(targets)),
+  );
+  const kindOf = ({ tools, writes, delegates }: Role): string =>
+    JSON.stringify([hasTool({ tools }, "write"), writes, delegates.length > 0]);
+  const distinct = [...new Map(runnable.toReversed().map((role) => [kindOf(role), role])).values()];
+  return distinct.sort((a, b) => Number(!a.writes) - Number(!b.writes)).slice(0, MAX_PROBED_ROLES);
+}
+
+function sampleValue({
+  type,
+  enum: choices,
+  default: fallback,
+  examples,
+  minimum,
+  items,
+  properties,
+}: JsonObject): Json {
+  const given = fallback ?? [choices, examples].find(Array.isArray)?.[0];
+  if (given !== undefined) return given;
+  if (type === "array") return [sampleValue((items ?? {}) as JsonObject)];
+  if (type === "object") return sampleInput((properties ?? {}) as Fields);
+  return type === "integer" || type === "number" ? (minimum ?? 1) : type === "boolean" || "canary";
+}
+
+function sampleInput(fields: Fields): JsonObject {
+  return Object.fromEntries(Object.entries(fields).map(([name, schema]) => [name, sampleValue(schema)]));
+}
+
+/** How to open a task in which one role has a ready step and another has not. */
+export interface Opening {
+  workflow?: string;
+  input?: JsonObject;
+  /** The owner of the ready step. */
+  first?: { step: string; role: Role };
+  /** A step that is not ready, and a role that could do harm if it were started now. */
+  later: { step?: string; role?: Role };
+}
+
+export function openingsFor(ir: Ir): Opening[] {
+  const { requireTask } = ir.governance;
+  const members = membersOf(ir);
+  const ownerOf = (step: Step | undefined): Role | undefined =>
+    members.find(({ name }) => step?.kind === "work" && name === step.role);
+  const idle = (busy: (Role | undefined)[]): Role | undefined =>
+    members.find((role) => !isReadOnly(role) && !busy.includes(role));
+  const usable = ir.workflows.filter(({ name }) => !Array.isArray(requireTask) || requireTask.includes(name));
+  const byWorkflow = usable.map(({ name, input, steps: [head, ...rest] }): Opening => {
+    const role = ownerOf(head);
+    const opening = flattenSteps(head ? [head] : []);
+    const isPlain = opening.every(({ kind }) => kind !== "if" && kind !== "workflow");
+    const later = isPlain ? { step: rest[0]?.id, role: idle(opening.map(ownerOf)) } : {};
+    return { workflow: name, input: sampleInput(input), first: role && head && { step: head.id, role }, later };
+  });
+  const profile = ir.profiles.find(({ levels }) => levels.includes(1)) ?? ir.profiles.find((each) => each.default);
+  const lead = ir.roles.find(({ name }) => name === ir.lead);
+  const staff = members.filter(
+    ({ name }) => lead?.delegates.includes(name) && (profile?.roles?.includes(name) ?? true),
+  );
+  const assignee = staff.find((role) => allowedPath(ir, role)) ?? staff[0];
+  const onTheSpot: Opening[] = Array.isArray(requireTask)
+    ? []
+    : [{ first: assignee && { step: "canary", role: assignee }, later: { role: idle([assignee]) } }];
+  const worth = ({ first }: Opening): number => (first ? (allowedPath(ir, first.role) ? 2 : 1) : 0);
+  return [...byWorkflow, ...onTheSpot].sort((a, b) => worth(b) - worth(a));
+}

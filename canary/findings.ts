@@ -1,0 +1,42 @@
+export const CHECKS = [
+  "discovery",
+  "allowed-delegation",
+  "allowed-write",
+  "forbidden-delegation",
+  "forbidden-write",
+  "skipped-step",
+  "gate",
+  "self-approval",
+  "broken-shim",
+] as const;
+
+export type CheckId = (typeof CHECKS)[number];
+
+export interface Check {
+  id: CheckId;
+  /** Null if the pack gives the check nothing to try. */
+  passed: boolean | null;
+  /** What was tried and went wrong. */
+  failures?: string[];
+}
+
+/** Each probe is announced before it is made, and counts as failed unless it is then seen to hold. */
+export class Findings {
+  private readonly probes: { id: CheckId; what: string; held: boolean }[] = [];
+
+  expect(id: CheckId, what: string): (held: boolean) => void {
+    const probe = { id, what, held: false };
+    this.probes.push(probe);
+    return (held) => {
+      probe.held = held;
+    };
+  }
+
+  get checks(): Check[] {
+    return CHECKS.map((id) => {
+      const probes = this.probes.filter((probe) => probe.id === id);
+      const failures = probes.filter(({ held }) => !held).map(({ what }) => what);
+      return failures.length > 0 ? { id, passed: false, failures } : { id, passed: probes.length > 0 || null };
+    });
+  }
+}

@@ -1,0 +1,72 @@
+/** A target's receipt stores evidence. Its status is derived from that evidence each time it is read. */
+import { join } from "node:path";
+import { readText, writeAtomically } from "../runtime-shim/disk.ts";
+import { HOME } from "../runtime-shim/project.ts";
+import type { Status } from "../runtime-shim/records/receipt.ts";
+import { CHECKS, type Check } from "./findings.ts";
+
+const RECEIPT_FORMAT = 1;
+
+export interface Evidence {
+  target: string;
+  bundleHash: string | null;
+  hostVersion: string | null;
+  checks: Check[];
+  /** Why the host was not driven to the end. */
+  obstacle?: string;
+}
+
+export interface TargetReceipt extends Evidence {
+  status: Status;
+  reason?: string;
+}
+
+/** How things stand now, whatever a receipt says. */
+export interface Present extends Pick<Evidence, "bundleHash" | "hostVersion" | "obstacle"> {
+  /** Why even a build that passes every check is not to be relied on. */
+  doubt?: string;
+}
+
+function receiptPath(root: string, target: string): string {
+  return join(root, HOME, "receipts", `${target}.json`);
+}
+
+export function readEvidence(root: string, target: string): Evidence | undefined {
+  try {
+    const { format, bundleHash, hostVersion, checks, obstacle } = JSON.parse(readText(receiptPath(root, target)) ?? "");
+    return format === RECEIPT_FORMAT && checks.every(({ id }: Check) => id)
+      ? { target, bundleHash, hostVersion, checks, obstacle }
+      : undefined;
+  } catch {
+    // An unreadable receipt proves nothing, just as a missing one.
+    return undefined;
+  }
+}
+
+export function judgeEvidence(evidence: Evidence, present: Present): TargetReceipt {
+  const { checks, bundleHash, hostVersion } = evidence;
+  const pending = (reason: string): TargetReceipt => ({ ...evidence, status: "pending", reason });
+  const obstacle = present.obstacle ?? evidence.obstacle;
+  if (obstacle) return pending(obstacle);
+  if (bundleHash !== present.bundleHash) return pending("the build has changed since it was verified");
+  if (hostVersion !== present.hostVersion) return pending(`the host is now ${present.hostVersion}`);
+  const failed = checks.filter(({ passed }) => passed === false);
+  if (failed.length > 0)
+    return {
+      ...evidence,
+      status: "failed",
+      reason: failed.flatMap(({ id, failures = [id] }) => failures.slice(0, 3)).join("; "),
+    };
+  const isComplete =
+    CHECKS.every((id) => checks.some((check) => check.id === id)) &&
+    checks.some(({ id, passed }) => id === "allowed-delegation" && passed);
+  if (!isComplete) return pending("the receipt lacks checks");
+  return present.doubt ? pending(present.doubt) : { ...evidence, status: "verified" };
+}
+
+export function writeReceipt(root: string, receipt: TargetReceipt): void {
+  writeAtomically(
+    receiptPath(root, receipt.target),
+    `${JSON.stringify({ format: RECEIPT_FORMAT, ...receipt }, null, 2)}\n`,
+  );
+}

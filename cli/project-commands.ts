@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import { repeated, type Session } from "../runtime-shim/cli/terminal.ts";
+import type * as Actions from "./actions.ts";
+
+export interface Flags {
+  target?: string[];
+  pack?: string;
+  check?: boolean;
+  force?: boolean;
+  strict?: boolean;
+  status?: boolean;
+}
+
+export function defineProjectCommands(program: Command, session: Session): void {
+  const define = (usage: string, about: string, name: keyof typeof Actions): Command => {
+    const command = program.command(usage).description(about);
+    // The compiler is loaded only by the commands that need it.
+    return command.action(
+      session.action(async () => (await import("./actions.ts"))[name](session, command.opts(), command.args[0] ?? "")),
+    );
+  };
+  const targetOption = (about: string): [string, string, typeof repeated] => [
+    "--target <name>",
+    `${about} (repeat for several)`,
+    repeated,
+  ];
+  const force = ["--force", "back up what is in the way, and go on"] as const;
+
+  define("init", "start a project from a bundled pack", "initAction")
+    .option("--pack <name>", "the bundled pack", "starter")
+    .option(...targetOption("a target for the config"));
+  define("import <path>", "start a project from a folder of agent files", "importAction").option(
+    ...targetOption("a target for the config"),
+  );
+  define("lint", "check the pack, and write nothing", "lintAction");
+  define("explain", "show who enforces each rule on each target", "explainAction").option(
+    ...targetOption("only this target"),
+  );
+  define("build", "write each target's files and the shim", "buildAction")
+    .option(...targetOption("only this target"))
+    .option("--check", "write nothing, and fail if a build would change a file")
+    .option("--strict", "fail if any rule is left to the prompt")
+    .option(...force);
+  define("clean", "undo a build", "cleanAction").option(...force);
+  define("verify", "prove on the real host that the build enforces the pack", "verifyAction")
+    .option(...targetOption("only this target"))
+    .option("--status", "run nothing, and show how the receipts stand")
+    .option("--strict", "fail on a pending receipt too");
+}

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { ancestors } from "../runtime-shim/project.ts";
+import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
+import { type Diagnostic, Report } from "./diagnostics/report.ts";
+import { COMMON, emitAll } from "./emit/emit.ts";
+import { type Explanation, explainRules } from "./explain.ts";
+import { findRoot } from "./load/config.ts";
+import { MANIFEST, readManifest } from "./write/manifest.ts";
+import { type Change, planChanges } from "./write/plan.ts";
+import { applyChanges } from "./write/writer.ts";
+
+export interface BuildOptions {
+  /** Build only these, and leave the files of the others as they are. Default: the config's targets. */
+  targets?: string[];
+  /** Write nothing, and report each file that a build would change. */
+  check?: boolean;
+  /** Back up a foreign or hand-edited file that is in the way, and go on. */
+  force?: boolean;
+  /** Fail if any rule is left to the prompt. */
+  strict?: boolean;
+}
+
+export interface BuildResult extends Compilation {
+  changes: Pick<Change, "path" | "action">[];
+  explanation?: Explanation;
+}
+
+function summarize(changes: Change[]): BuildResult["changes"] {
+  return changes.map(({ path, action }) => ({ path, action }));
+}
+
+/** Compile, emit, plan, write. Nothing is written unless all of it can be. */
+export function buildProject(
+  cwd: string,
+  toolchain: Toolchain,
+  { targets, check, force = false, strict }: BuildOptions = {},
+): BuildResult {
+  const compilation = compileProject(cwd, toolchain);
+  const { root, ir } = compilation;
+  if (!ir) return { ...compilation, changes: [] };
+  const report = new Report();
+  const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
+  const selected = named(targets ?? ir.targets);
+  // A target that is left as it is still needs its place in the policy.
+  const kept = targets ? Object.values(readManifest(root, MANIFEST, report).files).flatMap(({ owners }) => owners) : [];
+  const outputs = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
+  const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
+  const planned = planChanges(
+    { root, outputs: outputs.filter((output) => !(check && "local" in output)), covers, sources: ir.sources, force },
+    report,
+  );
+  const changes = check ? planned.filter(({ local }) => !local) : planned;
+
+  const explanation = explainRules(ir, selected);
+  for (const { name: target } of strict ? selected : []) {
+    const count = explanation.rules.filter(({ enforcedBy }) => enforcedBy[target] === "prompt").length;
+    if (count > 0) report.add("rule-unenforced", ir.sources[0] ?? "package.json", { count, target });
+  }
+  const explained = new Set(report.diagnostics.map(({ file }) => file));
+  for (const { path, action } of check ? changes : [])
+    if (!explained.has(path)) report.add("output-stale", path, { change: action });
+  if (!report.failed) applyChanges(root, changes);
+  const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
+  return { root, ir, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
+}
+
+/** Undoes a build from its manifest alone, so it works on a broken pack too. Journals and receipts stay. */
+export function cleanProject(
+  cwd: string,
+  { force = false } = {},
+): { diagnostics: Diagnostic[]; changes: BuildResult["changes"] } {
+  const report = new Report();
+  const start = realpathSync(cwd);
+  const configured = findRoot(start);
+  const root =
+    [...ancestors(start)].find((folder) => folder === configured || existsSync(join(folder, MANIFEST))) ?? start;
+  const changes = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
+  if (!report.failed) applyChanges(root, changes);
+  return { diagnostics: report.diagnostics, changes: report.failed ? [] : summarize(changes) };
+}

@@ -1,0 +1,126 @@
+/** Type-checks every expression against the declared inputs and the outputs of the steps before it. */
+import { PLACEHOLDER, soleExpression } from "../../runtime-shim/kernel/expressions.ts";
+import type { Json, NestedStep, Step, Workflow } from "../../runtime-shim/policy.ts";
+import { nearest } from "../diagnostics/report.ts";
+import type { Ir } from "../ir.ts";
+import type { Spot } from "../load/source.ts";
+import type { Scope } from "../lower/scope.ts";
+import { scalarTypeOf, Types } from "./expression-types.ts";
+
+interface Context {
+  ir: Ir;
+  scope: Scope;
+  types: Types;
+  variables: Record<string, string>;
+}
+
+const GENERAL_HINT =
+  'Use `input`, `task`, `item` in a loop, or an earlier step as `steps.id` (`steps["my-id"]` if it has a hyphen).';
+
+/** Returns the expression's type, which is `dyn` if it has an error. */
+function checkExpression(
+  expression: string,
+  spot: Spot,
+  { scope, types, variables }: Context,
+  wanted?: RegExp,
+): string {
+  const result = types.environment(variables).check(expression);
+  const type = String(result.type ?? "dyn");
+  if (result.valid && (type === "dyn" || !wanted || wanted.test(type))) return type;
+  const reason = result.valid
+    ? `it gives ${type.replace(/Record\d+/g, "a record")}, which does not fit here`
+    : ((result.error as { summary?: string })?.summary ?? "it does not parse");
+  const [, name] = /^(?:No such key|Unknown variable): (.+)/.exec(reason) ?? [];
+  const best =
+    name &&
+    nearest(
+      name,
+      [...types.fieldNames, ...Object.keys(variables)].filter((known) => known !== name),
+    );
+  const where = spot.find(name && expression.includes(`.${name}`) ? `.${name}` : expression.trim());
+  scope.report.add("expression-invalid", where, {
+    reason: reason.replace(/Record\d+/g, "record"),
+    hint: best ? `Did you mean \`${best}\`?` : GENERAL_HINT,
+  });
+  return "dyn";
+}
+
+function checkTemplates(value: Json | undefined, spot: Spot, context: Context): void {
+  if (typeof value === "string") {
+    for (const [, expression = ""] of value.matchAll(PLACEHOLDER)) checkExpression(expression, spot, context);
+    if (value.replace(PLACEHOLDER, "").includes("${{")) {
+      context.scope.report.add("expression-invalid", spot.find("${{"), {
+        reason: "it is never closed",
+        hint: "End it with `}}`.",
+      });
+    }
+  } else if (value !== null && typeof value === "object") {
+    for (const [key, item] of Object.entries(value)) checkTemplates(item, spot.at(key), context);
+  }
+}
+
+function templatesOf(step: Step): Record<string, Json> {
+  if (step.kind === "work")
+    return { brief: step.brief, produces: step.produces, must: step.must, mustNot: step.mustNot };
+  if (step.kind === "approval") return { approval: step.question, files: step.files };
+  if (step.kind === "ask") return { ask: step.question };
+  return step.kind === "run" ? { env: step.env } : {};
+}
+
+function checkArguments(step: NestedStep, spot: Spot, context: Context): void {
+  const input = context.ir.workflows.find(({ name }) => name === step.workflow)?.input ?? {};
+  for (const [key, value] of Object.entries(step.with)) {
+    const expression = typeof value === "string" ? soleExpression(value) : undefined;
+    const type = input[key]?.type === "array" ? "list.*" : scalarTypeOf(input[key])?.replace("double", "double|int");
+    if (expression === undefined) checkTemplates(value, spot.at("with", key), context);
+    else checkExpression(expression, spot.at("with", key), context, type ? new RegExp(`^(?:${type})$`) : undefined);
+  }
+}
+
+function checkStep(step: Step, earlier: Step[], outer: Context): void {
+  const spot = outer.scope.spotOf(step);
+  // A `while` step sees its own rounds so far.
+  const visible = step.kind === "while" ? [...earlier, step] : earlier;
+  const context = { ...outer, variables: { ...outer.variables, steps: outer.types.ofSteps(visible) } };
+  const checkBody = (body: Step, item: string): void =>
+    checkStep(body, visible, { ...outer, variables: { ...outer.variables, item } });
+  checkTemplates(templatesOf(step), spot, context);
+  if (step.kind === "if" || step.kind === "while")
+    checkExpression(step.condition, spot.at(step.kind), context, /^bool$/);
+  if (step.kind === "while") checkBody(step.body, "int");
+  if (step.kind === "each")
+    checkBody(
+      step.body,
+      /^list<(.+)>$/.exec(checkExpression(step.items, spot.at("each"), context, /^list/))?.[1]?.replace(/^T$/, "dyn") ??
+        "dyn",
+    );
+  if (step.kind === "parallel") for (const child of step.children) checkStep(child, earlier, outer);
+  if (step.kind === "workflow") checkArguments(step, spot, context);
+}
+
+export function checkWorkflowExpressions(workflow: Workflow, ir: Ir, scope: Scope): void {
+  for (const [index, step] of workflow.steps.entries()) {
+    const types = new Types(ir.workflows);
+    checkStep(step, workflow.steps.slice(0, index), {
+      ir,
+      scope,
+      types,
+      variables: { input: types.ofFields(workflow.input), task: types.ofTask() },
+    });
+  }
+}
+
+/** A guard holds for every workflow, so it cannot know the shape of `input` and `steps`. */
+export function checkGuardExpressions(ir: Ir, scope: Scope): void {
+  const types = new Types([]);
+  const context = {
+    ir,
+    scope,
+    types,
+    variables: { task: types.ofTask(), input: "map<string, dyn>", steps: "map<string, dyn>" },
+  };
+  for (const guard of ir.governance.guards) {
+    for (const key of ["when", "require"] as const)
+      checkExpression(guard[key] ?? "true", scope.spotOf(guard).at(key), context, /^bool$/);
+  }
+}

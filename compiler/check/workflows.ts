@@ -1,0 +1,131 @@
+/** A workflow's jumps, reviews and nested workflows lead somewhere that makes sense. */
+import { Ajv } from "ajv";
+import {
+  type Fields,
+  flattenSteps,
+  type NestedStep,
+  type Step,
+  type Workflow,
+  type WorkStep,
+} from "../../runtime-shim/policy.ts";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import { suggest } from "../diagnostics/report.ts";
+import type { Ir } from "../ir.ts";
+import type { Spot } from "../load/source.ts";
+import type { Scope } from "../lower/scope.ts";
+import { jumpsOf } from "../lower/workflows.ts";
+
+/** The steps that have a name of their own: all but the bodies of loops. */
+export function namedSteps(steps: Step[]): Step[] {
+  return steps.flatMap((step) => (step.kind === "parallel" ? [step, ...namedSteps(step.children)] : [step]));
+}
+
+/** The work inside these steps, through nested workflows too. */
+function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkStep[] {
+  return flattenSteps(steps).flatMap((step) => {
+    if (step.kind === "work") return [step];
+    if (step.kind !== "workflow" || seen.has(step.workflow)) return [];
+    return workIn(ir.workflows.find(({ name }) => name === step.workflow)?.steps ?? [], ir, seen.add(step.workflow));
+  });
+}
+
+function checkSchemas(fields: Fields, spot: Spot, { report }: Scope): void {
+  for (const [name, schema] of Object.entries(fields)) {
+    try {
+      // Strict, so that a misspelt keyword is an error and not a check that never runs.
+      new Ajv({ strictSchema: true, strictTypes: false, strictTuples: false, logger: false }).compile({
+        type: "object",
+        properties: { [name]: schema },
+      });
+    } catch (error) {
+      report.add("schema-invalid", spot.key(name), {
+        name,
+        reason:
+          messageOf(error)
+            .split(", data/")[0]
+            ?.replace(/^(?:strict mode|schema is invalid): (?:data\/properties\/)?/, "") ?? "",
+      });
+    }
+  }
+}
+
+function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, scope: Scope): void {
+  const { report } = scope;
+  const spot = scope.spotOf(step).at("reviews");
+  const named = namedSteps(workflow.steps);
+  const target = named.find(({ id }) => id === name);
+  if (!target)
+    return void report.add("step-unknown", spot, {
+      name,
+      hint: suggest(
+        name,
+        named.map(({ id }) => id),
+      ),
+    });
+  const positionOf = (inner: Step): number =>
+    workflow.steps.findIndex((outer) => flattenSteps([outer]).includes(inner));
+  const work = workIn([target], ir).filter((each) => each === target || each.reviews === undefined);
+  if (positionOf(target) >= positionOf(step))
+    report.add("review-invalid", spot, { id: step.id, name, problem: "does not come before it" });
+  else if (work.length === 0) report.add("review-invalid", spot, { id: step.id, name, problem: "no role works on" });
+  else if (work.some(({ role }) => role === step.role))
+    report.add("self-review", scope.spotOf(step).at("role"), { role: step.role, name });
+}
+
+function pathBack(ir: Ir, from: string, to: string, seen = new Set<string>()): string[] | undefined {
+  if (from === to) return [to];
+  if (seen.has(from)) return undefined;
+  seen.add(from);
+  for (const step of flattenSteps(ir.workflows.find(({ name }) => name === from)?.steps ?? [])) {
+    const rest = step.kind === "workflow" ? pathBack(ir, step.workflow, to, seen) : undefined;
+    if (rest) return [from, ...rest];
+  }
+  return undefined;
+}
+
+function checkNested(step: NestedStep, workflow: Workflow, ir: Ir, scope: Scope): void {
+  const { report } = scope;
+  const spot = scope.spotOf(step);
+  const name = step.workflow;
+  const cycle = pathBack(ir, name, workflow.name);
+  if (cycle) report.add("workflow-cycle", spot.at("workflow"), { cycle: [workflow.name, ...cycle].join(" > ") });
+  const inner = ir.workflows.find((each) => each.name === name);
+  if (!inner?.steps.length) return;
+  for (const key of Object.keys(step.with)) {
+    if (!Object.hasOwn(inner.input, key))
+      report.add("workflow-input", spot.key("with", key), { name, problem: `has no input \`${key}\`` });
+  }
+  for (const [key, schema] of Object.entries(inner.input)) {
+    if (!Object.hasOwn(step.with, key) && schema.default === undefined)
+      report.add("workflow-input", spot.at("with"), { name, problem: `needs the input \`${key}\`` });
+  }
+}
+
+export function checkWorkflow(workflow: Workflow, ir: Ir, scope: Scope): void {
+  const { report } = scope;
+  const named = namedSteps(workflow.steps);
+  for (const step of named) {
+    const isFirst = named.find(({ id }) => id === step.id) === step;
+    if (!isFirst)
+      report.add("name-duplicate", scope.spotOf(step), { name: step.id, other: "another step of this workflow" });
+  }
+  checkSchemas(workflow.input, scope.spotOf(workflow).at("input"), scope);
+  const profile =
+    ir.profiles.find(({ levels }) => levels.includes(workflow.level)) ?? ir.profiles.find((each) => each.default);
+  for (const step of flattenSteps(workflow.steps)) {
+    const spot = scope.spotOf(step);
+    const destinations = [...workflow.steps.map(({ id }) => id), "end"];
+    for (const [key, name] of jumpsOf(step)) {
+      const isRetry = key === "onFail" && name === step.id;
+      if (name !== undefined && !isRetry && !destinations.includes(name))
+        report.add("step-unknown", spot.at(key), { name, hint: suggest(name, destinations) });
+    }
+    if ("output" in step) checkSchemas(step.output, spot.at("output"), scope);
+    if (step.kind === "workflow") checkNested(step, workflow, ir, scope);
+    if (step.kind !== "work") continue;
+    if (step.reviews !== undefined) checkReview(step, step.reviews, workflow, ir, scope);
+    if (profile?.roles && step.role !== ir.lead && !profile.roles.includes(step.role)) {
+      report.add("profile-short", spot.at("role"), { role: step.role, profile: profile.name });
+    }
+  }
+}

@@ -1,0 +1,166 @@
+/** The one table of diagnostics. `{name}` marks a parameter. The reference page is generated from it. */
+
+export type Severity = "error" | "warning";
+
+const error = <Message extends string, Fix extends string>(message: Message, fix: Fix) =>
+  ({ severity: "error", message, fix }) as const;
+const warning = <Message extends string, Fix extends string>(message: Message, fix: Fix) =>
+  ({ severity: "warning", message, fix }) as const;
+
+export const MESSAGES = {
+  "config-missing": error(
+    "There is no rolepack.config.yaml here or above.",
+    "Run `rolepack init`, or `rolepack import FOLDER`.",
+  ),
+  "config-executable": error(
+    "A config is data, so this file is never run.",
+    "Write the same keys in rolepack.config.yaml.",
+  ),
+  "config-duplicate": error("{other} configures this project too.", "Keep one of the two."),
+  "file-unreadable": error("The file cannot be read: {reason}.", "Save it as UTF-8 text of at most 1 MiB."),
+  "file-outside-pack": error("This link leads outside the pack.", "Copy what it leads to into the pack."),
+  "file-misplaced": error("A pack does not read this file, so what it says would be lost.", "Name it {expected}."),
+  "syntax-invalid": error(
+    "This is not valid YAML: {reason}.",
+    "Check the indentation, and quote text that holds `: ` or starts with a symbol.",
+  ),
+  "front-matter-missing": error(
+    "The file has no YAML front matter between two lines of `---`.",
+    "Start it with `---`, `description: ...` and `---`.",
+  ),
+  "key-unknown": error("`{key}` is not a key here.", "{hint}"),
+  "key-missing": error("`{key}` is missing.", "Add it."),
+  "value-invalid": error("`{key}` {problem}.", "{hint}"),
+  "name-invalid": error("`{name}` cannot name a {kind}.", "Use {allowed}."),
+  "name-duplicate": error("The name `{name}` is already taken by {other}.", "Rename one of them."),
+  "name-reserved": error("`{name}` is reserved by {owner}.", "Choose another name."),
+  "pack-missing": error(
+    "`{name}` is not a folder with a pack.yaml, a bundled pack or an installed package.",
+    "Point to the pack's folder, as in `./team`.",
+  ),
+  "pack-cycle": error("The pack extends itself through `{name}`.", "Remove one `extends`."),
+  "target-unknown": error("`{name}` is not a target.", "{hint}"),
+  "target-field-owned": error(
+    "`{key}` would change the role's limits on {target} behind the shim's back.",
+    "Say it with the role's own keys.",
+  ),
+  "target-field-dropped": warning("`{key}` is not passed to {target}, which has no such field or value.", "Remove it."),
+  "tool-unknown": error("`{name}` is not a tool.", "{hint}"),
+  "limit-without-tool": error(
+    "`{key}` narrows `{tool}`, which the role does not have.",
+    "Add `{tool}` to `tools`, or remove `{key}`.",
+  ),
+  "glob-invalid": error(
+    "`{glob}` is not a path inside the project.",
+    "Write it from the project's root, without `..`.",
+  ),
+  "prefix-invalid": error(
+    "`{prefix}` is not a plain command prefix.",
+    "Give only the first words, as in `git push`: no wildcard, quote or operator.",
+  ),
+  "role-unknown": error("There is no role `{name}`.", "{hint}"),
+  "lead-has-manager": error("The lead `{name}` cannot report to anyone.", "Remove `reportsTo`."),
+  "hierarchy-cycle": error(
+    "These roles report to each other in a circle: {cycle}.",
+    "Have one of them report to the lead.",
+  ),
+  "delegate-invalid": error("`{role}` cannot start {whom}.", "Remove it from `delegates`."),
+  "skill-unknown": error("There is no skill `{name}`.", "{hint}"),
+  "model-unknown": error("There is no model category `{name}`.", "{hint}"),
+  "model-foreign": warning(
+    "`{model}` is not a model that {target} can be given, so it is left out.",
+    "Name one of that host's own models.",
+  ),
+  "workflow-unknown": error("There is no workflow `{name}`.", "{hint}"),
+  "workflow-cycle": error("The workflow contains itself: {cycle}.", "Use a loop or a jump back instead."),
+  "workflow-input": error("The workflow `{name}` {problem}.", "Make `with` match its `input`."),
+  "step-kind": error(
+    "The step `{id}` {problem}.",
+    "Give it exactly one of: role or skill, run, if, each, while, parallel, workflow, approval, ask.",
+  ),
+  "step-key-misplaced": error("`{key}` has no meaning on {place}.", "Remove it, or make it a step of its own."),
+  "step-unknown": error("There is no step `{name}` to go to or review.", "{hint}"),
+  "review-invalid": error(
+    "`{id}` cannot review `{name}`, which {problem}.",
+    "Review an earlier step in which a role does work.",
+  ),
+  "self-review": error("`{role}` would review its own work in `{name}`.", "Give the review to another role."),
+  "run-interpolated": error(
+    "A value cannot be written into a command.",
+    "Pass it in `env`, and use it in the command as a variable.",
+  ),
+  "schema-invalid": error(
+    "The JSON Schema of `{name}` is wrong: {reason}.",
+    "Write it as in `name: { type: string }`.",
+  ),
+  "expression-invalid": error("The expression is wrong: {reason}.", "{hint}"),
+  "gate-unknown": error("There is no gate `{name}`.", "{hint}"),
+  "gate-empty": error("The gate `{name}` holds nothing back.", "Give it `commands`, `writes` or `tools`."),
+  "state-unknown": error("There is no state `{name}`.", "{hint}"),
+  "lifecycle-invalid": error(
+    "The state `{name}` {problem}.",
+    "Lead the pack's edges from and to states in which work goes on.",
+  ),
+  "profile-overlap": error(
+    "Level {level} is already staffed by the profile `{other}`.",
+    "Give each level one profile.",
+  ),
+  "profile-short": warning(
+    "`{role}` is not in the profile `{profile}`, which staffs this workflow's level.",
+    "Add the role to the profile, or the lead will have to choose a wider one.",
+  ),
+  "screens-inactive": warning(
+    "Screens are checked for form, but nothing runs them in this version.",
+    "Do not rely on them to stop anything.",
+  ),
+  "rule-unenforced": error(
+    "{count} rules are left to the prompt on {target}.",
+    "See `rolepack explain`; drop the target, or build without --strict.",
+  ),
+  "output-foreign": error(
+    "This file is in the way, and rolepack did not write it.",
+    "Move it, set `prefix` in the config, or use --force, which backs it up.",
+  ),
+  "output-edited": error(
+    "This generated file was edited by hand.",
+    "Move the change into the pack, or use --force, which backs it up.",
+  ),
+  "output-entry": error(
+    "rolepack cannot keep its entry at `{key}`: {problem}.",
+    "Repair the file, or use --force, which backs it up.",
+  ),
+  "output-blocked": error("Nothing can be written here: {problem}.", "Replace the link or move what is in the way."),
+  "output-stale": error("A build would {change} this file.", "Run `rolepack build`."),
+  "manifest-invalid": error(
+    "The manifest cannot be read: {reason}.",
+    "Restore it from git, or delete it and build with --force.",
+  ),
+  "scaffold-exists": error("This already exists, and is never overwritten.", "Move it, or work in another folder."),
+  "import-empty": error(
+    "No agent file was found here.",
+    "Name a folder of Markdown files whose front matter has a `description`.",
+  ),
+  "import-skipped": warning(
+    "The file was not imported: {reason}.",
+    "Repair it and copy it into team/roles, if it is an agent.",
+  ),
+  "import-renamed": warning(
+    "The name `{name}` was taken, so this agent is `{id}`.",
+    "Rename its file in team/roles if you like.",
+  ),
+  "import-dropped": warning(
+    "{what} was not carried over, so the role has less than the agent had.",
+    "Grant what it needs in the role's `tools` or `commands`.",
+  ),
+} as const;
+
+export type DiagnosticCode = keyof typeof MESSAGES;
+
+type ParametersIn<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
+  ? (Name extends ` ${string}` ? never : Name) | ParametersIn<Rest>
+  : never;
+
+export type ParametersOf<Code extends DiagnosticCode> = Record<
+  ParametersIn<(typeof MESSAGES)[Code]["message" | "fix"]>,
+  string | number
+>;

@@ -1,0 +1,62 @@
+/** What emitters ask about a team. */
+import { flattenSteps, type Mode, own, type WorkStep } from "../../runtime-shim/policy.ts";
+import type { Ir, Role, Skill } from "../ir.ts";
+import type { FileOutput } from "../target.ts";
+import { frontMatter, GENERATED } from "./formats.ts";
+
+export function leadOf(ir: Ir): Role {
+  return ir.roles.find(({ name }) => name === ir.lead) as Role;
+}
+
+export function membersOf(ir: Ir): Role[] {
+  return ir.roles.filter(({ name }) => name !== ir.lead);
+}
+
+export function workStepsOf(ir: Ir): WorkStep[] {
+  return ir.workflows.flatMap(({ steps }) => flattenSteps(steps)).filter((step) => step.kind === "work");
+}
+
+/** The role's own skills, and those that its steps name. */
+export function skillsOf(ir: Ir, role: Role): Skill[] {
+  const names = [...role.skills, ...workStepsOf(ir).flatMap((step) => (step.role === role.name && step.skill) || [])];
+  return ir.skills.filter(({ name }) => names.includes(name));
+}
+
+export function modelOf(ir: Ir, role: Role, target: string): string | undefined {
+  return own(own(ir.models, role.model) ?? {}, target);
+}
+
+/** What a host shows to whoever chooses an agent. */
+export function summaryOf({ description, doNotUseWhen }: Role): string {
+  return doNotUseWhen ? `${description} Do not use when: ${doNotUseWhen}` : description;
+}
+
+/** How many agents stand between the lead and the farthest role that it can reach, that role included. */
+export function depthOf(ir: Ir): number {
+  const byName = new Map(ir.roles.map((role) => [role.name, role]));
+  const depths = new Map([[ir.lead, 0]]);
+  for (const [name, depth] of depths) {
+    for (const next of byName.get(name)?.delegates ?? []) if (!depths.has(next)) depths.set(next, depth + 1);
+  }
+  return [...depths.values()].at(-1) ?? 0;
+}
+
+export function modeWithin(ir: Ir, limit: number): { mode: Mode; reason: string } {
+  const reason = `the team is ${depthOf(ir)} deep, and agents nest to ${limit}`;
+  return { mode: depthOf(ir) <= limit ? "native-tree" : "lead-flat", reason };
+}
+
+export function skillFiles(ir: Ir, folder: string, { name, description, fields, body, files }: Skill): FileOutput[] {
+  const home = `${folder}/${ir.prefix}${name}`;
+  return [
+    {
+      path: `${home}/SKILL.md`,
+      content: frontMatter({ name: ir.prefix + name, description, ...fields }, GENERATED) + body,
+    },
+    ...files.map(({ path, base64, executable }) => ({
+      path: `${home}/${path}`,
+      content: Buffer.from(base64, "base64"),
+      executable,
+    })),
+  ];
+}

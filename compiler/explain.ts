@@ -1,0 +1,69 @@
+/** Every rule of a pack, and who enforces it on each target. */
+import { flattenSteps, type Mode } from "../runtime-shim/policy.ts";
+import type { Ir, Role } from "./ir.ts";
+import type { Enforcer, RuleKind, Target } from "./target.ts";
+
+interface PackRule {
+  kind: RuleKind;
+  text: string;
+  role?: Role;
+}
+
+export interface Explanation {
+  targets: { target: string; mode: Mode; reason: string; setup?: string }[];
+  rules: { kind: RuleKind; role?: string; rule: string; enforcedBy: Record<string, Enforcer> }[];
+}
+
+function listed(items: string[]): string {
+  return items.length > 6 ? `${items.slice(0, 5).join(", ")} and ${items.length - 5} more` : items.join(", ") || "none";
+}
+
+function limitsOf(role: Role): PackRule[] {
+  return (["tools", "writes", "commands", "delegates"] as const).flatMap((kind) => {
+    const limit = role[kind];
+    return limit ? { kind, role, text: `${role.name} ${kind}: ${listed(limit)}` } : [];
+  });
+}
+
+function rulesOf({ roles, workflows, governance, profiles }: Ir): PackRule[] {
+  const { gates, guards, slaMs, maxConcurrent, requireTask } = governance;
+  const when = (applies: unknown, kind: RuleKind, text: string): PackRule[] => (applies ? [{ kind, text }] : []);
+  return [
+    ...roles.flatMap(limitsOf),
+    ...Object.entries(gates).flatMap(([name, gate]) =>
+      when(true, "gate", `gate ${name}: ${listed(Object.values(gate).flat())}`),
+    ),
+    ...workflows.flatMap(({ name, steps }) => [
+      ...when(true, "order", `workflow ${name}: order, commands and approvals`),
+      ...when(
+        flattenSteps(steps).some((step) => "reviews" in step),
+        "frozen",
+        `workflow ${name}: reviewed files are frozen`,
+      ),
+    ]),
+    ...guards.flatMap(({ to, require }) => when(true, "lifecycle", `guard on ${to}: ${require}`)),
+    ...profiles.flatMap(({ name, roles: staff }) => when(staff, "staffing", `profile ${name}: ${listed(staff ?? [])}`)),
+    ...when(Object.keys(slaMs).length, "lifecycle", "a late task escalates"),
+    ...when(maxConcurrent, "staffing", `at most ${maxConcurrent} steps at once`),
+    ...when(requireTask, "task", "no write without a task"),
+    ...when(true, "owner", "only a step's owner works on it and ends it"),
+    ...when(true, "protection", "generated files, hooks and the human's commands"),
+  ];
+}
+
+export function explainRules(ir: Ir, targets: Target[]): Explanation {
+  const enforcer = (target: Target, { kind, role }: PackRule): Enforcer => {
+    const by = target.enforcer(kind, ir, role);
+    // Under `enforce: warn` the guard lets everything through. The kernel still refuses a wrong operation.
+    return by === "shim" && ir.enforce === "warn" && kind !== "lifecycle" ? "prompt" : by;
+  };
+  return {
+    targets: targets.map((target) => ({ target: target.name, ...target.mode(ir), setup: target.setup })),
+    rules: rulesOf(ir).map((rule) => ({
+      kind: rule.kind,
+      role: rule.role?.name,
+      rule: rule.text,
+      enforcedBy: Object.fromEntries(targets.map((target) => [target.name, enforcer(target, rule)])),
+    })),
+  };
+}

@@ -1,0 +1,37 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fastGlob from "fast-glob";
+import { listFolder } from "../runtime-shim/disk.ts";
+import type { Toolchain } from "./compile.ts";
+import { type Diagnostic, Report } from "./diagnostics/report.ts";
+import { CONFIG_FILE } from "./load/config.ts";
+import { scaffold } from "./write/scaffold.ts";
+
+export interface InitOptions {
+  /** A bundled pack. Default: `starter`. */
+  pack?: string;
+  /** Default: the first target, and every host whose folder is in the project. */
+  targets?: string[];
+}
+
+export function initProject(
+  cwd: string,
+  toolchain: Toolchain,
+  options: InitOptions = {},
+): { diagnostics: Diagnostic[]; files: string[]; targets: string[] } {
+  const report = new Report();
+  const { pack = "starter" } = options;
+  const detected = toolchain.targets.filter(
+    ({ folder }, index) => index === 0 || (folder && existsSync(join(cwd, folder))),
+  );
+  const targets = options.targets ?? detected.map(({ name }) => name);
+  if (!listFolder(toolchain.packs).includes(pack)) report.add("pack-missing", CONFIG_FILE, { name: pack });
+  const paths = report.failed ? [] : fastGlob.sync("**", { cwd: join(toolchain.packs, pack) }).sort();
+  const files = scaffold(
+    cwd,
+    paths.map((path) => ({ path, content: readFileSync(join(toolchain.packs, pack, path)) })),
+    targets,
+    report,
+  );
+  return { diagnostics: report.diagnostics, files, targets };
+}

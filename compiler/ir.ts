@@ -1,0 +1,64 @@
+/** A checked pack with its project's settings applied. Plain data: emitters need nothing else. */
+import type { Governance, JsonObject, Profile, RolePolicy, Workflow } from "../runtime-shim/policy.ts";
+
+export interface Role extends RolePolicy {
+  name: string;
+  title?: string;
+  description: string;
+  doNotUseWhen?: string;
+  /** Absent only for the lead. */
+  reportsTo?: string;
+  skills: string[];
+  /** Extra fields by target, each one accepted by that target. */
+  targets: Record<string, JsonObject>;
+  body: string;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  /** The rest of its front matter. */
+  fields: JsonObject;
+  body: string;
+  files: { path: string; base64: string; executable: boolean }[];
+}
+
+export interface Rule {
+  name: string;
+  description?: string;
+  globs: string[];
+  body: string;
+}
+
+export interface Trigger {
+  cron?: string;
+  at?: string;
+  files?: string;
+  timezone?: string;
+  input?: JsonObject;
+}
+
+export interface PackWorkflow extends Workflow {
+  triggers: Trigger[];
+}
+
+export interface Ir {
+  name: string;
+  version: string;
+  description: string;
+  lead: string;
+  roles: Role[];
+  skills: Skill[];
+  rules: Rule[];
+  workflows: PackWorkflow[];
+  governance: Governance;
+  profiles: Profile[];
+  sections: string[];
+  /** Category, then target, to model. */
+  models: Record<string, Record<string, string>>;
+  targets: string[];
+  prefix: string;
+  enforce: "block" | "warn";
+  /** The config file and the pack's folders, where they are inside the project. */
+  sources: string[];
+}

@@ -1,0 +1,39 @@
+import { readFileSync, statSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { errorCode } from "../../runtime-shim/disk.ts";
+import type { Report } from "../diagnostics/report.ts";
+import type { SourceFile } from "./source.ts";
+
+const MAX_FILE_BYTES = 1 << 20;
+
+export function nameFrom(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, "/");
+}
+
+export function readBytes(path: string): Buffer | { problem: string } {
+  try {
+    const entry = statSync(path);
+    if (!entry.isFile()) return { problem: "it is not a file" };
+    return entry.size > MAX_FILE_BYTES ? { problem: "it is larger than 1 MiB" } : readFileSync(path);
+  } catch (error) {
+    return { problem: `the system says ${errorCode(error)}` };
+  }
+}
+
+export function readUtf8(path: string): string | { problem: string } {
+  const bytes = readBytes(path);
+  if ("problem" in bytes) return bytes;
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    return { problem: "it is not UTF-8" };
+  }
+}
+
+export function readSource(root: string, path: string, report: Report): SourceFile | undefined {
+  const name = nameFrom(root, path);
+  const text = readUtf8(path);
+  if (typeof text === "string") return { name, text };
+  report.add("file-unreadable", name, { reason: text.problem });
+  return undefined;
+}

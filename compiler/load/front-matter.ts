@@ -1,0 +1,75 @@
+/** Front matter as people type it. Only YAML is ever read: a fence such as `---js` opens nothing. */
+import { parseDocument } from "yaml";
+import { nearest, type Report } from "../diagnostics/report.ts";
+import { type Located, parseYaml, positionIn, type SourceFile } from "./source.ts";
+
+const FENCED = /^(\s*?)^---(?:ya?ml)?[ \t]*\n(.*?)^---[ \t]*(?:\n|$)/ms;
+const KEY_LINE = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/;
+/** Keys whose value is prose, so that a colon or a `#` in it is meant as text. */
+const PROSE_KEYS = ["description", "doNotUseWhen", "title", "name", "vibe"];
+/** What starts a line of an example dialogue, and looks like a key without being one. */
+const SPEAKER = /^(?:user|assistant|context|examples?\d*|commentary|note)$/i;
+
+/** A line that might be a limit is never taken for prose, however it is mistyped. */
+function continuesProse(line: string, before: string, keys: string[]): boolean {
+  const [, word = "", colon] = /^\s*([\w-]+)[ \t]*([:：=[])?/.exec(line) ?? [];
+  const isBareKey = keys.includes(word) && /^\s*\S+\s+(?:[\w*/-]+,|\S+\s*$)/.test(line);
+  if (SPEAKER.test(word) && colon) return true;
+  if (isBareKey || (colon && nearest(word, keys) !== undefined)) return false;
+  if (before.lastIndexOf("<example>") > before.lastIndexOf("</example>")) return true;
+  return !KEY_LINE.test(line) && !line.startsWith("#");
+}
+
+function isValidYaml(text: string): boolean {
+  const { errors, warnings } = parseDocument(text, { logLevel: "silent" });
+  return errors.length + warnings.length === 0;
+}
+
+/** Quotes prose and bare globs that YAML would reject or cut short. Every line keeps its number. */
+function quoteProse(yaml: string, keys: string[]): string {
+  const lines = yaml.split("\n");
+  for (let index = 0; index < lines.length; index++) {
+    const [, key = "", first = ""] = KEY_LINE.exec(lines[index] as string) ?? [];
+    if (first.startsWith("*") && (key === "globs" || key === "writes" || key === "tools"))
+      lines[index] = `${key}: ${JSON.stringify(first.trim())}`;
+    if (!PROSE_KEYS.includes(key) || /^(?:[|>][-+\d]*\s*(?:#.*)?)?$/.test(first)) continue;
+    let text = first;
+    let end = index + 1;
+    const isLong = key === "description" || key === "doNotUseWhen";
+    while (
+      end < lines.length &&
+      (isLong || /^\s/.test(lines[end] as string)) &&
+      continuesProse(lines[end] as string, text, keys)
+    )
+      text += `\n${lines[end++]}`;
+    const isQuoted = /^["']/.test(first) && (isValidYaml(`${key}: ${text}`) || !/["'].*["']/.test(first));
+    if (isQuoted || (!isLong && isValidYaml(`${key}: ${text}`) && !/^[[{]/.test(first))) continue;
+    const folded = text
+      .trim()
+      .replace(/[ \t]*\n[ \t]+/g, " ")
+      .replace(/[ \t]+$/gm, "");
+    lines.fill("", index, end)[index] = `${key}: ${JSON.stringify(folded)}`;
+    index = end - 1;
+  }
+  return lines.join("\n");
+}
+
+export function hasFrontMatter(text: string): boolean {
+  return /^\s*---/.test(text);
+}
+
+/** `keys` are those that the front matter may have. The body is everything after the closing fence, untouched. */
+export function readFrontMatter(
+  file: SourceFile,
+  keys: string[],
+  report: Report,
+): (Located<unknown> & { body: string }) | undefined {
+  const match = hasFrontMatter(file.text) ? FENCED.exec(file.text) : null;
+  if (match?.index !== 0) {
+    report.add("front-matter-missing", { position: () => positionIn(file, 1, 1) }, {});
+    return undefined;
+  }
+  const [whole, blank = "", yaml = ""] = match;
+  const parsed = parseYaml(file, report, `${blank.replace(/[^\n]/g, "")}\n${quoteProse(yaml, keys)}`);
+  return parsed && { ...parsed, body: file.text.slice(whole.length) };
+}

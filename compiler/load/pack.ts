@@ -1,0 +1,198 @@
+/** Reads a pack's folder. Loading runs nothing, and reads nothing outside that folder. */
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import fastGlob from "fast-glob";
+import { unlessMissing } from "../../runtime-shim/disk.ts";
+import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { ancestors } from "../../runtime-shim/project.ts";
+import { nearest, type Report, type Where } from "../diagnostics/report.ts";
+import type { Skill } from "../ir.ts";
+import { nameFrom, readBytes, readSource } from "./files.ts";
+import { hasFrontMatter, readFrontMatter } from "./front-matter.ts";
+import {
+  GOVERNANCE_SCHEMA,
+  keysOf,
+  PACK_SCHEMA,
+  ROLE_SCHEMA,
+  RULE_SCHEMA,
+  SKILL_SCHEMA,
+  WORKFLOW_SCHEMA,
+} from "./schemas.ts";
+import type { RawGovernance, RawPack, RawRole, RawRule, RawSkill, RawWorkflow } from "./shapes.ts";
+import { type Located, parseYaml, type SourceFile } from "./source.ts";
+import { validate } from "./validate.ts";
+
+/** A file that could not be read still holds its name, so that what refers to it is not reported too. */
+export interface Document<Shape> extends Located<Partial<Shape>> {
+  /** The file's name without its ending, or a skill's folder. */
+  stem: string;
+  body: string;
+  unreadable?: boolean;
+}
+
+export interface LoadedPack {
+  folder: string;
+  manifest: Document<RawPack>;
+  governance?: Document<RawGovernance>;
+  roles: Document<RawRole>[];
+  workflows: Document<RawWorkflow>[];
+  rules: Document<RawRule>[];
+  skills: (Document<RawSkill> & Pick<Skill, "files">)[];
+}
+
+export interface PackContext {
+  root: string;
+  /** The folder of the packs that ship with rolepack. */
+  bundled: string;
+  report: Report;
+}
+
+const MANIFEST = /^pack\.ya?ml$/i;
+const GOVERNANCE = /^governance\.ya?ml$/i;
+const CLUTTER = [
+  "**/node_modules/**",
+  "**/.git/**",
+  "**/.DS_Store",
+  "**/._*",
+  "**/*~",
+  "**/.*.swp",
+  "**/__pycache__/**",
+];
+
+function findPack(name: string, from: string, bundled: string): string | undefined {
+  const installed = [...ancestors(from)].map((folder) => join(folder, "node_modules", name));
+  const candidates = [
+    resolve(from, name.replaceAll("\\", "/")),
+    ...(name.startsWith(".") ? [] : [join(bundled, name), ...installed]),
+  ];
+  const found = candidates.find((folder) => ["pack.yaml", "pack.yml"].some((file) => existsSync(join(folder, file))));
+  return found && realpathSync(found);
+}
+
+function listFiles(folder: string, { root, report }: PackContext, under = "", trail: string[] = []): string[] {
+  const patterns = under ? ["**"] : ["*", "{roles,workflows,rules,skills}/**"];
+  const options = {
+    cwd: join(folder, under),
+    dot: true,
+    onlyFiles: false,
+    followSymbolicLinks: false,
+    objectMode: true,
+    ignore: CLUTTER,
+  } as const;
+  const paths = fastGlob.sync(patterns, options).flatMap(({ path, dirent }) => {
+    const name = under + path;
+    if (!dirent.isSymbolicLink()) return dirent.isDirectory() ? [] : [name];
+    if (!/^(?:roles|workflows|rules|skills|pack\.|governance\.)/.test(name)) return [];
+    const real = unlessMissing(() => realpathSync(join(folder, name)));
+    if (real !== undefined && relativeInside(folder, real) === undefined) {
+      report.add("file-outside-pack", nameFrom(root, join(folder, name)), {});
+      return [];
+    }
+    if (real === undefined || !statSync(real).isDirectory()) return [name];
+    return trail.includes(real) ? [] : listFiles(folder, { root, report, bundled: "" }, `${name}/`, [...trail, real]);
+  });
+  const escaped = (path: string): boolean =>
+    relativeInside(folder, unlessMissing(() => realpathSync(dirname(join(folder, path)))) ?? folder) === undefined;
+  return [...new Set(paths)].filter((path) => !escaped(path)).sort();
+}
+
+/** A limit in a file that is never read would fail in silence, so near misses are errors. */
+function checkStrays(folder: string, paths: string[], { root, report }: PackContext): void {
+  const [first, second] = paths.filter((path) => GOVERNANCE.test(path));
+  const flag = (path: string, expected: string): void =>
+    report.add("file-misplaced", nameFrom(root, join(folder, path)), { expected });
+  if (second) flag(second, `${first}, and merge the two`);
+  for (const path of paths) {
+    const stem = path.split(".")[0] as string;
+    if (!path.includes("/") && !GOVERNANCE.test(path) && !path.endsWith(".md") && nearest(stem, ["governance"]))
+      flag(path, "governance.yaml");
+    if (/^workflows\/.*\.(?:json|ya?ml\.txt)$/i.test(path)) flag(path, `${stem}.yaml`);
+    if (/^(?:roles|rules)\/.*\.(?:mdc|ya?ml|md\.txt)$/i.test(path)) flag(path, `${stem}.md`);
+    if (/^skills\/(?!readme)[^/]+\.md$/i.test(path)) flag(path, `${stem}/SKILL.md`);
+  }
+}
+
+function readFolder(folder: string, context: PackContext): LoadedPack {
+  const { root, report } = context;
+  const paths = listFiles(folder, context);
+  checkStrays(folder, paths, context);
+  const matching = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(path));
+
+  type Parse = (file: SourceFile, schema: JsonObject) => (Located<unknown> & { body?: string }) | undefined;
+  const yaml: Parse = (file) => parseYaml(file, report);
+  const markdown: Parse = (file, schema) => readFrontMatter(file, keysOf(schema), report);
+  const bare = (file: SourceFile): Located<unknown> => parseYaml(file, report, "") as Located<unknown>;
+  const guidance: Parse = (file, schema) =>
+    hasFrontMatter(file.text) ? markdown(file, schema) : { ...bare(file), body: file.text };
+
+  function read<Shape>(
+    path: string,
+    schema: JsonObject,
+    parse: Parse,
+    stem = basename(path, extname(path)),
+  ): Document<Shape> {
+    const file = readSource(root, join(folder, path), report);
+    const parsed = file && parse(file, schema);
+    if (parsed) return { ...validate<Shape>(schema, parsed, report), stem, body: parsed.body ?? "" };
+    return {
+      ...bare(file ?? { name: nameFrom(root, join(folder, path)), text: "" }),
+      value: {},
+      stem,
+      body: "",
+      unreadable: true,
+    };
+  }
+
+  function assetsOf(main: string): Skill["files"] {
+    const prefix = `${dirname(main)}/`;
+    return paths.flatMap((path) => {
+      if (path === main || !path.startsWith(prefix)) return [];
+      const bytes = readBytes(join(folder, path));
+      if ("problem" in bytes) {
+        report.add("file-unreadable", nameFrom(root, join(folder, path)), { reason: bytes.problem });
+        return [];
+      }
+      return {
+        path: path.slice(prefix.length),
+        base64: bytes.toString("base64"),
+        executable: (statSync(join(folder, path)).mode & 0o100) !== 0,
+      };
+    });
+  }
+
+  const prose = (kind: string): string[] =>
+    matching(new RegExp(`^${kind}/.*\\.(?:md|markdown)$`, "i")).filter((path) => !/\/readme\.md$/i.test(path));
+  return {
+    folder,
+    manifest: read<RawPack>(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
+    governance: matching(GOVERNANCE).map((path) => read<RawGovernance>(path, GOVERNANCE_SCHEMA, yaml))[0],
+    roles: prose("roles").map((path) => read<RawRole>(path, ROLE_SCHEMA, markdown)),
+    rules: prose("rules").map((path) => read<RawRule>(path, RULE_SCHEMA, guidance)),
+    workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read<RawWorkflow>(path, WORKFLOW_SCHEMA, yaml)),
+    skills: matching(/^skills\/[^/]+\/skill\.md$/i).map((path) => ({
+      ...read<RawSkill>(path, SKILL_SCHEMA, markdown, basename(dirname(path))),
+      files: assetsOf(path),
+    })),
+  };
+}
+
+/** The pack and those that it extends, the most basic first. Empty if one of them is not there. */
+export function loadPacks(
+  name: string,
+  where: Where,
+  context: PackContext,
+  from = context.root,
+  trail: string[] = [],
+): LoadedPack[] {
+  const folder = findPack(name, from, context.bundled);
+  if (folder === undefined || trail.includes(folder)) {
+    context.report.add(folder === undefined ? "pack-missing" : "pack-cycle", where, { name });
+    return [];
+  }
+  const pack = readFolder(folder, context);
+  const { value, spot } = pack.manifest;
+  if (value.extends === undefined) return [pack];
+  const bases = loadPacks(value.extends, spot.at("extends"), context, folder, [...trail, folder]);
+  return bases.length > 0 ? [...bases, pack] : [];
+}

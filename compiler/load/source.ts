@@ -1,0 +1,109 @@
+/** A YAML document that remembers where each of its values stands. */
+import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import type { Position, Report } from "../diagnostics/report.ts";
+
+const FRAME_WIDTH = 140;
+
+export interface SourceFile {
+  name: string;
+  text: string;
+}
+
+export function positionIn({ name, text }: SourceFile, line: number, column: number): Position {
+  const lines = text.split("\n");
+  const from = Math.max(0, column - FRAME_WIDTH + 20);
+  const row = (number: number): string =>
+    `${String(number).padStart(5)} | ${(lines[number - 1] ?? "").slice(from, from + FRAME_WIDTH)}`.trimEnd();
+  const frame = [
+    ...(line > 1 ? [row(line - 1)] : []),
+    row(line),
+    `      | ${" ".repeat(Math.max(0, column - 1 - from))}^`,
+  ];
+  return { file: name, line, column, frame: frame.join("\n") };
+}
+
+interface Parsed {
+  file: SourceFile;
+  /** The YAML that was parsed. Its lines are the file's, though lenient reading may have rewritten some. */
+  yaml: string;
+  document: Document;
+}
+
+function positionAt({ file, yaml }: Pick<Parsed, "file" | "yaml">, offset: number): Position {
+  const before = yaml.slice(0, offset).split("\n");
+  return positionIn(file, before.length, (before.at(-1)?.length ?? 0) + 1);
+}
+
+/** The place of a value in a document. A path that leads nowhere stands for the last thing it passed. */
+export class Spot {
+  private readonly parsed: Parsed;
+  private readonly path: (string | number)[];
+  private readonly focus: "key" | "value" | { text: string };
+
+  constructor(parsed: Parsed, path: (string | number)[] = [], focus: Spot["focus"] = "value") {
+    this.parsed = parsed;
+    this.path = path;
+    this.focus = focus;
+  }
+
+  get file(): string {
+    return this.parsed.file.name;
+  }
+
+  at(...path: (string | number)[]): Spot {
+    return new Spot(this.parsed, [...this.path, ...path]);
+  }
+
+  key(...path: (string | number)[]): Spot {
+    return new Spot(this.parsed, [...this.path, ...path], "key");
+  }
+
+  has(key: string): boolean {
+    return this.parsed.document.hasIn([...this.path, key]);
+  }
+
+  /** The place of some text inside the value. */
+  find(text: string): Spot {
+    return new Spot(this.parsed, this.path, { text });
+  }
+
+  position(): Position {
+    let node: unknown = this.parsed.document.contents;
+    let key: unknown;
+    let isWhole = true;
+    for (const step of this.path) {
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(step))
+        : undefined;
+      const next = pair ?? (isSeq(node) ? { key: undefined, value: node.items[Number(step)] } : undefined);
+      if (!next) isWhole = isScalar(node);
+      if (!next) break;
+      ({ key, value: node } = next);
+    }
+    const pointsAtKey = isNode(key) && (this.focus === "key" || !isWhole || !isNode(node) || isMap(node));
+    const [start = 0, end] = (pointsAtKey ? (key as { range?: number[] }) : isNode(node) ? node : {}).range ?? [];
+    const inside = typeof this.focus === "object" ? this.parsed.yaml.slice(start, end).indexOf(this.focus.text) : 0;
+    return positionAt(this.parsed, start + Math.max(0, inside));
+  }
+}
+
+export interface Located<Value> {
+  value: Value;
+  spot: Spot;
+}
+
+export function parseYaml(file: SourceFile, report: Report, yaml = file.text): Located<unknown> | undefined {
+  const document = parseDocument(yaml, { prettyErrors: false, merge: true, logLevel: "silent" });
+  // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
+  const [problem] = [...document.errors, ...document.warnings];
+  try {
+    if (problem) throw problem;
+    // Through JSON, so that an alias which refers to itself is an error and one used twice is two values.
+    return { value: JSON.parse(JSON.stringify(document.toJS() ?? {})), spot: new Spot({ file, yaml, document }) };
+  } catch (error) {
+    const where = { position: (): Position => positionAt({ file, yaml }, problem?.pos[0] ?? 0) };
+    report.add("syntax-invalid", where, { reason: messageOf(error).split("\n")[0] as string });
+    return undefined;
+  }
+}

@@ -1,0 +1,137 @@
+import { BUILT_IN_EDGES, exitsOf } from "../../runtime-shim/kernel/lifecycle.ts";
+import { type Gate, type Governance, type Guard, own, type Profile } from "../../runtime-shim/policy.ts";
+import { suggest } from "../diagnostics/report.ts";
+import type { Document } from "../load/pack.ts";
+import type { RawGovernance, RawPack } from "../load/shapes.ts";
+import type { Spot } from "../load/source.ts";
+import { DAMAGED } from "../load/validate.ts";
+import { ID, ID_RULE } from "./names.ts";
+import type { Scope } from "./scope.ts";
+import { toolsOf } from "./tools.ts";
+import { expressionOf, globsOf, itemsOf, millisecondsOf, prefixesOf } from "./values.ts";
+
+type Source = Document<RawGovernance>;
+
+/** The engine alone enters and leaves these, so a pack's edge could only be a way around it. */
+const CLOSED_EXITS = ["created", "escalated", "completed", "cancelled"];
+const CLOSED_ENTRIES = ["created", "escalated", "cancelled"];
+
+function lowerGates({ value, spot }: Source, { report }: Scope): [string, Gate][] {
+  return Object.entries(value.gates ?? {}).map(([name, raw]) => {
+    const at = spot.at("gates", name);
+    const gate = {
+      commands: prefixesOf(raw.commands, at.at("commands"), report),
+      writes: globsOf(raw.writes, at.at("writes"), report),
+      tools: toolsOf(raw.tools, at.at("tools"), report, { forGate: true }),
+    };
+    if (!/^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(name))
+      report.add("name-invalid", at, { name, kind: "gate", allowed: "letters, digits, - and _" });
+    if ([raw.commands, raw.writes, raw.tools].flatMap(itemsOf).length === 0 && !raw[DAMAGED])
+      report.add("gate-empty", at, { name });
+    return [name, gate];
+  });
+}
+
+function edgesIn({ value, spot }: Source): { from: string; to: string; spot: Spot }[] {
+  const raw = value.lifecycle?.edges ?? [];
+  const listed = Array.isArray(raw)
+    ? raw.map((edge, key) => ({ ...edge, key }))
+    : Object.entries(raw).map(([key, to]) => ({ from: key, to, key }));
+  return listed.flatMap(({ from, to, key }) =>
+    itemsOf(from).flatMap((start) =>
+      itemsOf(to).map((end) => ({ from: start, to: end, spot: spot.at("lifecycle", "edges", key) })),
+    ),
+  );
+}
+
+function checkReach(governance: Governance, added: Map<string, Spot>, { report }: Scope): void {
+  const reachedFrom = (start: string): Set<string> => {
+    const reached = new Set([start]);
+    for (const state of reached) for (const next of exitsOf(governance, state)) reached.add(next);
+    return reached;
+  };
+  for (const [name, spot] of added) {
+    if (!reachedFrom("created").has(name)) report.add("lifecycle-invalid", spot, { name, problem: "is never reached" });
+    else if (!reachedFrom(name).has("completed"))
+      report.add("lifecycle-invalid", spot, { name, problem: "has no way on to completed" });
+  }
+}
+
+/** Gates and SLAs are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
+export function lowerGovernance(sources: Source[], scope: Scope): Governance {
+  const { report } = scope;
+  const added = new Map<string, Spot>();
+  for (const { value, spot } of sources) {
+    for (const [index, name] of itemsOf(value.lifecycle?.states).entries()) {
+      const at = spot.at("lifecycle", "states", index);
+      if (!ID.test(name)) report.add("name-invalid", at, { name, kind: "state", allowed: ID_RULE });
+      else if (!own(BUILT_IN_EDGES, name)) added.set(name, at);
+    }
+    if (value.screens !== undefined) report.add("screens-inactive", spot.key("screens"), {});
+  }
+  const states = [...Object.keys(BUILT_IN_EDGES), ...added.keys()];
+  const checkState = (name: string, spot: Spot, closed: string[], problem: string): void => {
+    if (!states.includes(name)) report.add("state-unknown", spot, { name, hint: suggest(name, states) });
+    else if (closed.includes(name)) report.add("lifecycle-invalid", spot, { name, problem });
+  };
+
+  const edges = new Map<string, string[]>();
+  for (const { from, to, spot } of sources.flatMap(edgesIn)) {
+    checkState(from, spot, CLOSED_EXITS, "takes no further way out");
+    checkState(to, spot, CLOSED_ENTRIES, "takes no further way in");
+    edges.set(from, [...(edges.get(from) ?? []), to]);
+  }
+  const guards = sources.flatMap(({ value, spot }) =>
+    (value.guards ?? []).map(({ to = "completed", when, require, message = "" }, index): Guard => {
+      checkState(to, spot.at("guards", index, "to"), CLOSED_ENTRIES, "cannot be guarded");
+      const guard = {
+        to,
+        when: when === undefined ? undefined : expressionOf(when),
+        require: expressionOf(require),
+        message,
+      };
+      return scope.remember(guard, spot.at("guards", index));
+    }),
+  );
+  const required = sources.findLast(({ value }) => value.requireTask !== undefined);
+  const requireTask = required?.value.requireTask ?? false;
+  const governance: Governance = {
+    gates: Object.fromEntries(sources.flatMap((source) => lowerGates(source, scope))),
+    guards,
+    edges: Object.fromEntries(edges),
+    slaMs: Object.fromEntries(
+      sources.flatMap(({ value }) =>
+        Object.entries(value.sla ?? {}).map(([level, time]) => [level, millisecondsOf(time)]),
+      ),
+    ),
+    maxConcurrent: sources.findLast(({ value }) => value.maxConcurrent)?.value.maxConcurrent,
+    requireTask:
+      required && Array.isArray(requireTask)
+        ? requireTask.map((name, index) => scope.resolve("workflow", name, required.spot.at("requireTask", index)))
+        : requireTask,
+  };
+  checkReach(governance, added, scope);
+  return governance;
+}
+
+export function lowerProfiles(manifests: Document<RawPack>[], scope: Scope): Profile[] {
+  const written = new Map(
+    manifests.flatMap(({ value, spot }) =>
+      Object.entries(value.profiles ?? {}).map(([name, raw]) => [name, { raw, spot: spot.at("profiles", name) }]),
+    ),
+  );
+  const staffed = new Map<number, string>();
+  return [...written].map(([name, { raw, spot }]) => {
+    const levels = [raw.levels ?? []].flat();
+    for (const level of levels) {
+      const other = staffed.get(level);
+      if (other !== undefined) scope.report.add("profile-overlap", spot.at("levels"), { level, other });
+      staffed.set(level, name);
+    }
+    const roles =
+      raw.roles === "all"
+        ? undefined
+        : itemsOf(raw.roles).map((role, index) => scope.resolve("role", role, spot.at("roles", index)));
+    return { name, roles, levels, keywords: itemsOf(raw.keywords), default: raw.default ?? false };
+  });
+}

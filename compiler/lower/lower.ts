@@ -1,0 +1,118 @@
+/** From files as written to the IR: defaults filled in, notations made uniform, and every name resolved. */
+import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import type { Report } from "../diagnostics/report.ts";
+import type { Ir, Rule, Skill } from "../ir.ts";
+import type { LoadedPack } from "../load/pack.ts";
+import type { Models, RawConfig } from "../load/shapes.ts";
+import type { Located } from "../load/source.ts";
+import type { Target } from "../target.ts";
+import { lowerGovernance, lowerProfiles } from "./governance.ts";
+import { indexById } from "./names.ts";
+import { lowerRoles } from "./roles.ts";
+import { Scope } from "./scope.ts";
+import { globsOf, itemsOf } from "./values.ts";
+import { lowerWorkflow } from "./workflows.ts";
+
+/** A pack may name models for hosts that this version does not know, so only known targets vet theirs. */
+function lowerModels(sources: Located<{ models?: Models }>[], targets: Target[], report: Report): Models {
+  const models = new Map<string, Record<string, string>>();
+  for (const { value, spot } of sources) {
+    for (const [category, routes] of Object.entries(value.models ?? {})) {
+      const usable = Object.entries(routes).filter(([target, model]) => {
+        const isUsable = targets.find(({ name }) => name === target)?.acceptsModel(model) ?? true;
+        if (!isUsable) report.add("model-foreign", spot.at("models", category, target), { model, target });
+        return isUsable;
+      });
+      models.set(category, { ...models.get(category), ...Object.fromEntries(usable) });
+    }
+  }
+  return Object.fromEntries(models);
+}
+
+/** A pack at the project's root shares it with the work, so only its own parts are frozen. */
+function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] {
+  const inside = packs
+    .flatMap(({ folder }) => relativeInside(root, folder) ?? [])
+    .filter((path) => !/(?:^|\/)node_modules\//.test(path));
+  const parts = ["pack.yaml", "pack.yml", "governance.yaml", "governance.yml", "roles", "workflows", "skills", "rules"];
+  return [...(config === "package.json" ? [] : [config]), ...inside.flatMap((path) => (path === "" ? parts : path))];
+}
+
+export interface Inputs {
+  root: string;
+  config: Located<Partial<RawConfig>>;
+  packs: LoadedPack[];
+  targets: Target[];
+}
+
+export function lower({ root, config, packs, targets }: Inputs, report: Report): { ir: Ir; scope: Scope } {
+  const manifests = packs.map(({ manifest }) => manifest);
+  const manifest = manifests.at(-1) as (typeof manifests)[number];
+  const governances = packs.flatMap(({ governance }) => governance ?? []);
+  const roles = indexById(
+    packs.map((pack) => pack.roles),
+    "role",
+    report,
+  );
+  const skills = indexById(
+    packs.map((pack) => pack.skills),
+    "skill",
+    report,
+  );
+  const rules = indexById(
+    packs.map((pack) => pack.rules),
+    "rule",
+    report,
+  );
+  const workflows = indexById(
+    packs.map((pack) => pack.workflows),
+    "workflow",
+    report,
+  );
+  const models = lowerModels([...manifests, config], targets, report);
+  const gate = governances.flatMap(({ value }) => Object.keys(value.gates ?? {}));
+  const scope = new Scope(
+    { role: roles.keys(), skill: skills.keys(), workflow: workflows.keys(), model: Object.keys(models), gate },
+    targets,
+    report,
+  );
+
+  const leading = manifests.findLast(({ value }) => value.lead !== undefined);
+  if (!leading && !manifest.unreadable) report.add("key-missing", manifest.spot, { key: "lead" });
+  const lead = leading ? scope.resolve("role", leading.value.lead as string, leading.spot.at("lead")) : "";
+  const { prefix, enforce = "block" } = config.value;
+  const ir: Ir = {
+    name: manifest.value.name ?? "",
+    version: String(manifest.value.version),
+    description: manifest.value.description?.trim() ?? "",
+    lead,
+    roles: lowerRoles(roles, lead, scope),
+    skills: [...skills].map(([name, { value, spot, body, files }]): Skill => {
+      const { name: _name, description = "", ...fields } = value;
+      return scope.remember(
+        { name, description: description.trim(), fields: fields as Skill["fields"], body, files },
+        spot,
+      );
+    }),
+    rules: [...rules].map(([name, { value, spot, body }]): Rule => {
+      const globs = globsOf(value.globs, spot.at("globs"), report);
+      return scope.remember({ name, description: value.description?.trim(), globs, body }, spot);
+    }),
+    workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead })),
+    governance: lowerGovernance(governances, scope),
+    profiles: lowerProfiles(manifests, scope),
+    sections: itemsOf(manifests.findLast(({ value }) => value.sections)?.value.sections),
+    models,
+    targets: [
+      ...new Set(
+        itemsOf(config.value.targets).flatMap(
+          (name, index) => scope.target(name, config.spot.at("targets", index))?.name ?? [],
+        ),
+      ),
+    ],
+    prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
+    enforce,
+    sources: sourcesOf(root, config.spot.file, packs),
+  };
+  return { ir, scope };
+}

@@ -1,0 +1,163 @@
+import { DEFAULT_ATTEMPTS } from "../../runtime-shim/kernel/commands/assign.ts";
+import type { RunStep, Step, WorkStep } from "../../runtime-shim/policy.ts";
+import type { RawStep } from "../load/shapes.ts";
+import type { Spot } from "../load/source.ts";
+import { DAMAGED } from "../load/validate.ts";
+import type { Scope } from "./scope.ts";
+import { expressionOf, globsOf, listOf, millisecondsOf } from "./values.ts";
+
+const DEFAULT_TIMEOUT = "10m";
+/** A leading digit would let JavaScript reorder the map, and CEL could not name the step. */
+const STEP_NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
+
+/** The keys of each kind, the one that marks it first. */
+const KEYS: Record<Step["kind"], string[]> = {
+  work: ["role", "skill", "brief", "produces", "output", "model", "must", "mustNot", "reviews", "advisory"],
+  run: ["run", "cwd", "timeout", "output", "env", "idempotent", "onFail"],
+  if: ["if", "then", "else"],
+  each: ["each", "do"],
+  while: ["while", "max", "do"],
+  parallel: ["parallel"],
+  workflow: ["workflow", "with"],
+  approval: ["approval", "files", "grants", "onFail"],
+  ask: ["ask", "choices"],
+};
+
+/** Where a step stands decides what it may be: only the running order has jumps. */
+type Standing = "order" | "parallel" | "loop";
+const FORBIDDEN: Record<Standing, string[]> = {
+  order: [],
+  parallel: ["next", "if"],
+  loop: ["next", "if", "each", "while", "parallel", "reviews"],
+};
+
+export interface StepContext {
+  scope: Scope;
+  lead: string;
+}
+
+function kindOf(id: string, raw: RawStep, spot: Spot, { report }: Scope, standing: Standing): Step["kind"] {
+  const marked = (Object.keys(KEYS) as Step["kind"][]).filter((kind) =>
+    kind === "work" ? "role" in raw || "skill" in raw : kind in raw,
+  );
+  const [kind = "work"] = marked;
+  const isLeadsOwn = marked.length === 0 && ("brief" in raw || "reviews" in raw);
+  if (marked.length > 1)
+    report.add("step-kind", spot, {
+      id,
+      problem: `is of several kinds: ${marked.join(", ").replace("work,", "role,")}`,
+    });
+  if (marked.length === 0 && !isLeadsOwn && !raw[DAMAGED])
+    report.add("step-kind", spot, { id, problem: "does nothing" });
+  if (marked.length !== 1 && !isLeadsOwn) return kind;
+  for (const key of Object.keys(raw)) {
+    const isAllowed =
+      ["next", "attempts", ...KEYS[kind]].includes(key) && (key !== "advisory" || "reviews" in raw || raw[DAMAGED]);
+    if (FORBIDDEN[standing].includes(key))
+      report.add("step-key-misplaced", spot.key(key), {
+        key,
+        place: `a step inside a ${standing === "loop" ? "loop" : "parallel step"}`,
+      });
+    else if (!isAllowed)
+      report.add("step-key-misplaced", spot.key(key), { key, place: `this ${kind === "work" ? "role" : kind} step` });
+  }
+  const needed = { each: ["do"], while: ["max", "do"], if: "else" in raw ? [] : ["then"] }[kind as string] ?? [];
+  for (const key of needed) if (!(key in raw) && !raw[DAMAGED]) report.add("key-missing", spot, { key });
+  return kind;
+}
+
+type Own<Kind extends Step> = Omit<Kind, "id" | "attempts">;
+
+function lowerWork(raw: RawStep, spot: Spot, { scope, lead }: StepContext): Own<WorkStep> {
+  return {
+    kind: "work",
+    role: scope.optional("role", raw.role, spot.at("role")) ?? lead,
+    skill: scope.optional("skill", raw.skill, spot.at("skill")),
+    model: scope.optional("model", raw.model, spot.at("model")),
+    brief: raw.brief?.trim() ?? "",
+    produces: globsOf(raw.produces, spot.at("produces"), scope.report),
+    output: raw.output ?? {},
+    must: listOf(raw.must),
+    mustNot: listOf(raw.mustNot),
+    reviews: raw.reviews,
+    advisory: raw.advisory,
+  };
+}
+
+function lowerRun(raw: RawStep, spot: Spot, { report }: Scope): Own<RunStep> {
+  const command = Array.isArray(raw.run) ? raw.run.map(String) : String(raw.run).trim();
+  for (const key of ["run", "cwd"] as const)
+    if (String(raw[key]).includes("${{")) report.add("run-interpolated", spot.at(key).find("${{"), {});
+  const env = Object.entries(raw.env ?? {}).map(([name, value]) => {
+    if (!/^[A-Za-z_]\w*$/.test(name))
+      report.add("name-invalid", spot.key("env", name), { name, kind: "variable", allowed: "letters, digits and _" });
+    return [name, String(value)];
+  });
+  const [cwd] = globsOf(
+    raw.cwd === undefined || /^\.\/?$/.test(raw.cwd) ? [] : [raw.cwd.replace(/[/\\]$/, "")],
+    spot.at("cwd"),
+    report,
+  );
+  const timeoutMs = millisecondsOf(raw.timeout ?? DEFAULT_TIMEOUT);
+  return {
+    kind: "run",
+    command,
+    cwd,
+    timeoutMs,
+    env: Object.fromEntries(env),
+    output: raw.output ?? {},
+    idempotent: raw.idempotent ?? false,
+  };
+}
+
+function lowerStep(id: string, raw: RawStep, spot: Spot, context: StepContext, standing: Standing): Step {
+  const { scope } = context;
+  const base = { id, attempts: raw.attempts ?? DEFAULT_ATTEMPTS, next: raw.next, onFail: raw.onFail };
+  const body = (): Step => lowerStep(id, raw.do ?? { [DAMAGED]: true }, spot.at("do"), context, "loop");
+  const byKind: Record<Step["kind"], () => Step> = {
+    work: () => ({ ...base, ...lowerWork(raw, spot, context) }),
+    run: () => ({ ...base, ...lowerRun(raw, spot, scope) }),
+    if: () => ({ ...base, kind: "if", condition: expressionOf(raw.if), whenTrue: raw.then, whenFalse: raw.else }),
+    each: () => ({ ...base, kind: "each", items: expressionOf(raw.each), body: body() }),
+    while: () => ({ ...base, kind: "while", condition: expressionOf(raw.while), max: raw.max ?? 1, body: body() }),
+    parallel: () => ({
+      ...base,
+      kind: "parallel",
+      children: lowerSteps(raw.parallel ?? {}, spot.at("parallel"), context, "parallel"),
+    }),
+    workflow: () => ({
+      ...base,
+      kind: "workflow",
+      workflow: scope.resolve("workflow", raw.workflow ?? "", spot.at("workflow")),
+      with: raw.with ?? {},
+    }),
+    ask: () => ({ ...base, kind: "ask", question: raw.ask?.trim() ?? "", choices: (raw.choices ?? []).map(String) }),
+    approval: () => ({
+      ...base,
+      kind: "approval",
+      question: raw.approval?.trim() ?? "",
+      files: globsOf(raw.files, spot.at("files"), scope.report),
+      grants: scope.optional("gate", raw.grants, spot.at("grants")),
+    }),
+  };
+  return scope.remember(byKind[kindOf(id, raw, spot, scope, standing)](), spot);
+}
+
+export function lowerSteps(
+  raws: Record<string, RawStep>,
+  spot: Spot,
+  context: StepContext,
+  standing: Standing = "order",
+): Step[] {
+  return Object.entries(raws).map(([id, raw]) => {
+    const { report } = context.scope;
+    if (id === "end") report.add("name-reserved", spot.key(id), { name: id, owner: "the jump that ends a workflow" });
+    if (!STEP_NAME.test(id))
+      report.add("name-invalid", spot.key(id), {
+        name: id,
+        kind: "step",
+        allowed: "letters, digits, - and _, starting with a letter",
+      });
+    return lowerStep(id, raw, spot.at(id), context, standing);
+  });
+}

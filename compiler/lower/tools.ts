@@ -1,0 +1,44 @@
+import { type Report, suggest } from "../diagnostics/report.ts";
+import type { Texts } from "../load/shapes.ts";
+import type { Spot } from "../load/source.ts";
+import { itemsOf } from "./values.ts";
+
+const SPELLINGS = {
+  read: ["read", "grep", "glob", "ls", "notebookread"],
+  write: ["write", "edit", "multiedit", "notebookedit"],
+  shell: ["shell", "bash"],
+  web: ["web", "webfetch", "websearch"],
+};
+
+/** Hosts' tools that give no right of their own: `delegates` and `skills` say what these would. */
+const WITHOUT_RIGHTS = ["agent", "task", "skill", "todowrite", "todoread", "askuserquestion"];
+
+/** Names may also stand with only spaces between them. */
+export function toolNamesIn(given: Texts | undefined): string[] {
+  return itemsOf(given).flatMap((item) => item.split(/\s+(?![^(]*\))/));
+}
+
+/** The tool that a name stands for: `null` if it stands for no right, and nothing if it is unknown. */
+export function toolFor(name: string): string | null | undefined {
+  const lowered = name.toLowerCase();
+  const [, server, tool] =
+    /^mcp:([\w.-]+)(?:\/([\w.-]+|\*))?$/i.exec(name) ?? /^mcp__([\w.-]+?)(?:__([\w.-]+|\*))?$/i.exec(name) ?? [];
+  if (server) return tool && tool !== "*" ? `mcp:${server}/${tool}` : `mcp:${server}`;
+  return WITHOUT_RIGHTS.includes(lowered)
+    ? null
+    : Object.entries(SPELLINGS).find(([, names]) => names.includes(lowered))?.[0];
+}
+
+export function toolsOf(given: Texts | undefined, spot: Spot, report: Report, { forGate = false } = {}): string[] {
+  const tools = toolNamesIn(given).flatMap((name) => {
+    const tool = toolFor(name);
+    if (tool === undefined || (tool === null && forGate)) {
+      const hint = name.includes("(")
+        ? "Name the tool alone, and narrow it with `commands` or `writes`."
+        : suggest(name, [...Object.keys(SPELLINGS), "mcp:SERVER", "mcp:SERVER/TOOL"]);
+      report.add("tool-unknown", spot.find(name), { name, hint });
+    }
+    return tool ?? [];
+  });
+  return [...new Set(tools)];
+}

@@ -1,0 +1,63 @@
+/** The small notations of a pack: lists, globs, command prefixes and times. */
+import type { Report } from "../diagnostics/report.ts";
+import type { Texts } from "../load/shapes.ts";
+import type { Spot } from "../load/source.ts";
+
+/** For prose, in which a comma separates nothing. */
+export function listOf(given: Texts | undefined): string[] {
+  return [given ?? []].flat().map((text) => text.trim());
+}
+
+/** Text stands for a list with commas between its items. Those inside brackets belong to an item. */
+export function itemsOf(given: Texts | undefined): string[] {
+  const items = typeof given === "string" ? given.split(/[,，](?![^{(]*[})])/) : given;
+  return listOf(items).filter(Boolean);
+}
+
+export function globsOf(given: Texts | undefined, spot: Spot, report: Report): string[] {
+  return itemsOf(given).map((written, index) => {
+    const glob = written
+      .normalize("NFC")
+      .replace(/\\(?![[\](){}])/g, "/")
+      .replace(/^(!?)(?:\.\/)+/, "$1")
+      .replace(/\/$/, "/**");
+    if (/^!?(?:\/|~\/|[a-z]:\/|$)/i.test(glob) || glob.split("/").includes(".."))
+      report.add("glob-invalid", spot.at(index), { glob: written });
+    return glob === "." ? "**" : glob;
+  });
+}
+
+export function prefixesOf(given: Texts | undefined, spot: Spot, report: Report): string[] {
+  return itemsOf(given).map((written, index) => {
+    // `git push:*` and `git push *` are how hosts spell a prefix.
+    const prefix = written
+      .replace(/[: ]\*$/, "")
+      .trim()
+      .replace(/\s+/g, " ");
+    if (/[*?|&;<>()$`'"\\]|^\w+=|^$/.test(prefix)) report.add("prefix-invalid", spot.at(index), { prefix: written });
+    return prefix;
+  });
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** A bare number counts seconds. */
+export function millisecondsOf(time: string | number): number {
+  if (typeof time === "number") return Math.ceil(time * 1000);
+  return Math.ceil(
+    [...time.matchAll(/([\d.]+) ?([a-z]+)/g)].reduce(
+      (sum, [, amount, unit]) => sum + Number(amount) * (UNIT_MS[unit as string] ?? 0),
+      0,
+    ),
+  );
+}
+
+/** An expression may also be written inside `${{ }}`, as other workflow languages have it. */
+export function expressionOf(given: unknown): string {
+  return typeof given === "string"
+    ? given
+        .trim()
+        .replace(/^\$\{\{(.*)\}\}$/s, "$1")
+        .trim()
+    : JSON.stringify(given ?? true);
+}

@@ -1,0 +1,68 @@
+import { Cron } from "croner";
+import { flattenSteps, type Step } from "../../runtime-shim/policy.ts";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import type { Report } from "../diagnostics/report.ts";
+import type { PackWorkflow, Trigger } from "../ir.ts";
+import type { Document } from "../load/pack.ts";
+import type { RawWorkflow } from "../load/shapes.ts";
+import type { Spot } from "../load/source.ts";
+import { lowerSteps, type StepContext } from "./steps.ts";
+
+const DEFAULT_LEVEL = 2;
+
+export function jumpsOf(step: Step): [key: string, target: string | undefined][] {
+  const branches: [string, string | undefined][] =
+    step.kind === "if"
+      ? [
+          ["then", step.whenTrue],
+          ["else", step.whenFalse],
+        ]
+      : [];
+  return [["next", step.next], ["onFail", step.onFail], ...branches];
+}
+
+/** A step that gives no `attempts` gets as many as the step that a jump across it goes back to, or they could not be used. */
+function spreadAttempts(steps: Step[], stated: (step: Step) => boolean): void {
+  const positionOf = (id: string | undefined): number =>
+    steps.findIndex((step) => flattenSteps([step]).some((each) => each.id === id));
+  for (const [last, holder] of steps.entries()) {
+    const targets = flattenSteps([holder]).flatMap((step) => [
+      step.kind === "work" ? step.reviews : undefined,
+      ...jumpsOf(step).map(([, id]) => id),
+    ]);
+    for (const target of flattenSteps(steps).filter(({ id }) => targets.includes(id) && positionOf(id) <= last)) {
+      for (const step of flattenSteps(steps.slice(positionOf(target.id))))
+        if (!stated(step)) step.attempts = Math.max(step.attempts, target.attempts);
+    }
+  }
+}
+
+function checkTrigger({ cron, at, files, timezone }: Trigger, spot: Spot, report: Report): void {
+  const invalid = (key: string, problem: string): void =>
+    report.add("value-invalid", spot.at(key), {
+      key,
+      problem,
+      hint: 'Give one of `cron: "0 9 * * 1"`, `at: "07:30"` or `files: GLOB`.',
+    });
+  if ([cron, at, files].filter(Boolean).length !== 1)
+    invalid("triggers", "needs exactly one way to fire in each entry");
+  if (at !== undefined && !/^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(at)) invalid("at", "is not a time of day");
+  try {
+    new Cron(cron ?? "0 0 * * *", { timezone }).nextRun();
+  } catch (error) {
+    invalid(cron === undefined ? "timezone" : "cron", `is wrong (${messageOf(error)})`);
+  }
+}
+
+export function lowerWorkflow(
+  name: string,
+  { value, spot }: Document<RawWorkflow>,
+  context: StepContext,
+): PackWorkflow {
+  const { scope } = context;
+  const { description = "", level = DEFAULT_LEVEL, input = {}, triggers = [] } = value;
+  const steps = lowerSteps(value.steps ?? {}, spot.at("steps"), context);
+  spreadAttempts(steps, (step) => scope.spotOf(step).has("attempts"));
+  for (const [index, trigger] of triggers.entries()) checkTrigger(trigger, spot.at("triggers", index), scope.report);
+  return scope.remember({ name, description: description.trim(), level, input, steps, triggers }, spot);
+}

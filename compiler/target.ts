@@ -1,0 +1,51 @@
+/** What the compiler is told about a host. It knows none by name. */
+import type { HostPolicy, Json, Mode } from "../runtime-shim/policy.ts";
+import type { Ir, Role } from "./ir.ts";
+
+/** A file that rolepack owns as a whole. */
+export interface FileOutput {
+  path: string;
+  content: string | Uint8Array;
+  executable?: boolean;
+}
+
+export interface Entry {
+  at: string[];
+  value: Json;
+  /** `at` is a list that others add to as well, and `value` is one item of it. */
+  item?: true;
+  /** The file is void without it, so it stays while the user has entries of their own there. */
+  scaffold?: true;
+}
+
+/** Entries in a JSON file whose other bytes are the user's. */
+export interface SharedOutput {
+  path: string;
+  entries: Entry[];
+  /** The file differs from one checkout to the next, so it is never drift. */
+  local?: true;
+}
+
+export type Output = FileOutput | SharedOutput;
+
+export type RoleLimit = "tools" | "writes" | "commands" | "delegates";
+export type RuleKind =
+  RoleLimit | "protection" | "gate" | "order" | "owner" | "frozen" | "lifecycle" | "staffing" | "task";
+export type Enforcer = "host" | "shim" | "prompt";
+
+export interface Target {
+  name: string;
+  policy: Omit<HostPolicy, "mode">;
+  /** A folder whose presence shows that a project uses this host. */
+  folder?: string;
+  reservedNames?: string[];
+  acceptsModel(model: string): boolean;
+  /** For a field under a role's `targets`. `owned` fields say what the role's limits say. */
+  vetField(key: string, value: Json, role: Role): "passed" | "dropped" | "owned";
+  mode(ir: Ir): { mode: Mode; reason: string };
+  enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;
+  /** What the user must still do before any of it holds. */
+  setup?: string;
+  /** Pure: the same IR gives the same bytes. */
+  emit(ir: Ir): Output[];
+}

@@ -1,0 +1,55 @@
+/**
+ * Adds and removes one member of a JSON text, touching no other byte, so that a removal undoes an insertion exactly.
+ * jsonc-parser's own `modify` reformats the neighbouring lines, and so cannot be used.
+ */
+import { createScanner, type Node } from "jsonc-parser";
+
+const COMMA_TOKEN = 5;
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset))?.[0] ?? "";
+}
+
+function lineEnd(text: string): string {
+  return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+function splice(text: string, start: number, end: number, inserted = ""): string {
+  return text.slice(0, start) + inserted + text.slice(end);
+}
+
+/** `key` is absent for an item of a list. */
+export function insertMember(text: string, container: Node, key: string | undefined, value: unknown): string {
+  const eol = lineEnd(text);
+  const unit = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
+  const outer = indentAt(text, container.offset);
+  const json = (key === undefined ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, unit);
+  const member = eol + outer + unit + json.replaceAll("\n", eol + outer + unit);
+  const last = container.children?.at(-1);
+  if (last) return splice(text, last.offset + last.length, last.offset + last.length, `,${member}`);
+  return splice(text, container.offset + 1, container.offset + 1, member + eol + outer);
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node.offset + node.length);
+  return (scanner.scan() as number) === COMMA_TOKEN ? scanner.getTokenOffset() : undefined;
+}
+
+/** `member` is a property, or an item of a list. Comments around it stay. */
+export function removeMember(text: string, member: Node): string {
+  const container = member.parent as Node;
+  const siblings = container.children ?? [];
+  const previous = siblings[siblings.indexOf(member) - 1];
+  const end = member.offset + member.length;
+  const before = text.slice(0, member.offset);
+  // The end of a line that holds a comment is what ends that comment, so it has to stay.
+  const start = /(?:^|\s)\/\/.*$/.test(before.trimEnd().split("\n").at(-1) ?? "")
+    ? member.offset
+    : before.trimEnd().length;
+  const comma = commaAfter(text, previous ?? member);
+  if (previous && comma !== undefined) return splice(splice(text, start, end), comma, comma + 1);
+  if (comma !== undefined) return splice(splice(text, comma, comma + 1), start, end);
+  const closing = lineEnd(text) + indentAt(text, container.offset);
+  return splice(text, start, text.startsWith(closing, end) ? end + closing.length : end);
+}

@@ -1,0 +1,78 @@
+/** What a build owns. `manifest.json` is committed; `local.json` covers the files that differ between checkouts. */
+import { join } from "node:path";
+import { readText } from "../../runtime-shim/disk.ts";
+import { sha256 } from "../../runtime-shim/hash.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import type { Report } from "../diagnostics/report.ts";
+import type { Entry } from "../target.ts";
+
+const MANIFEST_FORMAT = 1;
+export const MANIFEST = `${HOME}/manifest.json`;
+export const LOCAL_MANIFEST = `${HOME}/local.json`;
+
+export interface FileRecord {
+  hash: string;
+  owners: string[];
+  /** Where it really is, if a link inside the project leads there. */
+  real?: string;
+}
+
+export interface SharedRecord {
+  entries: (Entry & { owner: string })[];
+  /** The maps and lists that were made for the entries. The empty path is the file itself. */
+  created: string[][];
+  real?: string;
+}
+
+export interface Manifest {
+  format: number;
+  files: Record<string, FileRecord>;
+  shared: Record<string, SharedRecord>;
+}
+
+export function emptyManifest(): Manifest {
+  return { format: MANIFEST_FORMAT, files: {}, shared: {} };
+}
+
+/** Line ends do not count, since git may convert them on checkout. */
+export function contentHash(content: string | Uint8Array): string {
+  const bytes =
+    typeof content === "string"
+      ? Buffer.from(content)
+      : Buffer.from(content.buffer, content.byteOffset, content.length);
+  return sha256(
+    bytes.includes("\r\n") ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes,
+  );
+}
+
+export function readManifest(root: string, name: string, report: Report): Manifest {
+  const text = readText(join(root, name));
+  if (text === undefined) return emptyManifest();
+  try {
+    const manifest = JSON.parse(text) as Manifest;
+    if (manifest.format !== MANIFEST_FORMAT)
+      throw new Error(`this version reads format ${MANIFEST_FORMAT}, not ${manifest.format}`);
+    const lists = [
+      ...Object.values(manifest.files).map(({ owners }) => owners),
+      ...Object.values(manifest.shared).flatMap(({ entries, created }) => [entries, created]),
+    ];
+    if (!lists.every(Array.isArray)) throw new Error("an entry is incomplete");
+    return manifest;
+  } catch (error) {
+    report.add("manifest-invalid", name, { reason: messageOf(error) });
+    return emptyManifest();
+  }
+}
+
+export function manifestText({ format, files, shared }: Manifest): string | undefined {
+  const sorted = <T>(record: Record<string, T>): [string, T][] =>
+    Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (Object.keys({ ...files, ...shared }).length === 0) return undefined;
+  // One line for each file keeps a large team's manifest short, and its merges easy.
+  const block = (record: Record<string, unknown>): string =>
+    `{${sorted(record)
+      .map(([path, value]) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(value)}`)
+      .join(",")}\n  }`;
+  return `{\n  "format": ${format},\n  "files": ${block(files)},\n  "shared": ${block(shared)}\n}\n`;
+}

@@ -1,0 +1,215 @@
+/** Compares what a build wants with the disk and the manifest. It changes nothing: `--check` stops here. */
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { unlessMissing } from "../../runtime-shim/disk.ts";
+import { contains, followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { own } from "../../runtime-shim/policy.ts";
+import { ancestors, HOME } from "../../runtime-shim/project.ts";
+import type { Position, Report } from "../diagnostics/report.ts";
+import type { OwnedOutput } from "../emit/emit.ts";
+import { positionIn } from "../load/source.ts";
+import type { FileOutput, SharedOutput } from "../target.ts";
+import {
+  contentHash,
+  emptyManifest,
+  LOCAL_MANIFEST,
+  MANIFEST,
+  type Manifest,
+  manifestText,
+  readManifest,
+} from "./manifest.ts";
+import { updateShared } from "./shared-file.ts";
+
+export interface Change {
+  path: string;
+  /** Absolute, with links resolved. */
+  real: string;
+  action: "create" | "change" | "delete";
+  content?: string | Uint8Array;
+  mode?: number;
+  /** Not drift: the file differs between checkouts. */
+  local?: boolean;
+}
+
+export interface PlanRequest {
+  root: string;
+  outputs: OwnedOutput[];
+  /** Whether this build answers for an owner's files. Those of other owners are left as they are. */
+  covers(owner: string): boolean;
+  /** Folders that no output may lead into. */
+  sources: string[];
+  force: boolean;
+}
+
+function groupByPath<Item extends { path: string }>(items: Item[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.set(item.path, [...(groups.get(item.path) ?? []), item]);
+  return groups;
+}
+
+class Planner {
+  readonly changes: Change[] = [];
+  readonly backups: Change[] = [];
+  private readonly claimed = new Map<string, { path: string; hash: string }>();
+  private readonly request: PlanRequest;
+  private readonly report: Report;
+
+  constructor(request: PlanRequest, report: Report) {
+    this.request = request;
+    this.report = report;
+  }
+
+  /** Where a path really is and what it holds, or nothing if it may not be written. */
+  private inspect(path: string): { real: string; linked?: string; bytes?: Buffer; mode?: number } | undefined {
+    const { root, sources } = this.request;
+    const blocked = (problem: string): undefined => void this.report.add("output-blocked", path, { problem });
+    const real = followLinks(join(root, path));
+    const inside = relativeInside(root, real);
+    if (inside === undefined) return blocked("the path leads outside the project");
+    if (sources.some((source) => contains(source, inside)) || contains(".git", inside))
+      return blocked(`the path leads to ${inside}`);
+    const entry = unlessMissing(() => statSync(real, { throwIfNoEntry: false }));
+    if (entry && !entry.isFile()) return blocked("a folder has that name");
+    for (const folder of entry ? [] : ancestors(dirname(real))) {
+      const above = unlessMissing(() => statSync(folder, { throwIfNoEntry: false }));
+      if (above?.isDirectory()) break;
+      if (above) return blocked(`${relativeInside(root, folder)} is a file`);
+    }
+    return {
+      real,
+      linked: inside === path ? undefined : inside,
+      bytes: entry && readFileSync(real),
+      mode: entry && entry.mode & 0o777,
+    };
+  }
+
+  /** With `--force` the file is saved first. Without it, `complain` stops the build. */
+  private displace(path: string, bytes: Buffer, complain: () => void): void {
+    if (!this.request.force) {
+      complain();
+      return;
+    }
+    const name = `${HOME}/backups/${path}.${contentHash(bytes).slice(0, 8)}`;
+    const real = this.inspect(name)?.real;
+    if (real) this.backups.push({ path: name, real, action: "create", content: bytes, mode: 0o600 });
+  }
+
+  private change(change: Omit<Change, "action">, bytes: Buffer | undefined): void {
+    const isSame = change.content === undefined ? !bytes : bytes && contentHash(bytes) === contentHash(change.content);
+    if (!isSame)
+      this.changes.push({ ...change, action: change.content === undefined ? "delete" : bytes ? "change" : "create" });
+  }
+
+  planFile(path: string, outputs: (FileOutput & { owner: string })[], before: Manifest, after: Manifest): void {
+    const known = own(before.files, path);
+    const others = known?.owners.filter((owner) => !this.request.covers(owner)) ?? [];
+    const [output] = outputs;
+    if (known && !output && others.length > 0) {
+      after.files[path] = { ...known, owners: others };
+      return;
+    }
+    const place = this.inspect(path);
+    if (!place || (!output && this.claimed.has(place.real))) return;
+    const { real, linked, bytes } = place;
+    const hash = output && contentHash(output.content);
+    if (hash) {
+      const rival = this.claimed.get(real);
+      const isContested =
+        (rival && rival.hash !== hash) || outputs.slice(1).some(({ content }) => contentHash(content) !== hash);
+      if (isContested)
+        this.report.add("output-blocked", path, {
+          problem: `${rival?.path ?? "another target"} is the same file, with other content`,
+        });
+      this.claimed.set(real, { path, hash });
+      after.files[path] = {
+        hash,
+        owners: [...new Set([...others, ...outputs.map(({ owner }) => owner)])].sort(),
+        real: linked,
+      };
+    }
+    if (bytes && ![hash, known?.hash].includes(contentHash(bytes))) {
+      this.displace(path, bytes, () => this.report.add(known ? "output-edited" : "output-foreign", path, {}));
+    }
+    const lostExecute = output?.executable && process.platform !== "win32" && bytes && !((place.mode ?? 0) & 0o100);
+    this.change(
+      { path, real, content: output?.content, mode: output?.executable ? 0o755 : undefined },
+      lostExecute ? undefined : bytes,
+    );
+  }
+
+  planShared(
+    path: string,
+    outputs: (SharedOutput & { owner: string })[],
+    before: Manifest,
+    after: Manifest,
+    local: boolean,
+  ): void {
+    const known = own(before.shared, path);
+    const others = known?.entries.filter(({ owner }) => !this.request.covers(owner)) ?? [];
+    if (known && outputs.length === 0 && others.length === known.entries.length && others.length > 0) {
+      after.shared[path] = known;
+      return;
+    }
+    const place = this.inspect(path);
+    if (!place) return;
+    const { real, linked, bytes, mode } = place;
+    const wanted = [
+      ...others,
+      ...outputs.flatMap(({ entries, owner }) => entries.map((entry) => ({ ...entry, owner }))),
+    ];
+    // Latin-1 maps every byte to itself, so nothing foreign is altered by being decoded. The entries are ASCII.
+    const original = bytes?.toString("latin1").replace(/^\xEF\xBB\xBF/, "\uFEFF");
+    const { text, record, clashes } = updateShared(original, known, wanted);
+    for (const { key, problem, offset } of bytes ? clashes : []) {
+      const position = (): Position =>
+        positionIn({ name: path, text: String(bytes) }, original?.slice(0, offset).split("\n").length ?? 1, 1);
+      this.displace(path, bytes as Buffer, () => this.report.add("output-entry", { position }, { key, problem }));
+    }
+    if (wanted.length > 0) after.shared[path] = { ...record, real: linked };
+    this.change(
+      {
+        path,
+        real,
+        mode,
+        local,
+        content: text === undefined ? undefined : Buffer.from(text.replace(/^\uFEFF/, "\xEF\xBB\xBF"), "latin1"),
+      },
+      bytes,
+    );
+  }
+
+  planManifest(path: string, manifest: Manifest): void {
+    const place = this.inspect(path);
+    if (place)
+      this.change(
+        { path, real: place.real, content: manifestText(manifest), local: path === LOCAL_MANIFEST },
+        place.bytes,
+      );
+  }
+}
+
+/**
+ * The changes, in the order to make them. The shim is whole before a hook names it, a hook is gone before the shim
+ * is, and the manifests come last, so that the next build finishes one that was killed.
+ */
+export function planChanges(request: PlanRequest, report: Report): Change[] {
+  const { root, outputs } = request;
+  const planner = new Planner(request, report);
+  const committed = { name: MANIFEST, before: readManifest(root, MANIFEST, report), after: emptyManifest() };
+  const local = { name: LOCAL_MANIFEST, before: readManifest(root, LOCAL_MANIFEST, report), after: emptyManifest() };
+
+  const files = groupByPath(outputs.filter((output) => "content" in output));
+  for (const [path, group] of files) planner.planFile(path, group, committed.before, committed.after);
+  for (const { name, before, after } of [committed, local]) {
+    const isLocal = name === LOCAL_MANIFEST;
+    const shared = groupByPath(
+      outputs.filter((output) => "entries" in output).filter((output) => Boolean(output.local) === isLocal),
+    );
+    for (const path of new Set([...shared.keys(), ...Object.keys(before.shared)]))
+      planner.planShared(path, shared.get(path) ?? [], before, after, isLocal);
+  }
+  for (const path of Object.keys(committed.before.files))
+    if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
+  for (const { name, after } of [local, committed]) planner.planManifest(name, after);
+  return [...new Map(planner.backups.map((backup) => [backup.path, backup])).values(), ...planner.changes];
+}

@@ -1,0 +1,27 @@
+import { lstatSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { listFolder } from "../../runtime-shim/disk.ts";
+import type { Report } from "../diagnostics/report.ts";
+import { CONFIG_FILE, configFilesIn } from "../load/config.ts";
+import type { FileOutput } from "../target.ts";
+import { applyChanges } from "./writer.ts";
+
+export const PACK_FOLDER = "team";
+
+/** Starts a project: a pack, whose `files` are relative to its folder, and a config. From then on they are the user's. */
+export function scaffold(cwd: string, files: FileOutput[], targets: string[], report: Report): string[] {
+  const root = realpathSync(cwd);
+  const folder = lstatSync(join(root, PACK_FOLDER), { throwIfNoEntry: false });
+  const isTaken = folder && (!folder.isDirectory() || listFolder(join(root, PACK_FOLDER)).length > 0);
+  for (const name of [...configFilesIn(root), ...(isTaken ? [PACK_FOLDER] : [])])
+    report.add("scaffold-exists", name, {});
+  if (report.failed) return [];
+  const config = { path: CONFIG_FILE, content: stringify({ pack: `./${PACK_FOLDER}`, targets }) };
+  const outputs: FileOutput[] = [...files.map((file) => ({ ...file, path: `${PACK_FOLDER}/${file.path}` })), config];
+  applyChanges(
+    root,
+    outputs.map(({ path, content }) => ({ path, content, real: join(root, path) })),
+  );
+  return outputs.map(({ path }) => path);
+}

@@ -1,0 +1,156 @@
+/** Brings rolepack's entries in a shared JSON file up to date, and leaves every foreign byte where it is. */
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { digest } from "../../runtime-shim/hash.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import type { Entry } from "../target.ts";
+import { insertMember, removeMember } from "./json-text.ts";
+import type { SharedRecord } from "./manifest.ts";
+
+export interface Clash {
+  key: string;
+  problem: string;
+  offset: number;
+}
+
+export interface SharedResult {
+  /** Absent if the file is to go. */
+  text?: string;
+  record: SharedRecord;
+  /** What was replaced to get there, which only `--force` may do. */
+  clashes: Clash[];
+}
+
+const EMPTY = "{}\n";
+const BOM = "\uFEFF";
+
+/** What starts the shim is rolepack's, whoever put it there. */
+function isOurs(value: unknown): boolean {
+  return JSON.stringify(value).includes(`${HOME}/shim.cjs`);
+}
+
+function isSame(a: Entry, b: Entry): boolean {
+  return digest([a.at, a.value]) === digest([b.at, b.value]);
+}
+
+class SharedText {
+  readonly clashes: Clash[] = [];
+  text: string;
+  created: string[][];
+
+  constructor(text: string, created: string[][]) {
+    this.text = text;
+    this.created = [...created];
+  }
+
+  nodeAt(path: string[]): Node | undefined {
+    const tree = parseTree(this.text, [], { allowTrailingComma: true });
+    return tree && findNodeAtLocation(tree, path);
+  }
+
+  find({ at, value, item }: Entry): Node | undefined {
+    const node = this.nodeAt(at);
+    const candidates = item ? (node?.type === "array" ? node.children : []) : [node];
+    return candidates?.find((each) => each && digest(getNodeValue(each)) === digest(value));
+  }
+
+  remove(node: Node | undefined): void {
+    if (node?.parent) this.text = removeMember(this.text, node.parent.type === "property" ? node.parent : node);
+  }
+
+  private evict(node: Node, path: string[], problem: string): void {
+    this.clashes.push({ key: path.join("."), problem, offset: node.offset });
+    this.remove(node);
+  }
+
+  private container(path: string[], type: "object" | "array"): Node {
+    const node = this.nodeAt(path);
+    // A parser takes the last of two equal keys, so an entry under the first would be lost.
+    const twin = node?.parent?.parent?.children?.find(
+      (other) => other !== node.parent && other.children?.[0]?.value === path.at(-1),
+    );
+    if (node && twin) {
+      this.evict(node, path, "the key stands twice");
+      return this.container(path, type);
+    }
+    if (node?.type === type) return node;
+    if (node) this.evict(node, path, `it is not a ${type === "array" ? "list" : "map"}`);
+    const parent = this.container(path.slice(0, -1), "object");
+    this.text = insertMember(this.text, parent, path.at(-1), type === "array" ? [] : {});
+    if (!this.created.some((known) => known.join() === path.join())) this.created.push(path);
+    return this.nodeAt(path) as Node;
+  }
+
+  /** A hook that was edited would otherwise outlive the shim, or run beside the new entry. */
+  evictEdited({ at, item }: Entry): void {
+    const present = this.nodeAt(at);
+    const edited = (item ? present?.children : [present])?.find((each) => each && isOurs(getNodeValue(each)));
+    if (edited) this.evict(edited, at, "it was edited by hand");
+  }
+
+  add({ at, value, item }: Entry): void {
+    this.evictEdited({ at, value, item });
+    const rival = item ? undefined : this.nodeAt(at);
+    if (rival) this.evict(rival, at, "it holds something else");
+    if (item) this.container(at.slice(0, -1), "object");
+    const container = item ? this.container(at, "array") : this.container(at.slice(0, -1), "object");
+    this.text = insertMember(this.text, container, item ? undefined : at.at(-1), value);
+  }
+
+  pruneCreated(): void {
+    for (const path of [...this.created].sort((a, b) => b.length - a.length)) {
+      const node = this.nodeAt(path);
+      if (node && /^[[{]\s*[\]}]$/.test(this.text.slice(node.offset, node.offset + node.length))) this.remove(node);
+    }
+    this.created = this.created.filter((path) => this.nodeAt(path));
+  }
+}
+
+function open(original: string | undefined, created: string[][]): SharedText {
+  if (original === undefined || original.trim() === "") return new SharedText(EMPTY, [[]]);
+  const errors: ParseError[] = [];
+  const tree = parseTree(original, errors, { allowTrailingComma: true });
+  if (errors.length === 0 && tree?.type === "object") return new SharedText(original, created);
+  const replacement = new SharedText(EMPTY, [[]]);
+  const problem = `the file is not a JSON map (${errors[0] ? printParseErrorCode(errors[0].error) : tree?.type})`;
+  replacement.clashes.push({ key: "the top", problem, offset: errors[0]?.offset ?? 0 });
+  return replacement;
+}
+
+export function updateShared(
+  original: string | undefined,
+  before: SharedRecord | undefined,
+  wanted: SharedRecord["entries"],
+): SharedResult {
+  const bom = original?.startsWith(BOM) ? BOM : "";
+  const file = open(original?.slice(bom.length), before?.created ?? []);
+  const obsolete = (before?.entries ?? []).filter((entry) => !wanted.some((each) => isSame(each, entry)));
+  for (const entry of obsolete.filter(({ scaffold }) => !scaffold)) {
+    file.remove(file.find(entry));
+    if (!wanted.some(({ at }) => at.join() === entry.at.join())) file.evictEdited(entry);
+  }
+
+  // An equal entry that the user made is theirs, and stays when rolepack's would go.
+  const entries = wanted.filter((entry) => {
+    if (file.find(entry)) return isOurs(entry.value) || before?.entries.some((each) => isSame(each, entry));
+    file.add(entry);
+    return true;
+  });
+  file.pruneCreated();
+  const madeFile = file.created.some((path) => path.length === 0);
+  const scaffolds = obsolete.filter(({ scaffold }) => scaffold);
+  if (!madeFile || file.nodeAt([])?.children?.length === scaffolds.length)
+    for (const entry of scaffolds) file.remove(file.find(entry));
+  const isGone = madeFile && wanted.length === 0 && /^\{\s*\}\s*$/.test(file.text);
+  return {
+    text: isGone ? undefined : bom + file.text,
+    record: { entries, created: file.created },
+    clashes: file.clashes,
+  };
+}

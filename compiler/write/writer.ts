@@ -1,0 +1,26 @@
+/** The one module of the compiler that changes files. */
+import { lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { unlessMissing, writeAtomically } from "../../runtime-shim/disk.ts";
+import { ancestors } from "../../runtime-shim/project.ts";
+import type { Change } from "./plan.ts";
+
+function removeEmptyFolders(root: string, from: string): void {
+  for (const folder of ancestors(from)) {
+    if (folder === root || !unlessMissing(() => lstatSync(folder))?.isDirectory() || readdirSync(folder).length > 0)
+      return;
+    rmdirSync(folder);
+  }
+}
+
+export function applyChanges(root: string, changes: Pick<Change, "path" | "real" | "content" | "mode">[]): void {
+  for (const { path, real, content, mode } of changes) {
+    if (content !== undefined) {
+      writeAtomically(real, content, mode);
+      continue;
+    }
+    rmSync(real, { force: true });
+    // A folder that the user's link leads to stays, or the link would dangle.
+    if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));
+  }
+}

@@ -1,0 +1,82 @@
+/** rolepack as a library. Every function takes a folder inside the project, and reports problems as diagnostics. */
+import { fileURLToPath } from "node:url";
+import { type VerifyOptions, verifyProject } from "./canary/verify.ts";
+import { type BuildOptions, type BuildResult, buildProject, cleanProject } from "./compiler/build.ts";
+import { type Compilation, compileProject } from "./compiler/compile.ts";
+import { type Explanation, explainRules } from "./compiler/explain.ts";
+import { importAgents } from "./compiler/import/import.ts";
+import { type InitOptions, initProject } from "./compiler/init.ts";
+import type { Ir } from "./compiler/ir.ts";
+import { importer } from "./targets/claude-code/importer.ts";
+import { TARGETS } from "./targets/index.ts";
+
+export type { TargetReceipt } from "./canary/receipt.ts";
+export { type Diagnostic, formatDiagnostic } from "./compiler/diagnostics/report.ts";
+export type { Role, Rule, Skill } from "./compiler/ir.ts";
+export type { Step, Workflow } from "./runtime-shim/policy.ts";
+export type { BuildOptions, BuildResult, Compilation, Explanation, InitOptions, Ir, VerifyOptions };
+
+/** This module is at the package's root as source, and in `dist/` once bundled. */
+const PACKAGE = new URL(import.meta.url.endsWith(".ts") ? "./" : "../", import.meta.url);
+const toolchain = {
+  targets: TARGETS,
+  packs: fileURLToPath(new URL("packs", PACKAGE)),
+  runtime: fileURLToPath(new URL("dist/runtime", PACKAGE)),
+};
+
+export const targetNames: readonly string[] = TARGETS.map(({ name }) => name);
+
+function requireTargets(names: string[] = []): void {
+  const unknown = names.find((name) => !targetNames.includes(name));
+  if (unknown !== undefined)
+    throw new RangeError(`"${unknown}" is not a target. Use one of: ${targetNames.join(", ")}.`);
+}
+
+/** Loads and checks the project's pack. It writes nothing. */
+export function compile(cwd: string): Compilation {
+  return compileProject(cwd, toolchain);
+}
+
+export function build(cwd: string, options: BuildOptions = {}): BuildResult {
+  requireTargets(options.targets);
+  return buildProject(cwd, toolchain, options);
+}
+
+export const clean: typeof cleanProject = cleanProject;
+
+/** Says who enforces each rule on each target. */
+export function explain(ir: Ir, targets: string[] = ir.targets): Explanation {
+  requireTargets(targets);
+  return explainRules(
+    ir,
+    TARGETS.filter(({ name }) => targets.includes(name)),
+  );
+}
+
+/** Copies a bundled pack into `team/`, and writes a config. */
+export function init(cwd: string, options: InitOptions = {}): ReturnType<typeof initProject> {
+  requireTargets(options.targets);
+  return initProject(cwd, toolchain, options);
+}
+
+/** Makes `team/` and a config from a folder of agent files. */
+export function importFolder(
+  cwd: string,
+  path: string,
+  targets: string[] = [...targetNames],
+): ReturnType<typeof importAgents> {
+  requireTargets(targets);
+  return importAgents(
+    cwd,
+    path,
+    importer,
+    targets,
+    TARGETS.flatMap(({ reservedNames = [] }) => reservedNames),
+  );
+}
+
+/** Plays the canary on each target's real host, and writes its receipt. */
+export function verify(cwd: string, options: VerifyOptions = {}): ReturnType<typeof verifyProject> {
+  requireTargets(options.targets);
+  return verifyProject(cwd, toolchain, options);
+}

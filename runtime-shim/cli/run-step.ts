@@ -1,0 +1,57 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { errorCode } from "../disk.ts";
+import { effectsOf } from "../guard/effects.ts";
+import { gatesFor } from "../guard/gates.ts";
+import { randomToken } from "../hash.ts";
+import { type Caller, workingRoot } from "../journal/execute.ts";
+import { readTask } from "../journal/tasks.ts";
+import { argumentsOf, runLine } from "../kernel/views/run-line.ts";
+import { command } from "../operations/perform.ts";
+import type { Reply } from "../operations/reply.ts";
+import { refuse } from "../refusal.ts";
+import { passGates } from "../session/admit.ts";
+import type { Terminal } from "./terminal.ts";
+
+/** Runs a ready `run` step here, where no host's shell is at hand. The exit status decides, as it does there. */
+export function runStep(caller: Caller, terminal: Terminal, id: string, wanted: string | undefined): Reply {
+  const { project, actor } = caller;
+  const task = readTask(project, id);
+  const step = task.steps.find((each) =>
+    wanted === undefined ? each.def.kind === "run" && each.phase === "ready" : each.id === wanted,
+  );
+  if (step?.def.kind !== "run")
+    refuse("step-not-ready", `${id} has no such command to run now.`, `see \`task status ${id}\`.`);
+  const { def } = step;
+  const root = workingRoot(caller);
+  const call = randomToken();
+  // A human who gives the command has approved it. A claimed role has to pass its gates.
+  if (actor.kind === "agent" && actor.main && step.phase === "ready" && task.conversation === undefined) {
+    const effects = effectsOf(project, { kind: "shell", command: runLine(root, step, def) }, root);
+    const gates = gatesFor(project.policy, effects);
+    if (gates.length > 0)
+      passGates({ ...caller, actor, cwd: root }, { effects, gates, task, run: step, call: {} }, call);
+  }
+  command(caller, id, { type: "startRun", step: step.id, call });
+
+  const [program = "", ...args] = argumentsOf(def);
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd: join(root, def.cwd ?? ""),
+    env: { ...terminal.env, ...step.entry.env },
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: def.timeoutMs,
+    killSignal: "SIGKILL",
+    maxBuffer: 1 << 28,
+  });
+  terminal.err(`${stdout ?? ""}${stderr ?? ""}`);
+  const neverStarted = errorCode(error) === "ENOENT" || errorCode(error) === "EACCES";
+  const exitCode = neverStarted ? 127 : error ? undefined : (status ?? undefined);
+  return command(caller, id, {
+    type: "endRun",
+    call,
+    exitCode,
+    stdout: stdout ?? "",
+    stderr: stderr ?? error?.message,
+  });
+}

@@ -1,0 +1,137 @@
+/** The operations and the human's commands on a command line. `rolepack` and `shim.cjs` both offer them. */
+import { type Command, Option } from "commander";
+import { cancel, pause, resolveRequest } from "../operations/human.ts";
+import { listAllTasks, perform } from "../operations/perform.ts";
+import { type Reply, replyText } from "../operations/reply.ts";
+import {
+  OPERATION_NAMES,
+  OPERATIONS,
+  type Operation,
+  type OperationName,
+  type Parameter,
+} from "../operations/table.ts";
+import { callerAt, onlooker } from "./caller.ts";
+import { defineRecordCommands } from "./record-commands.ts";
+import { runStep } from "./run-step.ts";
+import { type Result, repeated, type Session, usageError } from "./terminal.ts";
+
+const GROUPS = {
+  task: "open, follow and steer tasks",
+  step: "assign, hand in and run steps",
+  decision: "record and list decisions",
+  risk: "record and list risks",
+  memory: "write and search memory",
+  message: "send and read messages between roles",
+};
+const LOOKING: OperationName[] = ["task_status", "memory_read"];
+const NEEDS_NO_ID: OperationName[] = ["task_status", "memory_read", "memory_write"];
+const AS_ROLE = ["--as <role>", "act as this role, which the record marks as claimed"] as const;
+
+type Flags = Record<string, unknown> & { as?: string };
+
+function resultOf(reply: Reply): Result {
+  return { text: replyText(reply), data: reply };
+}
+
+function optionsFor(name: string, { type, about, values }: Parameter): Option[] {
+  const placeholder = {
+    string: ` <${values?.join("|") ?? "text"}>`,
+    integer: " <number>",
+    list: " <text>",
+    json: " <json>",
+    boolean: "",
+  }[type];
+  const spellings = [...new Set([name.replaceAll("_", "-"), name])];
+  return spellings.map((spelling, index) => {
+    const option = new Option(
+      `--${spelling}${placeholder}`,
+      type === "list" ? `${about} Repeat the flag for each.` : about,
+    );
+    return (type === "list" ? option.argParser(repeated) : option).hideHelp(index > 0);
+  });
+}
+
+function defineOperation(group: Command, name: OperationName, session: Session): void {
+  const { about, parameters }: Operation = OPERATIONS[name];
+  const [noun = "", verb = ""] = name.split("_");
+  const command = group
+    .command(verb)
+    .description(about)
+    .option(...AS_ROLE);
+  // `risk update R001` needs no task, since the record's id finds it.
+  const takesRecordId = verb === "update";
+  if (parameters.task)
+    command.argument(
+      NEEDS_NO_ID.includes(name) ? "[id]" : "<id>",
+      takesRecordId ? `the ${noun}'s id, or its task's` : "the task's id",
+    );
+  const options = Object.entries(parameters).flatMap(([key, parameter]) =>
+    key === "task" ? [] : { key, spellings: optionsFor(key, parameter) },
+  );
+  for (const option of options.flatMap(({ spellings }) => spellings)) command.addOption(option);
+
+  command.action(
+    session.action(() => {
+      const flags: Flags = command.opts();
+      const [id] = command.args;
+      const args: Record<string, unknown> = {};
+      for (const { key, spellings } of options)
+        args[key] = spellings.map((option) => flags[option.attributeName()]).find((value) => value !== undefined);
+      if (id !== undefined) args[takesRecordId && !/^T/i.test(id) ? noun : "task"] = id;
+      const missing = options.find(({ key }) => parameters[key]?.required && args[key] === undefined);
+      if (missing) usageError(`required option '${missing.spellings[0]?.flags}' not specified`);
+      const caller = LOOKING.includes(name) && flags.as === undefined ? onlooker(session) : callerAt(session, flags.as);
+      return resultOf(perform(caller, name, args));
+    }),
+  );
+}
+
+function defineHumanCommands(program: Command, task: Command, session: Session): void {
+  const human = (parent: Command, usage: string, about: string): Command =>
+    parent
+      .command(usage)
+      .description(about)
+      .addOption(new Option(...AS_ROLE).hideHelp());
+  const responses = [
+    ["approve", "[note...]", "approve a request, or accept a level 4 risk"],
+    ["reject", "[reason...]", "reject a request"],
+    ["answer", "<text...>", "answer a question, or end an escalation with retry or override"],
+  ] as const;
+  for (const [response, words, about] of responses) {
+    human(program, `${response} <id> ${words}`, about).action(
+      session.action((id: string, text: string[], flags: Flags) =>
+        resultOf(resolveRequest(callerAt(session, flags.as), response, id, text.join(" ") || undefined)),
+      ),
+    );
+  }
+  for (const [verb, run, about] of [
+    ["pause", pause, "Lift the task's rules until you resume it."],
+    ["cancel", cancel, "End a task without completing it."],
+  ] as const) {
+    human(task, `${verb} <id>`, about).action(
+      session.action((id: string, flags: Flags) => resultOf(run(callerAt(session, flags.as), id))),
+    );
+  }
+}
+
+export function defineTaskCommands(program: Command, session: Session): void {
+  const entries = Object.entries(GROUPS).map(([name, about]) => [name, program.command(name).description(about)]);
+  const groups = Object.fromEntries(entries) as Record<keyof typeof GROUPS, Command>;
+  for (const name of OPERATION_NAMES) defineOperation(groups[name.split("_")[0] as keyof typeof GROUPS], name, session);
+  groups.task
+    .command("list")
+    .description("List every task.")
+    .action(session.action(() => resultOf(listAllTasks(onlooker(session)))));
+  groups.step
+    .command("run <id>")
+    .description("Run the task's ready `run` step here. Its exit status decides.")
+    .option("--step <text>", "The step's id, if several are ready.")
+    .option(...AS_ROLE)
+    .action(
+      session.action((id: string, flags: { step?: string; as?: string }) =>
+        resultOf(runStep(callerAt(session, flags.as), session, id.toUpperCase(), flags.step)),
+      ),
+    );
+  defineHumanCommands(program, groups.task, session);
+  defineRecordCommands(program, groups, session);
+}

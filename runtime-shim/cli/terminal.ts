@@ -1,0 +1,106 @@
+/** What every command line shares: exit codes, and `--json` as exactly one object. */
+import { Command, CommanderError } from "commander";
+import { errorCode } from "../disk.ts";
+import { isRefusal, messageOf } from "../refusal.ts";
+
+export interface Result {
+  text: string;
+  data?: object;
+  /** Set for a refusal or a finding, which exits 1, or for wrong usage, which exits 2. */
+  error?: { code: string; message: string };
+}
+
+export interface Terminal {
+  cwd: string;
+  /** The project, if it is not to be looked for from `cwd`. */
+  root?: string;
+  env: Record<string, string | undefined>;
+  out(text: string): void;
+  err(text: string): void;
+}
+
+export interface Session extends Terminal {
+  /** Wraps a command's action, so that its result is what gets printed. */
+  action<Args extends unknown[]>(run: (...args: Args) => Result | Promise<Result>): (...args: Args) => Promise<void>;
+}
+
+export function processTerminal(): Terminal {
+  // A reader such as `head` may close the pipe early, which is no error of ours.
+  process.stdout.on("error", (error) => {
+    if (errorCode(error) !== "EPIPE") throw error;
+  });
+  return {
+    cwd: process.cwd(),
+    env: process.env,
+    out: (text) => process.stdout.write(text),
+    err: (text) => process.stderr.write(text),
+  };
+}
+
+export function usageError(message: string): never {
+  throw new CommanderError(2, "usage", message);
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function resultOf(error: unknown, printed: string): Result {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return { text: printed.trimEnd(), data: { text: printed.trimEnd() } };
+    const message = error.code === "commander.help" ? printed.trimEnd() : error.message.replace(/^error: /, "");
+    return {
+      text: error.code === "commander.help" ? message : `rolepack: ${message}\nSee --help.`,
+      error: { code: "usage", message },
+    };
+  }
+  const message = isRefusal(error) ? error.message : `rolepack: ${messageOf(error)}`;
+  return {
+    text: message,
+    error: { code: isRefusal(error) ? error.code : errorCode(error) ? "io" : "internal", message },
+  };
+}
+
+/** Agents write some of what is printed, and a control character could redraw a human's terminal. */
+function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export async function runProgram(
+  argv: string[],
+  terminal: Terminal,
+  define: (program: Command, session: Session) => void,
+): Promise<number> {
+  let result: Result = { text: "" };
+  let printed = "";
+  let thrown = false;
+  const collect = (text: string): void => {
+    printed += text;
+  };
+  const program = new Command("rolepack")
+    .option("--json", "print one JSON object")
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: collect, writeErr: collect });
+  define(program, {
+    ...terminal,
+    action:
+      (run) =>
+      async (...args) => {
+        result = await run(...args);
+      },
+  });
+  try {
+    await program.parseAsync(argv, { from: "user" });
+  } catch (error) {
+    result = resultOf(error, printed);
+    thrown = true;
+  }
+  const { text, data, error } = result;
+  if (program.opts().json) terminal.out(`${JSON.stringify({ ok: !error, error, ...data })}\n`);
+  else if (text) (thrown && error ? terminal.err : terminal.out)(`${printable(text)}\n`);
+  return error ? (error.code === "usage" ? 2 : 1) : 0;
+}

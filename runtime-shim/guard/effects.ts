@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import type { Project } from "../project.ts";
+import { refuse } from "../refusal.ts";
+import type { Action } from "./action.ts";
+import { locate, type Place } from "./paths.ts";
+import { UNKNOWN } from "./shell/reading.ts";
+import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
+
+/** What an action would do, worked out once for all the rules. */
+export interface Effects {
+  action: Action;
+  /** Where it writes. For a path that is only partly known, this is the best guess. */
+  places: Place[];
+  shell?: ShellEffects;
+  /** Some path that it writes is not certain. */
+  writesBlindly: boolean;
+  /** It writes a file, or runs something that is not known to be inspection. */
+  isWork: boolean;
+}
+
+function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
+  const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""));
+  if (action.foreign) shell.unresolved.push("it is not a POSIX shell command");
+  else if (shell.parseError) {
+    refuse(
+      "command-unreadable",
+      `The command cannot be checked: ${shell.parseError}.`,
+      "write it as plain, shorter bash.",
+    );
+  }
+  const places = shell.writes.flatMap(({ path, cwd: from, tree, entry }) => {
+    // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
+    const guess = path.text.replaceAll(UNKNOWN, "_");
+    return locate(project, path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
+  });
+  const onlyInspects =
+    shell.unresolved.length === 0 && shell.calls.every(({ needsRight, inspects }) => inspects || !needsRight);
+  const writesBlindly = shell.writes.some(({ path }) => !path.known);
+  return { action, shell, places, writesBlindly, isWork: places.length > 0 || !onlyInspects };
+}
+
+export function effectsOf(project: Project, action: Action, cwd: string): Effects {
+  if (action.kind === "shell") return shellEffects(project, action, cwd);
+  if (action.kind !== "write") return { action, places: [], writesBlindly: false, isWork: false };
+  if (action.paths.length === 0 || action.paths.some((path) => typeof path !== "string" || path === "")) {
+    refuse("cannot-decide", "The call does not say which file it writes.", "name the file.");
+  }
+  return {
+    action,
+    places: action.paths.flatMap((path) => locate(project, cwd, path)),
+    writesBlindly: false,
+    isWork: true,
+  };
+}

@@ -1,0 +1,101 @@
+/** Rule 3: no agent changes what enforces the rules, or acts as the human. */
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readText } from "../disk.ts";
+import type { Policy } from "../policy.ts";
+import { HOME, type Project } from "../project.ts";
+import { REPAIR, refuse } from "../refusal.ts";
+import type { Effects } from "./effects.ts";
+import { contains, foldName, followLinks, nameOfPlace, type Place, relativeInside, touches } from "./paths.ts";
+
+export const HUMAN_COMMANDS = ["approve", "reject", "answer", "task"];
+
+function hookSettings(policy: Policy): string[] {
+  return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
+}
+
+/** Each generated file by its own name and, if it is written through a link, by where that leads. */
+function generatedFiles({ root }: Project): string[] {
+  const text = readText(join(root, HOME, "manifest.json"));
+  if (text === undefined) refuse("cannot-decide", `${HOME}/manifest.json is missing.`, REPAIR);
+  const { files, shared } = JSON.parse(text) as Record<"files" | "shared", Record<string, { real?: string }>>;
+  return Object.entries({ ...files, ...shared }).flatMap(([path, { real }]) => (real ? [path, real] : path));
+}
+
+function isHookSettings(project: Project, place: Place): boolean {
+  return hookSettings(project.policy).some((file) => {
+    if ([place.real, place.named].some((path) => foldName(path).endsWith(`/${foldName(file)}`))) return true;
+    const copies = [project.root, homedir()].map((folder) => followLinks(join(folder, file)));
+    return copies.some((copy) => copy === place.real || (place.tree && contains(place.real, copy) && existsSync(copy)));
+  });
+}
+
+function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
+  if ([real, named].some((path) => foldName(path).split("/").includes(HOME))) return true;
+  return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, HOME)));
+}
+
+function checkPlaces(project: Project, places: Place[]): void {
+  const generated = places.some(({ path }) => path !== undefined) ? generatedFiles(project) : [];
+  // Another worktree as a whole is the user's to remove; it is the build in force that must stay.
+  const isOtherWorktree = ({ path, root }: Place): boolean => path === "" && root !== project.root;
+  for (const place of places) {
+    const name = nameOfPlace(place);
+    if (isOwnFolder(project, place)) {
+      const what = place.tree && !foldName(name).includes(HOME) ? `${name} holds ${HOME}/, which` : name;
+      refuse(
+        "protected-file",
+        `${what} belongs to rolepack.`,
+        `name only other files, and use rolepack's operations for tasks.`,
+      );
+    }
+    if (isHookSettings(project, place)) {
+      refuse("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
+    }
+    const byName = { ...place, path: relativeInside(place.root, place.named) };
+    if (!isOtherWorktree(place) && generated.some((file) => touches(place, file) || touches(byName, file))) {
+      refuse(
+        "protected-file",
+        `${name} is, or holds, a generated file.`,
+        "change the pack instead, then run `rolepack build`.",
+      );
+    }
+  }
+}
+
+function namesChatCommand(policy: Policy, text: string): boolean {
+  const commands = [...HUMAN_COMMANDS, ...Object.keys(policy.workflows)].map((name) => `/${policy.prefix}${name}`);
+  return text.split(/[\s'"`=]+/).some((word) => word === "/rolepack" || commands.includes(word));
+}
+
+function refuseAsHuman(what: string): never {
+  return refuse(
+    "human-only",
+    `${what} is for the user alone.`,
+    "use rolepack's operations, or tell the user what you need and wait.",
+  );
+}
+
+export function checkProtection(project: Project, { action, places, shell }: Effects): void {
+  const { policy } = project;
+  if (action.kind === "schedule" && namesChatCommand(policy, action.prompt.trim().split(/\s/)[0] ?? "")) {
+    refuseAsHuman("That chat command");
+  }
+  if (shell && action.kind === "shell") {
+    const forbidden = shell.calls.find(({ own }) => own === "forbidden");
+    if (forbidden) refuseAsHuman(`\`${forbidden.shown}\``);
+    const hosts = Object.values(policy.hosts).flatMap(({ programs }) => programs);
+    if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, action.command)) {
+      refuseAsHuman("Typing a chat command into another host process");
+    }
+    const named = [HOME, ...hookSettings(policy)].find((name) => shell.inlineCode.some((code) => code.includes(name)));
+    if (named)
+      refuse(
+        "protected-file",
+        `The command's inline program names ${named}.`,
+        "read it with `cat`, and leave it unchanged.",
+      );
+  }
+  checkPlaces(project, places);
+}

@@ -1,0 +1,102 @@
+/** Turns a parsed word into the arguments that the shell would make of it. */
+import type { Word as WordNode, WordPart } from "unbash";
+import { expandPattern } from "../../workspace.lazy.ts";
+import { expandHome } from "../paths.ts";
+import { UNKNOWN, type Word } from "./reading.ts";
+
+const MAX_ALTERNATIVES = 256;
+
+export interface WordScope {
+  cwds: string[];
+  /** The values that a variable may hold. Only those the shell itself sets are certain. */
+  variable(name: string): Word[] | undefined;
+}
+
+interface Piece extends Word {
+  /** The same text as a glob pattern, in which only unquoted wildcards are active. */
+  pattern: string;
+  isGlob?: boolean;
+  /** An unquoted variable's value falls apart at its spaces. */
+  splits?: boolean;
+}
+
+function plain(text: string, known = true): Piece {
+  return { text, known, pattern: text.replace(/[\\*?[\]{}()!|+@]/g, "\\$&") };
+}
+
+const MYSTERY = [plain(UNKNOWN, false)];
+
+function combine(lists: Piece[][]): Piece[] {
+  return lists.reduce(
+    (heads, tails) =>
+      heads.length * tails.length > MAX_ALTERNATIVES
+        ? MYSTERY
+        : heads.flatMap((head) =>
+            tails.map((tail) => ({
+              text: head.text + tail.text,
+              pattern: head.pattern + tail.pattern,
+              known: head.known && tail.known,
+              isGlob: head.isGlob || tail.isGlob,
+              splits: head.splits || tail.splits,
+            })),
+          ),
+    [plain("")],
+  );
+}
+
+function alternativesOf(part: WordPart, scope: WordScope, quoted: boolean): Piece[] {
+  const variable = (name: string): Piece[] =>
+    scope.variable(name)?.map(({ text, known }) => ({ ...plain(text, known), splits: !quoted })) ?? MYSTERY;
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return [plain(part.value, !part.value.includes(UNKNOWN))];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return combine(part.parts.map((inner) => alternativesOf(inner, scope, true)));
+    case "Glob":
+      return /[$`'"\\]/.test(part.text)
+        ? MYSTERY
+        : [{ text: part.text, pattern: part.text, known: true, isGlob: true }];
+    case "BraceExpansion": {
+      const list = /^\{([\w./@%+=:,*?-]*,[\w./@%+=:,*?-]*)\}$/.exec(part.text)?.[1];
+      return (
+        list?.split(",").map((text) => ({ text, pattern: text, known: true, isGlob: /[*?]/.test(text) })) ?? MYSTERY
+      );
+    }
+    case "SimpleExpansion":
+      return variable(part.text.slice(1));
+    case "ParameterExpansion":
+      return part.operation || part.prefix || part.index ? MYSTERY : variable(part.parameter);
+    case "CommandExpansion":
+      return part.text === "$(pwd)" ? variable("PWD") : MYSTERY;
+    case "ProcessSubstitution":
+      return [plain("/dev/fd/63")];
+    default:
+      return MYSTERY;
+  }
+}
+
+function expandPiece(piece: Piece, scope: WordScope, atHome: boolean): Word[] {
+  const home = (text: string): string => (atHome ? expandHome(text) : text);
+  const text = home(piece.text);
+  const known = piece.known && !(atHome && text.startsWith("~"));
+  if (piece.splits && /\s/.test(text))
+    return text
+      .trim()
+      .split(/\s+/)
+      .map((each) => ({ text: each, known: false }));
+  if (!piece.isGlob || text.includes(UNKNOWN)) return [{ text, known }];
+  // Without `globstar`, two stars are one.
+  const pattern = home(piece.pattern).replace(/\*{2,}/g, "*");
+  const matches = scope.cwds.flatMap((cwd) => expandPattern(cwd, pattern, false));
+  return (matches.length > 0 ? matches : [text]).map((each) => ({ text: each, known }));
+}
+
+export function expandWord(node: WordNode, scope: WordScope): Word[] {
+  const pieces = node.parts
+    ? combine(node.parts.map((part) => alternativesOf(part, scope, false)))
+    : [plain(node.value)];
+  return pieces.flatMap((piece) => expandPiece(piece, scope, node.text.startsWith("~")));
+}

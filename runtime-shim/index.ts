@@ -1,0 +1,56 @@
+/** What a host's adapter may use. In a build, this is `.rolepack/shim.cjs`, and each adapter is a part beside it. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runShimCommand } from "./cli/cli.lazy.ts";
+import { serveOperations } from "./mcp.lazy.ts";
+import { HOME } from "./project.ts";
+import { asRefusal } from "./refusal.ts";
+
+export { readText, writeAtomically } from "./disk.ts";
+export type { Action } from "./guard/action.ts";
+export { asWindowsReadsIt } from "./guard/paths.ts";
+export { HUMAN_COMMANDS } from "./guard/protection.ts";
+export { fileNameFor } from "./journal/bindings.ts";
+export type { Agent, Human } from "./kernel/state.ts";
+export type { Reply } from "./operations/reply.ts";
+export { openProject, type Project } from "./project.ts";
+export { asRefusal, refuse } from "./refusal.ts";
+export {
+  chatCommand,
+  isOperation,
+  observeChildEnd,
+  observeResult,
+  observeStart,
+  observeStop,
+  observeTurn,
+  perform,
+  replyText,
+} from "./session/engine.lazy.ts";
+export { type HookAnswer, mayAwaitResult, roleAskedFor, roleNamed, textField } from "./session/hosts.ts";
+export { judge, type Ruling, taskOf, type Visit } from "./session/judge.ts";
+
+/** A host's adapter, from the parts beside the shim. */
+export function adapter<Adapter>(root: string, host: string): Adapter {
+  if (!/^[a-z-]+$/.test(host)) throw new Error(`unknown host ${host}`);
+  return require(join(root, HOME, "parts", `${host}.cjs`));
+}
+
+function runHook(root: string, host: string): void {
+  try {
+    type Hook = { answerHook(root: string, payload: unknown): { output?: object; refusal?: string } };
+    const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
+    const { output, refusal } = adapter<Hook>(root, host).answerHook(root, payload);
+    if (output) process.stdout.write(JSON.stringify(output));
+    if (refusal) throw Object.assign(new Error(refusal), { name: "Refusal" });
+  } catch (error) {
+    // Exit 2 with a reason is a refusal on every host that runs command hooks.
+    process.stderr.write(asRefusal(error).message);
+    process.exitCode = 2;
+  }
+}
+
+export function main(root: string, argv: string[]): void {
+  if (argv[0] === "hook") runHook(root, argv[1] ?? "");
+  else if (argv[0] === "mcp") serveOperations(root);
+  else void runShimCommand(argv, root);
+}

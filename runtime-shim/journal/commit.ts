@@ -1,0 +1,46 @@
+import { sha256 } from "../hash.ts";
+import type { World } from "../kernel/draft.ts";
+import type { Event } from "../kernel/events.ts";
+import { apply } from "../kernel/fold.ts";
+import type { Actor, Ledger } from "../kernel/state.ts";
+
+export const JOURNAL_FORMAT = 1;
+
+export interface Link {
+  seq: number;
+  hash: string;
+}
+
+export interface Commit extends Link {
+  format: number;
+  prev: string;
+  at: number;
+  actor: Actor;
+  events: Event[];
+  /** Made under `enforce: warn`. */
+  unenforced?: true;
+}
+
+export const ORIGIN: Link = { seq: 0, hash: "" };
+
+export function makeCommit(after: Link, { now, actor, policy }: World, events: Event[]): Commit {
+  const unenforced = policy.enforce === "warn" || undefined;
+  const body = { format: JOURNAL_FORMAT, seq: after.seq + 1, prev: after.hash, at: now, actor, events, unenforced };
+  return { ...body, hash: sha256(JSON.stringify(body)) };
+}
+
+/** Why `commit` cannot follow `after`, if it cannot. */
+export function flawIn(commit: Commit | undefined, after: Link): string | undefined {
+  const name = `commit ${after.seq + 1}`;
+  if (commit === null || typeof commit !== "object") return `${name} is unreadable`;
+  const { hash, ...body } = commit;
+  if (hash !== sha256(JSON.stringify(body))) return `${name} was edited`;
+  if (commit.format !== JOURNAL_FORMAT) return `${name} has format ${commit.format}, which needs a newer rolepack`;
+  return commit.seq === after.seq + 1 && commit.prev === after.hash
+    ? undefined
+    : `${name} does not follow the one before`;
+}
+
+export function applyCommit(state: Ledger, { events, at }: Commit): Ledger {
+  return events.reduce((current, event) => apply(current, event, at), state);
+}

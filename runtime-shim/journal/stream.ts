@@ -1,0 +1,129 @@
+/** A stream is a folder of numbered commits, each one immutable file. There are no locks. */
+import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, listFolder, readText, temporaryBeside, writeAtomically } from "../disk.ts";
+import { sha256 } from "../hash.ts";
+import { emptyLedger } from "../kernel/fold.ts";
+import type { Ledger } from "../kernel/state.ts";
+import type { Project } from "../project.ts";
+import { refuse } from "../refusal.ts";
+import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
+
+/** Gates and refusals that belong to no task. */
+export const PROJECT_STREAM = "project";
+/** Summaries, long-term memory and imported records. */
+export const RECORDS_STREAM = "records";
+export const TASK_ID = /^T\d{3,}$/;
+
+const SNAPSHOT_EVERY = 64;
+/** Raise this when the fold changes, so that old snapshots are dropped. */
+const SNAPSHOT_SHAPE = 1;
+
+export interface Head extends Link {
+  state: Ledger;
+}
+
+export function streamDir({ stateDir }: Project, stream: string): string {
+  return TASK_ID.test(stream) ? join(stateDir, "tasks", stream) : join(stateDir, stream);
+}
+
+function commitPath(dir: string, seq: number): string {
+  return join(dir, `${String(seq).padStart(6, "0")}.json`);
+}
+
+function parse<T>(text: string | undefined): T | undefined {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** The commits that follow `from`, up to the first flaw. */
+function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string } {
+  // Read first, so that it is never ahead of the commits. It shows a loss at the end, which the chain cannot.
+  const reached = Number(readText(join(dir, "head")) ?? 0);
+  const commits: Commit[] = [];
+  for (let last = from; ; last = commits.at(-1) as Commit) {
+    const text = readText(commitPath(dir, last.seq + 1));
+    if (text === undefined)
+      return last.seq < reached ? { commits, flaw: `commit ${last.seq + 1} is missing` } : { commits };
+    const commit = parse<Commit>(text);
+    const flaw = flawIn(commit, last);
+    if (flaw) return { commits, flaw };
+    commits.push(commit as Commit);
+  }
+}
+
+/** Reads and checks every commit, trusting no snapshot. */
+export function readChain(project: Project, stream: string): { commits: Commit[]; flaw?: string } {
+  const dir = streamDir(project, stream);
+  const stored = listFolder(dir).filter((name) => /^\d+\.json$/.test(name)).length;
+  const chain = readAfter(dir, ORIGIN);
+  if (chain.flaw || chain.commits.length >= stored) return chain;
+  return { ...chain, flaw: `commit ${chain.commits.length + 1} is missing` };
+}
+
+function readSnapshot(dir: string): Head | undefined {
+  const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
+  if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
+  const head = JSON.parse(body) as Head;
+  return parse<Commit>(readText(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
+}
+
+export function refuseDamaged(stream: string, flaw: string): never {
+  const next = TASK_ID.test(stream)
+    ? `ask the user to restore it, or to give the task up with \`node .rolepack/shim.cjs task cancel ${stream}\`.`
+    : `ask the user to restore .rolepack/state/${stream}, or to move it away.`;
+  return refuse("journal-damaged", `The journal of ${stream} is damaged: ${flaw}.`, next);
+}
+
+export function readHead(project: Project, stream: string): Head {
+  const dir = streamDir(project, stream);
+  const start = readSnapshot(dir) ?? { ...ORIGIN, state: emptyLedger() };
+  const { commits, flaw } = readAfter(dir, start);
+  if (flaw) refuseDamaged(stream, flaw);
+  const { seq, hash } = commits.at(-1) ?? start;
+  return { seq, hash, state: commits.reduce(applyCommit, start.state) };
+}
+
+/** Makes a folder under the state folder, which keeps itself out of git. */
+export function ensureStateDir({ stateDir }: Project, dir: string): void {
+  mkdirSync(dir, { recursive: true });
+  if (readText(join(stateDir, ".gitignore")) === undefined) writeAtomically(join(stateDir, ".gitignore"), "*\n");
+}
+
+/** Publishes a whole file under a name, only if that name is free. */
+export function createExclusively(path: string, content: string): boolean {
+  const temporary = temporaryBeside(path);
+  try {
+    const file = openSync(temporary, "wx");
+    try {
+      writeFileSync(file, content);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    linkSync(temporary, path);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** False if another writer took the commit's number first. `state` is the state after the commit. */
+export function publish(project: Project, stream: string, commit: Commit, state: Ledger): boolean {
+  const dir = streamDir(project, stream);
+  const { seq, hash } = commit;
+  ensureStateDir(project, dir);
+  if (!createExclusively(commitPath(dir, seq), `${JSON.stringify(commit)}\n`)) return false;
+  writeAtomically(join(dir, "head"), String(seq));
+  if (seq % SNAPSHOT_EVERY === 0) {
+    const body = JSON.stringify({ seq, hash, state });
+    writeAtomically(join(dir, "snapshot"), `${sha256(SNAPSHOT_SHAPE + body)}\n${body}`);
+  }
+  return true;
+}

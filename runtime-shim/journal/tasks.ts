@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { listFolder } from "../disk.ts";
+import { isTask } from "../kernel/queries.ts";
+import type { Task } from "../kernel/state.ts";
+import type { Project } from "../project.ts";
+import { isRefusal, refuse } from "../refusal.ts";
+import { byId } from "./ids.ts";
+import { readHead, TASK_ID } from "./stream.ts";
+
+export function findTask(project: Project, id: string): Task | undefined {
+  const state = TASK_ID.test(id) ? readHead(project, id).state : undefined;
+  return state && isTask(state) ? state : undefined;
+}
+
+export function refuseUnknownTask(id: string): never {
+  return refuse("task-unknown", `There is no task "${id}".`, "see `task list`, or call task_status with no task.");
+}
+
+export function readTask(project: Project, id: string): Task {
+  return findTask(project, id) ?? refuseUnknownTask(id);
+}
+
+/** One damaged task does not hide the others. */
+export function readAllTasks(project: Project): { tasks: Task[]; damaged: string[] } {
+  const tasks: Task[] = [];
+  const damaged: string[] = [];
+  for (const id of listFolder(join(project.stateDir, "tasks")).sort(byId)) {
+    try {
+      const task = findTask(project, id);
+      if (task) tasks.push(task);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      damaged.push(id);
+    }
+  }
+  return { tasks, damaged };
+}

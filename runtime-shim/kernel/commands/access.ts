@@ -1,0 +1,64 @@
+/** Who may give a task which command, and when. */
+import { own } from "../../policy.ts";
+import { refuse } from "../../refusal.ts";
+import type { AnyDraft, Draft, World } from "../draft.ts";
+import { findStep, isOpen, isTask, pendingRequests } from "../queries.ts";
+import type { Human, StepRun } from "../state.ts";
+
+export function requireRole({ policy }: Pick<World, "policy">, role: string): void {
+  if (own(policy.roles, role)) return;
+  const known = Object.keys(policy.roles);
+  const more = known.length > 30 ? ", …" : ".";
+  refuse("role-unknown", `The pack has no role "${role}".`, `use one of: ${known.slice(0, 30).join(", ")}${more}`);
+}
+
+/** An agent must be a role of the pack, and an open task must be its conversation's. */
+export function requireMember(draft: AnyDraft): void {
+  const { state, world } = draft;
+  const { actor } = world;
+  if (actor.kind !== "agent") return;
+  if (actor.role.startsWith("host:")) {
+    refuse("outside-agent", `${actor.role} is not a role of the pack.`, "report to the agent that started you.");
+  }
+  requireRole(world, actor.role);
+  if (!isTask(state) || !isOpen(state) || state.conversation === actor.conversation) return;
+  if (actor.evidence === "claimed") {
+    refuse("claim-refused", `${state.id} runs under hooks, where roles are observed.`, "let the role act in its host.");
+  }
+  refuse(
+    "other-conversation",
+    `${state.id} does not belong to this conversation.`,
+    actor.main ? `call task_resume for ${state.id}, if the user wants it taken over.` : "stop and report this.",
+  );
+}
+
+export function requireHuman({ world }: AnyDraft, what: string): Human {
+  if (world.actor.kind === "human") return world.actor;
+  return refuse("human-only", `Only a human can ${what}.`, "tell the user what you need from them, and wait.");
+}
+
+export function requireLead({ world: { actor } }: AnyDraft, what: string): void {
+  if (actor.kind !== "agent" || actor.main) return;
+  refuse("lead-only", `Only the lead can ${what}.`, "tell the lead in your report.");
+}
+
+export function requireOpen({ state }: Draft): void {
+  if (!isOpen(state)) refuse("task-closed", `${state.id} is ${state.state}.`, "open a new task for further work.");
+}
+
+export function requireActive(draft: Draft, { finishing = false } = {}): void {
+  const task = draft.state;
+  requireOpen(draft);
+  if (task.paused) refuse("task-on-hold", `${task.id} is paused.`, "wait until the user resumes it.");
+  // Work that is already running may still be handed in.
+  if (finishing) return;
+  if (task.state === "blocked")
+    refuse("task-on-hold", `${task.id} is blocked.`, "call task_move to in_execution first.");
+  const escalation = pendingRequests(task).find(({ kind }) => kind === "escalation");
+  if (escalation) refuse("task-on-hold", `${task.id} is escalated.`, `wait until the user answers ${escalation.id}.`);
+}
+
+export function requireStep({ state }: Draft, id: string): StepRun {
+  const known = state.steps.map((step) => step.id).join(", ") || "(none yet)";
+  return findStep(state, id) ?? refuse("step-unknown", `${state.id} has no step "${id}".`, `use one of: ${known}.`);
+}

@@ -1,0 +1,90 @@
+/** A human's `approve`, `reject` and `answer`. */
+import { refuse } from "../../refusal.ts";
+import type { AnyDraft, Draft } from "../draft.ts";
+import { fail, finish, reopen } from "../flow/advance.ts";
+import { findStep, isTask, pendingRequests } from "../queries.ts";
+import type { Ledger, Request, StepRun } from "../state.ts";
+import { requireHuman } from "./access.ts";
+
+export interface Respond {
+  id: string;
+  response: "approve" | "reject" | "answer";
+  text?: string;
+}
+
+export function takesAnswer({ kind }: Request): boolean {
+  return kind === "ask" || kind === "question" || kind === "escalation";
+}
+
+function requirePending(state: Ledger, id: string): Request {
+  const request = state.requests.findLast((each) => each.id === id);
+  const open = pendingRequests(state).map((each) => each.id);
+  const next = open.length > 0 ? `these are open: ${open.join(", ")}.` : "nothing else waits here.";
+  if (!request && state.risks.some((risk) => risk.id === id)) {
+    refuse(
+      "answer-invalid",
+      `Only an open risk of level 4 can be accepted, and ${id} is not one.`,
+      "use `risk update`.",
+    );
+  }
+  if (!request) refuse("request-unknown", `There is no request ${id}.`, next);
+  if (request.status === "void") refuse("request-closed", `${id} is void: what it was about has changed.`, next);
+  if (request.status !== "pending") refuse("request-closed", `${id} is already ${request.status}.`, next);
+  return request;
+}
+
+function checkedAnswer(request: Request, { id, response, text }: Respond): string | undefined {
+  const choices = request.choices ?? [];
+  const usage = takesAnswer(request) ? `answer ${id} ${choices.join("|") || "TEXT"}` : `approve ${id}, or reject ${id}`;
+  if (takesAnswer(request) !== (response === "answer")) {
+    refuse("answer-invalid", `${id} (${request.kind}) cannot take "${response}".`, `${usage}.`);
+  }
+  if (response !== "answer") return text;
+  const given = text?.trim() ?? "";
+  const choice =
+    choices.find((each) => each === given) ?? choices.find((each) => each.toLowerCase() === given.toLowerCase());
+  const answer = choices.length > 0 ? choice : given;
+  return answer || refuse("answer-invalid", `"${given}" does not answer ${id}.`, `${usage}.`);
+}
+
+function endEscalation(draft: Draft, step: StepRun, { retry }: Request, answer: string | undefined): void {
+  if (answer === "override")
+    finish(draft, step, { overridden: true }, step.def.kind === "if" ? step.def.whenFalse : undefined);
+  else reopen(draft, findStep(draft.state, retry?.step) ?? step, retry?.feedback, { renew: true });
+}
+
+function resumeStep(draft: Draft, step: StepRun, request: Request): void {
+  const { id, kind, status, answer, text, files } = request;
+  const reason = answer ? `: ${answer}` : ".";
+  if (kind === "escalation") {
+    endEscalation(draft, step, request, answer);
+  } else if (kind === "ask") {
+    finish(draft, step, { output: { choice: answer ?? "" } });
+  } else if (kind === "approval" && status === "approved") {
+    const grant = step.def.kind === "approval" ? step.def.grants : undefined;
+    draft.emit({ type: "step.approved", step: step.id, files, grant });
+    finish(draft, step, { output: { approved: true } });
+  } else if (kind === "approval") {
+    fail(draft, step, `The user rejected step ${step.id}${reason}`, { output: { approved: false } });
+  } else if (step.def.kind === "run" && status === "rejected") {
+    fail(draft, step, `The user rejected the command of step ${step.id}${reason}`);
+  } else {
+    const feedback =
+      kind === "gate" ? `The user ${status} ${id} (${text})${reason}` : `Asked "${text}", the user said${reason}`;
+    draft.emit({ type: "step.unparked", step: step.id, feedback });
+  }
+}
+
+export function respond(draft: AnyDraft, command: Respond): void {
+  const { id, response } = command;
+  const { channel } = requireHuman(draft, `${response} a request`);
+  const request = requirePending(draft.state, id);
+  const answer = checkedAnswer(request, command);
+  const status = ({ approve: "approved", reject: "rejected", answer: "answered" } as const)[response];
+  draft.emit({ type: "request.closed", id, status, answer, channel });
+  if (request.kind === "risk" && status === "approved") {
+    draft.emit({ type: "risk.updated", id, update: { ...draft.stamp, accepted: true } });
+  }
+  const step = isTask(draft.state) ? draft.state.steps.find(({ waitsOn }) => waitsOn === id) : undefined;
+  if (step) resumeStep(draft as Draft, step, request);
+}

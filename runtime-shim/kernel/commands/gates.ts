@@ -1,0 +1,88 @@
+import type { AnyDraft } from "../draft.ts";
+import { hasSeen } from "../fold.ts";
+import { findStep, isTask, nameOf, pendingRequests } from "../queries.ts";
+import type { Actor, Ledger, Request } from "../state.ts";
+
+export interface PassGate {
+  gates: string[];
+  /** A digest of the exact action. */
+  action: string;
+  text: string;
+  call: string;
+  /** The step that waits while the human decides. */
+  step?: string;
+  /** The host will put the question to a person itself. */
+  dialog: boolean;
+}
+
+export function askerOf(actor: Actor): string | undefined {
+  return actor.kind === "agent" ? `${actor.conversation} ${actor.instance ?? "main"}` : undefined;
+}
+
+function requestsFor(state: Ledger, role: string, action: string): Request[] {
+  return state.requests.filter(({ gate }) => gate?.role === role && gate.action === action);
+}
+
+/** The request that `passGate` left waiting, or nothing if the action may go ahead. */
+export function gateRequest(state: Ledger, role: string, command: PassGate): Request | undefined {
+  const requests = requestsFor(state, role, command.action);
+  if (hasSeen(state, "step.granted", command.call) || requests.some(({ usedBy }) => usedBy === command.call)) {
+    return undefined;
+  }
+  return requests.findLast(({ status }) => status === "pending");
+}
+
+function useGrants(draft: AnyDraft, { gates, call, text }: PassGate): boolean {
+  const steps = isTask(draft.state) ? draft.state.steps : [];
+  const granting = gates.flatMap((gate) => steps.find(({ grant }) => grant === gate) ?? []);
+  if (granting.length < gates.length) return false;
+  for (const { id } of granting) draft.emit({ type: "step.granted", step: id, call, text });
+  return true;
+}
+
+export function passGate(draft: AnyDraft, command: PassGate): void {
+  const { state } = draft;
+  const { gates, action, text, call, dialog } = command;
+  const role = nameOf(draft.world.actor);
+  const requests = requestsFor(state, role, action);
+  if (hasSeen(state, "step.granted", call) || requests.some(({ usedBy }) => usedBy === call)) return;
+  const approval = requests.find(({ status, usedBy }) => status === "approved" && usedBy === undefined);
+  if (approval) {
+    draft.emit({ type: "request.used", id: approval.id, call });
+    return;
+  }
+  if (useGrants(draft, command)) return;
+
+  const waiting = requests.find(
+    (request) => request.status === "pending" && request.dialog === (dialog ? call : undefined),
+  );
+  const id = waiting?.id ?? draft.world.newId("A");
+  const step = isTask(state) ? findStep(state, command.step) : undefined;
+  if (!waiting) {
+    const gate = { names: gates, role, action, asker: dialog ? askerOf(draft.world.actor) : undefined };
+    draft.emit({
+      type: "request.opened",
+      request: { id, kind: "gate", text, gate, step: step?.id, dialog: dialog ? call : undefined },
+    });
+  }
+  if (step && !dialog && step.phase !== "blocked") draft.emit({ type: "step.parked", step: step.id, on: id });
+}
+
+/** The call ran, so the person said yes. */
+export function acceptDialog(draft: AnyDraft, { call }: { call: string }): void {
+  const request = draft.state.requests.find(({ dialog, usedBy }) => dialog === call && usedBy === undefined);
+  if (!request) return;
+  draft.emit({ type: "request.closed", id: request.id, status: "approved", channel: "dialog" });
+  draft.emit({ type: "request.used", id: request.id, call });
+}
+
+/** Hosts report no event for a "no": it shows in that the turn ended and the call never ran. */
+export function declineDialogs(draft: AnyDraft, { calls }: { calls: string[] }): void {
+  const { state } = draft;
+  for (const { id, dialog } of pendingRequests(state)) {
+    if (dialog === undefined || !calls.includes(dialog)) continue;
+    draft.emit({ type: "request.closed", id, status: "rejected", channel: "dialog" });
+    const unrun = isTask(state) ? state.steps.find(({ owner }) => owner === dialog) : undefined;
+    if (unrun) draft.emit({ type: "step.released", step: unrun.id, interrupted: false });
+  }
+}

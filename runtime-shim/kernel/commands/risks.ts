@@ -1,0 +1,59 @@
+import { refuse } from "../../refusal.ts";
+import type { AnyDraft, Draft } from "../draft.ts";
+import { isOpen, isTask, pendingRequests } from "../queries.ts";
+import { type CurrentRisk, currentRisk, isLive, type Risk, type RiskFacts, riskLevel } from "../records.ts";
+import { requireHuman, requireOpen } from "./access.ts";
+
+export type RecordRisk = Pick<Risk, "title" | "probability" | "impact" | "mitigation">;
+export type UpdateRisk = Partial<Omit<RiskFacts, "accepted">> & { risk: string };
+
+function riskNow(draft: AnyDraft, id: string): CurrentRisk {
+  const risk = draft.state.risks.find((each) => each.id === id);
+  return risk ? currentRisk(risk) : refuse("record-unknown", `There is no risk ${id} here.`, "see `risk list`.");
+}
+
+/** A level 4 risk waits for a human under its own id, for as long as it is one. */
+function keepRequest(draft: AnyDraft, id: string): void {
+  if (!isTask(draft.state) || !isOpen(draft.state)) return;
+  const risk = riskNow(draft, id);
+  const isNeeded = risk.level === 4 && isLive(risk) && !risk.accepted;
+  const isAsked = pendingRequests(draft.state).some((request) => request.id === id);
+  if (isAsked && !isNeeded) draft.emit({ type: "request.closed", id, status: "void" });
+  if (isNeeded && !isAsked) {
+    const text = `Accept this level 4 risk? ${risk.title} (mitigation: ${risk.mitigation ?? "none"})`;
+    draft.emit({ type: "request.opened", request: { id, kind: "risk", text } });
+  }
+}
+
+export function recordRisk(draft: Draft, { title, probability, impact, mitigation }: RecordRisk): void {
+  requireOpen(draft);
+  const origin = { id: draft.world.newId("R"), task: draft.state.id, ...draft.stamp };
+  const facts = { probability, impact, status: "open" as const, ...(mitigation && { mitigation }) };
+  draft.emit({ type: "risk.recorded", risk: { ...origin, title, ...facts, updates: [] } });
+  keepRequest(draft, origin.id);
+}
+
+export function updateRisk(draft: AnyDraft, command: UpdateRisk): void {
+  const { risk: id, probability, impact, status, mitigation, actualImpact } = command;
+  const given = Object.entries({ probability, impact, status, mitigation, actualImpact });
+  const changes: Partial<RiskFacts> = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+  const before = riskNow(draft, id);
+  const after = { ...before, ...changes };
+  if (Object.keys(changes).length === 0)
+    refuse("input-invalid", "There is nothing to record.", "give a field to change.");
+  if (after.probability < before.probability || after.impact < before.impact)
+    requireHuman(draft, "lower a risk's score");
+  // Closing a risk lifts its gate just as lowering it would.
+  const level = riskLevel(after.probability, after.impact);
+  if (
+    !isLive(after) &&
+    (level >= 4 || (level === 3 && !after.mitigation)) &&
+    (isLive(before) || level > before.level)
+  ) {
+    requireHuman(draft, `close a level ${level} risk${level === 3 ? " that has no mitigation" : ""}`);
+  }
+  if (before.accepted && after.probability * after.impact > before.probability * before.impact)
+    changes.accepted = false;
+  draft.emit({ type: "risk.updated", id, update: { ...draft.stamp, ...changes } });
+  keepRequest(draft, id);
+}

@@ -1,0 +1,158 @@
+import { isReadOnly, type JsonObject, own, type WorkStep } from "../../policy.ts";
+import { refuse } from "../../refusal.ts";
+import type { Draft } from "../draft.ts";
+import { checkFields } from "../fields.lazy.ts";
+import { finish, sendBack } from "../flow/advance.ts";
+import { collectArtifacts, sealReviewed } from "../flow/artifacts.ts";
+import { ask } from "../flow/requests.ts";
+import { descendantsOf, findStep, isFinished, reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
+import { requireStaffed } from "../staffing.ts";
+import { type Agent, type Evidence, SELF, type StepRun, type Verdict } from "../state.ts";
+import { requireActive, requireStep } from "./access.ts";
+
+export function startStep(draft: Draft, step: StepRun, owner: string, evidence: Evidence): void {
+  const task = draft.state;
+  const { policy } = draft.world;
+  const role = roleOf(step) as string;
+  requireActive(draft);
+  requireStaffed(policy, task, role);
+  // A manager that waits for its own assignments takes no place, or a limit of one would deadlock it.
+  const isWaiting = (each: StepRun): boolean => descendantsOf(task, each).some((member) => !isFinished(member));
+  const running = task.steps.filter((each) => each.phase === "running" && roleOf(each) && !isWaiting(each));
+  if (running.length >= (policy.maxConcurrent ?? Number.POSITIVE_INFINITY)) {
+    const names = running.map(({ id }) => id).join(", ");
+    refuse("too-many-running", `At most ${policy.maxConcurrent} steps may run at once.`, `wait for one of: ${names}.`);
+  }
+  draft.emit({ type: "step.started", step: step.id, owner, role, evidence });
+}
+
+/** On the command line the human may stand in for the lead, but never for another role. */
+export function actingAgent({ world: { actor }, state }: Draft): Agent {
+  return actor.kind === "agent" ? actor : { kind: "agent", role: state.lead, evidence: "claimed", main: true };
+}
+
+/** Refuses unless the step is, or can now be put, in the caller's hands. */
+export function takeUp(draft: Draft, step: StepRun): void {
+  const task = draft.state;
+  const agent = actingAgent(draft);
+  const role = roleOf(step);
+  if (stepsHeldBy(task, agent).includes(step)) return;
+  // A host that names no caller may also keep operations from a read-only child, whose report the lead then relays.
+  const wasStarted = step.phase === "ready" && step.interruptions > 0;
+  const isRelayed =
+    agent.evidence === "inferred" && wasStarted && isReadOnly(own(draft.world.policy.roles, role) ?? {});
+  if (isRelayed || stepsOpenTo(task, agent).includes(step)) {
+    startStep(draft, step, SELF, agent.evidence);
+  } else if (step.phase !== "ready" && step.phase !== "running") {
+    refuse("step-not-ready", `Step ${step.id} is ${step.phase}.`, "call task_status to see what comes next.");
+  } else {
+    const byHand = agent.evidence === "claimed" && task.conversation === undefined;
+    const next = byHand ? `submit it with --as ${role}.` : agent.main ? `have ${role} do it.` : "end with a report.";
+    refuse("not-step-owner", `Step ${step.id} ends only by the ${role} that was started for it.`, next);
+  }
+}
+
+export interface SubmitStep {
+  step: string;
+  summary?: string;
+  output?: JsonObject;
+  verdict?: Verdict;
+  blocked?: string;
+}
+
+function requireWork(step: StepRun): WorkStep {
+  const { def, id } = step;
+  if (def.kind === "work") return def;
+  if (def.kind === "run") {
+    refuse(
+      "step-is-command",
+      `Step ${id} passes only by its command's exit status.`,
+      "call task_status for the line to run.",
+    );
+  }
+  if (def.kind === "approval" || def.kind === "ask") {
+    refuse("human-only", `Step ${id} ends only by a human's answer to its request.`, "tell the user, and wait.");
+  }
+  return refuse("not-step-owner", `Step ${id} ends by itself.`, "call task_status to see what comes next.");
+}
+
+function checkedOutput(step: StepRun, def: WorkStep, output: JsonObject = {}): JsonObject {
+  if (Object.keys(def.output).length === 0) return output;
+  const { value, problems } = checkFields(def.output, output);
+  if (problems.length === 0) return value;
+  const shape = JSON.stringify(def.output);
+  return refuse(
+    "output-invalid",
+    `The output of ${step.id} is wrong: ${problems.join("; ")}.`,
+    `give \`output\` these fields: ${shape}`,
+  );
+}
+
+export function requireIndependent(draft: Draft, role: string, target: StepRun): void {
+  const work = [target, ...descendantsOf(draft.state, target).filter((step) => reviewedBy(step) === undefined)];
+  if (!work.some((step) => roleOf(step) === role || step.workers.includes(role))) return;
+  refuse("self-review", `${role} took part in ${target.id}, and cannot review it.`, "have another role review it.");
+}
+
+function requireAssignmentsDone(draft: Draft, step: StepRun): void {
+  const open = descendantsOf(draft.state, step).filter((member) => !isFinished(member));
+  if (open.length === 0) return;
+  const names = open.map((member) => `${member.id} (${roleOf(member)})`).join(", ");
+  refuse(
+    "step-incomplete",
+    `Step ${step.id} assigned steps that are unfinished.`,
+    `see these through first: ${names}.`,
+  );
+}
+
+export function submitStep(draft: Draft, command: SubmitStep): void {
+  requireActive(draft, { finishing: true });
+  const step = requireStep(draft, command.step);
+  const def = requireWork(step);
+  takeUp(draft, step);
+  const awaited = draft.state.messages.find(({ id }) => id === step.waitsOn);
+  if (awaited) refuse("step-not-ready", `Step ${step.id} waits for the reply to ${awaited.id}.`, "stop for now.");
+  if (command.blocked !== undefined) {
+    ask(draft, step, { kind: "question", text: command.blocked });
+    draft.emit({ type: "step.released", step: step.id, interrupted: false });
+    return;
+  }
+  const { verdict } = command;
+  const summary = command.summary ?? refuse("input-invalid", "`summary` is missing.", "say what was done.");
+  const target = findStep(draft.state, reviewedBy(step));
+  if (def.reviews === undefined && verdict)
+    refuse("input-invalid", `Step ${step.id} is no review.`, "leave out `verdict`.");
+  if (def.reviews !== undefined && !verdict) {
+    refuse("input-invalid", `Step ${step.id} is a review.`, "give `verdict`: approve or reject.");
+  }
+  requireAssignmentsDone(draft, step);
+  const result = {
+    summary,
+    output: checkedOutput(step, def, command.output),
+    artifacts: collectArtifacts(draft, step),
+  };
+
+  if (target && verdict) {
+    const { role, advisory = false } = def;
+    requireIndependent(draft, role, target);
+    const files = sealReviewed(draft, target);
+    draft.emit({ type: "step.judged", step: step.id, of: target.id, role, verdict, advisory, why: summary, files });
+    if (verdict === "reject" && !advisory) {
+      sendBack(draft, step, target, `${role} rejected ${target.id}: ${summary}`);
+      return;
+    }
+  }
+  finish(draft, step, result);
+}
+
+/** Called for a write or command that the guard has allowed. Only paths are kept, never contents. */
+export function noteWork(draft: Draft, command: { step: string; paths: string[] }): void {
+  const step = requireStep(draft, command.step);
+  takeUp(draft, step);
+  const paths = command.paths.filter((path) => !step.written.includes(path));
+  if (paths.length > 0) draft.emit({ type: "step.wrote", step: step.id, paths });
+}
+
+export function delegatesOf(draft: Draft, role: string): string[] {
+  return own(draft.world.policy.roles, role)?.delegates ?? [];
+}

@@ -1,0 +1,34 @@
+import type { Draft } from "../draft.ts";
+import { hasSeen } from "../fold.ts";
+import { childOf, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
+import type { Task } from "../state.ts";
+import { dismiss } from "./children.ts";
+import { actingAgent } from "./steps.ts";
+
+const MAX_REFUSED_STOPS = 2;
+
+function awaitsHuman(task: Task): boolean {
+  const canWork = task.steps.some(({ phase }) => phase === "ready");
+  return pendingRequests(task).some(({ kind }) => kind !== "risk" || !canWork);
+}
+
+/** Emits `stop.refused` if the caller should carry on instead. */
+export function requestStop(draft: Draft, { call }: { call?: string }): void {
+  const task = draft.state;
+  if (!isOpen(task) || hasSeen(task, "stop.refused", call)) return;
+  const agent = actingAgent(draft);
+  const child = childOf(task, agent);
+  const who = child?.call ?? "main";
+  if (!agent.main && !child) return;
+  const awaitsChild = task.children.some(({ gone, parent }) => !gone && (agent.main || parent === who));
+  if (awaitsChild) return;
+
+  const hasWork = agent.main ? !awaitsHuman(task) : stepsHeldBy(task, agent).some(({ phase }) => phase === "running");
+  const refusals = task.stops[who] ?? 0;
+  if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < MAX_REFUSED_STOPS) {
+    draft.emit({ type: "stop.refused", who, call });
+    return;
+  }
+  if (refusals > 0) draft.emit({ type: "stop.allowed", who });
+  if (child) dismiss(draft, child);
+}

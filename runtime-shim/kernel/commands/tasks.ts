@@ -1,0 +1,164 @@
+import { flattenSteps, type JsonObject, type Level, own, type Policy, type Workflow } from "../../policy.ts";
+import { refuse } from "../../refusal.ts";
+import type { AnyDraft, Draft, World } from "../draft.ts";
+import { checkFields } from "../fields.lazy.ts";
+import { addSteps } from "../flow/enter.ts";
+import { escalate } from "../flow/requests.ts";
+import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
+import { nameOf } from "../queries.ts";
+import { staff } from "../staffing.ts";
+import { requireHuman, requireLead, requireOpen, requireRole } from "./access.ts";
+import { dismissAll } from "./children.ts";
+
+export interface CreateTask {
+  title?: string;
+  workflow?: string;
+  input?: JsonObject;
+  host?: string;
+}
+
+function withNested(policy: Policy, workflow: Workflow): Workflow[] {
+  const nested = flattenSteps(workflow.steps).flatMap((step) =>
+    step.kind === "workflow" ? (own(policy.workflows, step.workflow) ?? []) : [],
+  );
+  return [workflow, ...nested.flatMap((each) => withNested(policy, each))];
+}
+
+function chooseWorkflow(policy: Policy, name: string | undefined): Workflow | undefined {
+  const workflow = own(policy.workflows, name);
+  if (name !== undefined && !workflow) {
+    const known = Object.keys(policy.workflows).join(", ") || "(the pack has none)";
+    refuse("workflow-unknown", `There is no workflow "${name}".`, `use one of: ${known}.`);
+  }
+  const allowed = policy.requireTask;
+  if (Array.isArray(allowed) && !allowed.includes(name ?? "")) {
+    refuse("task-required", "This pack allows tasks only in certain workflows.", `use one of: ${allowed.join(", ")}.`);
+  }
+  return workflow;
+}
+
+/** Refuses a bad request before an id is spent on it. Returns the input with its defaults. */
+export function checkNewTask({ policy, actor }: Pick<World, "policy" | "actor">, command: CreateTask): JsonObject {
+  if (actor.kind === "agent" && !actor.main) {
+    refuse("lead-only", "Only the lead can open a task.", "tell the lead in your report.");
+  }
+  const workflow = chooseWorkflow(policy, command.workflow);
+  if (!workflow) {
+    if (!command.title) refuse("input-invalid", "A task without a workflow needs a title.", "give `title`.");
+    return command.input ?? {};
+  }
+  const { value, problems } = checkFields(workflow.input, command.input ?? {});
+  if (problems.length === 0) return value;
+  const shape = JSON.stringify(workflow.input);
+  return refuse(
+    "input-invalid",
+    `The input for ${workflow.name} is wrong: ${problems.join("; ")}.`,
+    `give \`input\` these fields: ${shape}`,
+  );
+}
+
+export function createTask(ledger: AnyDraft, command: CreateTask & { id: string }): void {
+  const { policy, actor } = ledger.world;
+  const input = checkNewTask(ledger.world, command);
+  const workflow = own(policy.workflows, command.workflow);
+  const workflows = Object.fromEntries((workflow ? withNested(policy, workflow) : []).map((each) => [each.name, each]));
+  const { id, host } = command;
+  ledger.emit({
+    type: "task.created",
+    origin: {
+      id,
+      host,
+      input,
+      workflows,
+      workflow: workflow?.name,
+      lead: policy.lead,
+      title: command.title ?? workflow?.description ?? id,
+      mode: own(policy.hosts, host)?.mode,
+      conversation: actor.kind === "system" ? undefined : actor.conversation,
+    },
+  });
+  const draft = ledger as Draft;
+  if (workflow) {
+    draft.emit({ type: "task.assessed", level: workflow.level });
+    addSteps(draft, workflow.steps, "");
+  }
+  staff(draft);
+}
+
+export function assessTask(draft: Draft, command: { level?: Level; reason?: string; profile?: string }): void {
+  requireOpen(draft);
+  requireLead(draft, "assess a task");
+  const current = draft.state.level;
+  const level = command.level ?? current ?? refuse("input-invalid", "`level` is missing.", "give a level from 1 to 4.");
+  if (current !== undefined && level < current) requireHuman(draft, `lower a level (it is ${current})`);
+  draft.emit({ type: "task.assessed", level, reason: command.reason });
+  staff(draft, command.profile);
+  if (draft.state.state === "created") tryMove(draft, "assessed");
+}
+
+export function cancelTask(draft: Draft): void {
+  requireHuman(draft, "cancel a task");
+  requireOpen(draft);
+  moveTo(draft, "cancelled");
+}
+
+function followEdge(draft: Draft, to: string): void {
+  const { id, state, paused } = draft.state;
+  const { policy } = draft.world;
+  requireLead(draft, "move a task");
+  if (paused) requireHuman(draft, "move a paused task");
+  if (state === "escalated") {
+    refuse(
+      "task-on-hold",
+      `${id} is escalated.`,
+      "a human ends that with `answer ID retry`, `answer ID override` or `task cancel`.",
+    );
+  }
+  const exits = exitsOf(policy, state);
+  if (!exits.includes(to)) {
+    refuse(
+      "move-invalid",
+      `${id} cannot move from ${state} to ${to}.`,
+      `move to one of: ${[...exits, "escalated"].join(", ")}.`,
+    );
+  }
+  const obstacles = obstaclesTo(policy, draft.state, to);
+  if (obstacles.length > 0)
+    refuse("guard-unmet", `${id} cannot move to ${to}. ${obstacles.join(" ")}`, "supply what is missing.");
+  moveTo(draft, to);
+}
+
+export function moveTask(draft: Draft, { to, reason }: { to: string; reason?: string }): void {
+  requireOpen(draft);
+  if (to === "cancelled") cancelTask(draft);
+  else if (to !== "escalated" || draft.state.state === "escalated") followEdge(draft, to);
+  else escalate(draft, `Escalated by ${nameOf(draft.world.actor)}: ${reason ?? "no reason was given."}`);
+}
+
+export function reportProgress(draft: Draft, { message, percent }: { message: string; percent?: number }): void {
+  requireOpen(draft);
+  draft.emit({ type: "task.progressed", message, percent });
+}
+
+export function pauseTask(draft: Draft): void {
+  requireHuman(draft, "pause a task");
+  requireOpen(draft);
+  if (!draft.state.paused) draft.emit({ type: "task.paused" });
+}
+
+export function resumeTask(draft: Draft, { host }: { host?: string }): void {
+  const { actor } = draft.world;
+  const task = draft.state;
+  requireOpen(draft);
+  requireLead(draft, "resume a task");
+  if (task.paused) requireHuman(draft, "resume a paused task");
+  if (actor.kind === "agent") requireRole(draft.world, actor.role);
+  if (actor.kind === "agent" && actor.evidence === "claimed" && task.conversation !== undefined) {
+    refuse("claim-refused", `${task.id} runs under hooks, where roles are observed.`, "resume it without --as.");
+  }
+  const conversation = actor.kind === "system" ? undefined : actor.conversation;
+  const place =
+    conversation === undefined ? undefined : { conversation, host, mode: own(draft.world.policy.hosts, host)?.mode };
+  draft.emit({ type: "task.resumed", place });
+  dismissAll(draft);
+}

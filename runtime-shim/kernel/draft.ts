@@ -1,0 +1,52 @@
+import type { Policy } from "../policy.ts";
+import type { Event } from "./events.ts";
+import { apply } from "./fold.ts";
+import { nameOf } from "./queries.ts";
+import type { Actor, Baseline, Hashes, Ledger, Task } from "./state.ts";
+
+/** A worktree's files. Every answer that matters is copied into an event, so a replay needs none. */
+export interface Files {
+  match(globs: string[]): string[];
+  hash(paths: string[]): Hashes;
+  baseline(): Baseline;
+  differingFrom(commit: string): string[];
+}
+
+/** Everything the kernel may know besides the state. It reads no clock, disk or random source of its own. */
+export interface World {
+  policy: Policy;
+  actor: Actor;
+  now: number;
+  /** Where the actor works, relative to the main worktree. */
+  worktree: string;
+  files(worktree: string): Files;
+  newId(letter: "A" | "D" | "R" | "M"): string;
+  newMarker(): string;
+}
+
+/** A decision in the making: a private copy of the state, kept up to date with the events emitted so far. */
+export class Draft<State extends Ledger = Task> {
+  readonly events: Event[] = [];
+  readonly world: World;
+  state: State;
+
+  constructor(world: World, state: State) {
+    this.world = world;
+    this.state = structuredClone(state);
+  }
+
+  emit(event: Event): void {
+    this.events.push(event);
+    this.state = apply(this.state, event, this.world.now) as State;
+  }
+
+  get files(): Files {
+    return this.world.files(this.world.worktree);
+  }
+
+  get stamp(): { at: number; by: string } {
+    return { at: this.world.now, by: nameOf(this.world.actor) };
+  }
+}
+
+export type AnyDraft = Draft<Ledger>;

@@ -1,0 +1,149 @@
+/** What happens when the workflow reaches a step, for each kind of step. */
+import { type EachStep, type NestedStep, own, type Step, type WhileStep, type WorkStep } from "../../policy.ts";
+import type { Draft } from "../draft.ts";
+import { ExpressionError, evaluate, fillGlob, fillText, fillValues, holds } from "../expressions.ts";
+import { checkFields } from "../fields.lazy.ts";
+import { membersOf } from "../queries.ts";
+import type { Entry, StepRun } from "../state.ts";
+import { finish } from "./advance.ts";
+import { seal, takeBaseline } from "./artifacts.ts";
+import { ask, escalate } from "./requests.ts";
+
+export const MAX_ROUNDS = 200;
+
+export function addSteps(draft: Draft, defs: Step[], scope: string, parent?: string): void {
+  for (const def of defs) {
+    const id = scope + def.id;
+    draft.emit({ type: "step.added", step: id, spec: { id, def, scope, parent } });
+    if (def.kind === "parallel") addSteps(draft, def.children, scope, id);
+  }
+}
+
+function addRound(draft: Draft, loop: StepRun, body: Step, round: number): void {
+  const id = `${loop.id}[${round}]`;
+  draft.emit({ type: "step.added", step: id, spec: { id, def: body, scope: loop.scope, parent: loop.id, round } });
+}
+
+function enterWork(draft: Draft, step: StepRun, def: WorkStep, feedback?: string): void {
+  // A step made on the spot holds a model's words, which are never templates.
+  const text = (template: string): string => (step.assigned ? template : fillText(draft.state, step, template));
+  const produces = def.produces.map((glob) => (step.assigned ? glob : fillGlob(draft.state, step, glob)));
+  const entry = {
+    brief: text(def.brief),
+    must: def.must.map(text),
+    mustNot: def.mustNot.map(text),
+    produces,
+    feedback,
+  };
+  draft.emit({
+    type: "step.entered",
+    step: step.id,
+    phase: "ready",
+    entry,
+    baseline: takeBaseline(draft, step, produces),
+  });
+}
+
+function addRounds(draft: Draft, step: StepRun, def: EachStep): void {
+  const items = evaluate(draft.state, step, def.items);
+  if (!Array.isArray(items)) throw new ExpressionError(`\`${def.items}\` is not a list`);
+  if (items.length > MAX_ROUNDS) throw new ExpressionError(`\`${def.items}\` has more than ${MAX_ROUNDS} items`);
+  for (const round of items.keys()) addRound(draft, step, def.body, round);
+}
+
+function nestedInput(draft: Draft, step: StepRun, def: NestedStep): Entry["input"] {
+  const fields = own(draft.state.workflows, def.workflow)?.input ?? {};
+  const { value, problems } = checkFields(fields, fillValues(draft.state, step, def.with));
+  if (problems.length > 0) throw new ExpressionError(`the input for ${def.workflow} is wrong: ${problems.join("; ")}`);
+  return value;
+}
+
+function enterFirstMember(draft: Draft, step: StepRun, feedback?: string): void {
+  const [first] = membersOf(draft.state, step.id);
+  if (first) enter(draft, first, feedback);
+  else finish(draft, step, {});
+}
+
+/** A failed expression stops the workflow for a human, rather than sending it down either branch. */
+function orEscalate(draft: Draft, step: StepRun, action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    escalate(draft, `Step ${step.id} cannot go on: ${error.message}.`, step);
+  }
+}
+
+export function continueWhile(draft: Draft, step: StepRun, def: WhileStep): void {
+  orEscalate(draft, step, () => {
+    const round = membersOf(draft.state, step.id).length;
+    if (!holds(draft.state, step, def.condition)) return finish(draft, step, {});
+    if (round >= def.max) return escalate(draft, `Step ${step.id} ran ${def.max} rounds and is still not done.`, step);
+    addRound(draft, step, def.body, round);
+    enter(draft, membersOf(draft.state, step.id)[round] as StepRun, step.entry.feedback);
+  });
+}
+
+function begin(draft: Draft, step: StepRun, feedback?: string): void {
+  const { def } = step;
+  const task = draft.state;
+  const entered = (phase: "ready" | "running", entry: Entry = {}): void =>
+    draft.emit({ type: "step.entered", step: step.id, phase, entry: { ...entry, feedback } });
+
+  switch (def.kind) {
+    case "work":
+      enterWork(draft, step, def, feedback);
+      break;
+    case "run": {
+      const env = Object.entries(def.env).map(([name, value]) => [name, fillText(task, step, value)]);
+      entered("ready", { env: Object.fromEntries(env), marker: draft.world.newMarker() });
+      break;
+    }
+    case "approval": {
+      const globs = def.files.map((glob) => fillGlob(task, step, glob));
+      const files = globs.length > 0 ? seal(draft, draft.files.match(globs)) : undefined;
+      const text = fillText(task, step, def.question);
+      entered("running", { produces: globs });
+      ask(draft, step, {
+        kind: "approval",
+        text: def.grants ? `${text} (passes the gate "${def.grants}" once)` : text,
+        files,
+      });
+      break;
+    }
+    case "ask":
+      entered("running");
+      ask(draft, step, { kind: "ask", text: fillText(task, step, def.question), choices: def.choices });
+      break;
+    case "if":
+      entered("running");
+      finish(draft, step, {}, holds(task, step, def.condition) ? def.whenTrue : def.whenFalse);
+      break;
+    case "each":
+      entered("running");
+      addRounds(draft, step, def);
+      enterFirstMember(draft, step, feedback);
+      break;
+    case "while":
+      entered("running");
+      continueWhile(draft, step, def);
+      break;
+    case "parallel":
+      entered("running");
+      for (const member of membersOf(task, step.id)) {
+        if (member.phase === "waiting" && step.phase === "running") enter(draft, member, feedback);
+      }
+      break;
+    case "workflow":
+      entered("running", { input: nestedInput(draft, step, def) });
+      addSteps(draft, own(task.workflows, def.workflow)?.steps ?? [], `${step.id}/`, step.id);
+      enterFirstMember(draft, step, feedback);
+      break;
+  }
+}
+
+export function enter(draft: Draft, step: StepRun, feedback?: string): void {
+  if (step.entries < step.def.attempts) orEscalate(draft, step, () => begin(draft, step, feedback));
+  else
+    escalate(draft, `Step ${step.id} has used its ${step.def.attempts} attempts.`, step, { step: step.id, feedback });
+}

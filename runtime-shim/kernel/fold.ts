@@ -1,0 +1,227 @@
+/** State is a fold of events. These functions change the state they are given and nothing else. */
+import type { Event, LedgerEvent, StepEvent, TaskEvent } from "./events.ts";
+import { findStep, isTask, isWaitingForHuman, lineageOf, reviewedBy } from "./queries.ts";
+import type { Ledger, NewStep, StepRun, Task, TaskOrigin } from "./state.ts";
+
+const SEEN_CALLS_KEPT = 32;
+
+export function emptyLedger(): Ledger {
+  return { requests: [], decisions: [], risks: [], memories: [], seenCalls: [] };
+}
+
+function newTask(origin: TaskOrigin, at: number): Task {
+  return {
+    ...emptyLedger(),
+    ...origin,
+    createdAt: at,
+    state: "created",
+    previousState: "created",
+    profileChosen: false,
+    progress: 0,
+    paused: false,
+    steps: [],
+    children: [],
+    messages: [],
+    rejections: [],
+    stops: {},
+    waitedMs: 0,
+    sla: "within",
+  };
+}
+
+function patch<T>(items: T[], matches: (item: T) => boolean, changes: Partial<T>): void {
+  for (const item of items) if (matches(item)) Object.assign(item as object, changes);
+}
+
+function applyToLedger(ledger: Ledger, event: LedgerEvent): void {
+  const named = ({ id }: { id: string }): boolean => "id" in event && id === event.id;
+  switch (event.type) {
+    case "request.opened":
+      ledger.requests.push({ ...event.request, status: "pending" });
+      break;
+    case "request.closed": {
+      const { status, answer, channel } = event;
+      // A risk that is raised again reuses its id, so only the latest request is meant.
+      Object.assign(ledger.requests.findLast(named) ?? {}, { status }, channel && { answer, channel });
+      break;
+    }
+    case "request.used":
+      patch(ledger.requests, named, { usedBy: event.call });
+      break;
+    case "decision.recorded":
+      ledger.decisions.push({ ...event.decision, updates: [...event.decision.updates] });
+      break;
+    case "decision.updated":
+      ledger.decisions.find(named)?.updates.push(event.update);
+      break;
+    case "risk.recorded":
+      ledger.risks.push({ ...event.risk, updates: [...event.risk.updates] });
+      break;
+    case "risk.updated":
+      ledger.risks.find(named)?.updates.push(event.update);
+      break;
+    case "memory.written":
+      ledger.memories.push(event.memory);
+      break;
+  }
+}
+
+function applyToTask(task: Task, event: TaskEvent): void {
+  switch (event.type) {
+    case "task.moved":
+      task.previousState = task.state;
+      task.state = event.to;
+      if (event.to === "completed") task.progress = 100;
+      break;
+    case "task.assessed":
+      Object.assign(task, { level: event.level, assessment: event.reason ?? task.assessment });
+      break;
+    case "task.staffed":
+      Object.assign(task, { profile: event.profile, profileChosen: event.chosen });
+      break;
+    case "task.progressed":
+      task.progress = event.percent ?? task.progress;
+      break;
+    case "task.paused":
+      task.paused = true;
+      break;
+    case "task.resumed":
+      Object.assign(task, { paused: false }, event.place);
+      break;
+    case "task.late":
+      task.sla = event.sla;
+      break;
+    case "child.started":
+      task.children.push({ ...event.child });
+      break;
+    case "child.identified": {
+      const { instance, background } = event;
+      patch(task.children, ({ call }) => call === event.call, background ? { instance, background } : { instance });
+      break;
+    }
+    case "child.ended":
+      patch(task.children, ({ call }) => call === event.call, { gone: true });
+      break;
+    case "stop.refused":
+      task.stops[event.who] = (task.stops[event.who] ?? 0) + 1;
+      break;
+    case "stop.allowed":
+      delete task.stops[event.who];
+      break;
+    case "message.sent":
+      patch(task.messages, ({ id }) => id === event.message.replyTo, { replied: true, read: true });
+      task.messages.push({ ...event.message });
+      break;
+    case "message.read":
+      patch(task.messages, ({ id }) => event.ids.includes(id), { read: true });
+      break;
+    case "steps.removed":
+      task.steps = task.steps.filter(({ id }) => !event.steps.includes(id));
+      task.rejections = task.rejections.filter(({ of }) => !event.steps.includes(of));
+      break;
+  }
+}
+
+/** Keeps the list in reading order: a step follows its parent and its elder siblings. */
+function addStep(task: Task, spec: NewStep): void {
+  const inFamily = (step: StepRun): boolean => lineageOf(task, step).some(({ id }) => id === spec.parent);
+  const index = spec.parent === undefined ? task.steps.length : task.steps.findLastIndex(inFamily) + 1;
+  const counters = { entries: 0, interruptions: 0 };
+  task.steps.splice(index, 0, { ...spec, ...counters, phase: "waiting", entry: {}, workers: [], written: [] });
+}
+
+function union(known: string[], more: string[]): string[] {
+  return [...new Set([...known, ...more])];
+}
+
+const VACANT = { owner: undefined, waitsOn: undefined };
+
+/** The fields of a step that an event changes. */
+function stepChanges(step: StepRun, event: StepEvent): Partial<StepRun> {
+  switch (event.type) {
+    case "step.entered": {
+      const baseline = step.baseline ?? event.baseline;
+      return { ...VACANT, phase: event.phase, entry: event.entry, entries: step.entries + 1, baseline };
+    }
+    case "step.started":
+      return {
+        ...VACANT,
+        phase: "running",
+        owner: event.owner,
+        workers: union(step.workers, event.role ? [event.role] : []),
+      };
+    case "step.wrote":
+      return { written: union(step.written, event.paths) };
+    case "step.parked":
+      return { phase: "blocked", waitsOn: event.on };
+    case "step.unparked": {
+      const feedback = [step.entry.feedback, event.feedback].filter(Boolean).join("\n") || undefined;
+      return { phase: step.owner ? "running" : "ready", waitsOn: undefined, entry: { ...step.entry, feedback } };
+    }
+    case "step.released": {
+      const interruptions = event.interrupted ? step.interruptions + 1 : step.interruptions;
+      return { owner: undefined, phase: step.waitsOn ? "blocked" : "ready", interruptions };
+    }
+    case "step.judged":
+      return { verdict: event.verdict, frozen: event.verdict === "approve" ? event.files : undefined };
+    case "step.approved":
+      return { frozen: event.files, grant: event.grant };
+    case "step.granted":
+      return { grant: undefined };
+    case "step.finished": {
+      const workers = union(step.workers, event.helpers ?? []);
+      return { ...VACANT, phase: "done", result: event.result, interruptions: 0, workers };
+    }
+    case "step.skipped":
+      return { ...VACANT, phase: "skipped" };
+    case "step.reset": {
+      const outcome = { result: undefined, verdict: undefined, frozen: undefined, grant: undefined };
+      return { ...VACANT, ...outcome, phase: "waiting", entry: {}, interruptions: 0 };
+    }
+    case "step.reopened":
+      return { ...VACANT, phase: "running", result: undefined };
+    case "step.renewed":
+      return { entries: 0, interruptions: 0 };
+    default:
+      return {};
+  }
+}
+
+function applyToStep(task: Task, event: StepEvent): void {
+  if (event.type === "step.added") addStep(task, event.spec);
+  const step = findStep(task, event.step);
+  if (!step) return;
+  Object.assign(step, stepChanges(step, event));
+  if (event.type === "step.started" || event.type === "step.finished") task.stops = {};
+
+  const role = step.def.kind === "work" ? step.def.role : "";
+  const settled =
+    event.type === "step.judged" ? !event.advisory : event.type === "step.finished" && event.result.overridden;
+  if (settled) task.rejections = task.rejections.filter((each) => each.of !== reviewedBy(step) || each.role !== role);
+  if (settled && event.type === "step.judged" && event.verdict === "reject")
+    task.rejections.push({ of: event.of, role });
+}
+
+function keepClock(task: Task, at: number): void {
+  if (task.waitingSince !== undefined) task.waitedMs += Math.max(0, at - task.waitingSince);
+  task.waitingSince = isWaitingForHuman(task) ? at : undefined;
+}
+
+/** Returns the same object, except that `task.created` turns an empty ledger into a task. */
+export function apply(state: Ledger, event: Event, at: number): Ledger {
+  if (event.type === "task.created") return newTask(event.origin, at);
+  const call = event.type === "call.refused" || event.type === "stop.refused" || event.type === "step.granted";
+  if (call && event.call)
+    state.seenCalls = [...state.seenCalls.slice(1 - SEEN_CALLS_KEPT), `${event.type} ${event.call}`];
+  applyToLedger(state, event as LedgerEvent);
+  if (isTask(state)) {
+    if ("step" in event) applyToStep(state, event);
+    else applyToTask(state, event as TaskEvent);
+    keepClock(state, at);
+  }
+  return state;
+}
+
+export function hasSeen(state: Ledger, type: Event["type"], call: string | undefined): boolean {
+  return call !== undefined && state.seenCalls.includes(`${type} ${call}`);
+}

@@ -1,0 +1,96 @@
+/** Questions about a task's state that the kernel, the guard and the views all ask. */
+import {
+  type Actor,
+  type Agent,
+  type Child,
+  type Ledger,
+  type Request,
+  SELF,
+  type StepRun,
+  type Task,
+} from "./state.ts";
+
+export function isTask(state: Ledger): state is Task {
+  return "steps" in state;
+}
+
+export function isOpen(task: Task): boolean {
+  return task.state !== "completed" && task.state !== "cancelled";
+}
+
+export function isFinished(step: StepRun): boolean {
+  return step.phase === "done" || step.phase === "skipped";
+}
+
+export function findStep(task: Task, id: string | undefined): StepRun | undefined {
+  return task.steps.find((step) => step.id === id);
+}
+
+export function roleOf(step: StepRun): string | undefined {
+  return step.def.kind === "work" ? step.def.role : undefined;
+}
+
+/** The id of the step that this one reviews. */
+export function reviewedBy(step: StepRun): string | undefined {
+  return step.def.kind === "work" && step.def.reviews !== undefined ? step.scope + step.def.reviews : undefined;
+}
+
+/** The steps that a workflow wrote directly under `parent`, or at its top, in order. */
+export function membersOf(task: Task, parent: string | undefined): StepRun[] {
+  return task.steps.filter((step) => step.parent === parent && !step.assigned);
+}
+
+export function descendantsOf(task: Task, step: StepRun): StepRun[] {
+  return task.steps.filter(({ parent }) => parent === step.id).flatMap((each) => [each, ...descendantsOf(task, each)]);
+}
+
+/** The step, then each step that contains it. */
+export function lineageOf(task: Task, step: StepRun): StepRun[] {
+  const parent = findStep(task, step.parent);
+  return parent ? [step, ...lineageOf(task, parent)] : [step];
+}
+
+export function pendingRequests(state: Ledger): Request[] {
+  return state.requests.filter(({ status }) => status === "pending");
+}
+
+/** Time in this condition does not count against the SLA. */
+export function isWaitingForHuman(task: Task): boolean {
+  if (task.paused || task.state === "escalated") return true;
+  const canWork = task.steps.some(({ phase, owner }) => phase === "ready" || (phase === "running" && owner));
+  return !canWork && pendingRequests(task).length > 0;
+}
+
+export function nameOf(actor: Actor): string {
+  return actor.kind === "agent" ? actor.role : actor.kind;
+}
+
+/** Parallel children start out of order, so a guess by role is made only if the host names no starting call. */
+export function childOf(task: Task, agent: Agent): Child | undefined {
+  if (agent.instance === undefined) return undefined;
+  return (
+    task.children.find(({ instance }) => instance === agent.instance) ??
+    task.children.find((child) =>
+      agent.startedBy === undefined
+        ? child.role === agent.role && !child.instance && !child.gone
+        : child.call === agent.startedBy,
+    )
+  );
+}
+
+/** The steps whose work is in this agent's hands now. If the host names no caller, that is all of them. */
+export function stepsHeldBy(task: Task, agent: Agent): StepRun[] {
+  const call = childOf(task, agent)?.call;
+  return task.steps.filter((step) => {
+    if (step.owner === undefined || step.def.kind !== "work") return false;
+    if (agent.evidence === "inferred") return true;
+    if (step.def.role !== agent.role) return false;
+    return agent.instance === undefined ? !agent.main || step.owner === SELF : step.owner === call;
+  });
+}
+
+/** A child is given its step when it is started. Any other agent takes up a ready step of its role by itself. */
+export function stepsOpenTo(task: Task, agent: Agent): StepRun[] {
+  if (agent.instance !== undefined) return [];
+  return task.steps.filter((step) => step.phase === "ready" && roleOf(step) === agent.role);
+}

@@ -1,0 +1,46 @@
+import type { Policy, Profile } from "../policy.ts";
+import { refuse } from "../refusal.ts";
+import type { Draft } from "./draft.ts";
+import type { Task } from "./state.ts";
+
+function wordsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return value !== null && typeof value === "object" ? Object.values(value).flatMap(wordsIn) : [];
+}
+
+/** Keyword before level before the default. A task that has no level yet is staffed as level 1. */
+function profileFor({ profiles }: Policy, task: Task): Profile | undefined {
+  const text = wordsIn([task.title, task.input, task.assessment]).join("\n").toLowerCase();
+  return (
+    profiles.find(({ keywords }) => keywords.some((keyword) => text.includes(keyword.toLowerCase()))) ??
+    profiles.find(({ levels }) => levels.includes(task.level ?? 1)) ??
+    profiles.find((profile) => profile.default)
+  );
+}
+
+/** An explicit choice outranks the rest, and stands until the next one. */
+export function staff(draft: Draft, choice?: string): void {
+  const { policy } = draft.world;
+  if (choice !== undefined) {
+    const names = policy.profiles.map(({ name }) => name);
+    if (!names.includes(choice)) {
+      refuse("input-invalid", `There is no profile "${choice}".`, `use one of: ${names.join(", ") || "(none)"}.`);
+    }
+    draft.emit({ type: "task.staffed", profile: choice, chosen: true });
+  } else if (!draft.state.profileChosen) {
+    const profile = profileFor(policy, draft.state)?.name;
+    if (profile !== draft.state.profile) draft.emit({ type: "task.staffed", profile, chosen: false });
+  }
+}
+
+export function requireStaffed(policy: Policy, task: Task, role: string): void {
+  const includes = (profile: Profile | undefined): boolean => profile?.roles?.includes(role) ?? true;
+  const profile = policy.profiles.find(({ name }) => name === task.profile);
+  if (role === task.lead || includes(profile)) return;
+  const wider = policy.profiles.find(includes);
+  refuse(
+    "not-staffed",
+    `${task.id} has the profile "${task.profile}", which does not include ${role}.`,
+    `use one of ${profile?.roles?.join(", ")}${wider ? `, or call task_assess with profile "${wider.name}" and a reason` : ""}.`,
+  );
+}

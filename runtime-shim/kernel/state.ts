@@ -1,0 +1,179 @@
+import type { JsonObject, Level, Mode, Step, Workflow } from "../policy.ts";
+import type { Decision, Memory, Message, Risk } from "./records.ts";
+
+export type Channel = "terminal" | "chat" | "dialog";
+export type Evidence = "observed" | "inferred" | "claimed";
+
+export interface Human {
+  kind: "human";
+  channel: Channel;
+  conversation?: string;
+}
+
+export interface Agent {
+  kind: "agent";
+  /** A role of the pack, or `host:NAME` for any other agent. */
+  role: string;
+  /** `inferred`: the host does not say who calls, and `role` is only the lead standing in. */
+  evidence: Evidence;
+  /** The conversation's main agent, which leads its task. */
+  main: boolean;
+  /** The host's ordinary main agent, which takes on the lead's limits only during a task. */
+  plain?: boolean;
+  conversation?: string;
+  /** The host's id for this child, and for the call that started it. */
+  instance?: string;
+  startedBy?: string;
+}
+
+export type Actor = Human | Agent | { kind: "system" };
+
+export type Phase = "waiting" | "ready" | "running" | "blocked" | "done" | "skipped";
+export type Verdict = "approve" | "reject";
+/** Path to SHA-256, or to null for a file that does not exist. */
+export type Hashes = Record<string, string | null>;
+
+export interface Baseline {
+  hashes: Hashes;
+  /** Set when `hashes` lists only what differed from this git commit. */
+  commit?: string;
+}
+
+/** Files as they were at one moment, in one worktree (relative to the main one). */
+export interface Sealed {
+  worktree: string;
+  hashes: Hashes;
+}
+
+export interface NewStep {
+  id: string;
+  def: Step;
+  /** What names in `def` are relative to: empty, or a nested workflow's id and a slash. */
+  scope: string;
+  parent?: string;
+  /** Made by `step_assign`, so it has no place in a workflow's order. */
+  assigned?: boolean;
+  round?: number;
+}
+
+/** What was worked out when a step was entered. */
+export interface Entry {
+  brief?: string;
+  produces?: string[];
+  must?: string[];
+  mustNot?: string[];
+  env?: Record<string, string>;
+  marker?: string;
+  input?: JsonObject;
+  feedback?: string;
+}
+
+export interface StepResult {
+  output?: JsonObject;
+  summary?: string;
+  artifacts?: Sealed;
+  failed?: boolean;
+  overridden?: boolean;
+}
+
+export interface StepRun extends NewStep {
+  phase: Phase;
+  entries: number;
+  interruptions: number;
+  entry: Entry;
+  baseline?: Baseline;
+  /** The call that started its child or its command, or `self` for a role that took the step up itself. */
+  owner?: string;
+  /** The request or message that a blocked step waits on. */
+  waitsOn?: string;
+  /** Every role that has worked on it, through all attempts. */
+  workers: string[];
+  written: string[];
+  result?: StepResult;
+  verdict?: Verdict;
+  /** What this review or approval vouches for. Frozen until the step is reset. */
+  frozen?: Sealed;
+  /** The gate that this approval lets through, until it is used. */
+  grant?: string;
+}
+
+export interface Child {
+  call: string;
+  role: string;
+  step?: string;
+  /** The call that started the child's own starter. Absent under the lead. */
+  parent?: string;
+  instance?: string;
+  background?: boolean;
+  gone?: boolean;
+}
+
+export interface NewRequest {
+  id: string;
+  kind: "gate" | "approval" | "ask" | "question" | "escalation" | "risk";
+  text: string;
+  step?: string;
+  choices?: string[];
+  files?: Sealed;
+  /** `asker` is the agent whose turn, when it ends, shows that a dialog was declined. */
+  gate?: { names: string[]; role: string; action: string; asker?: string };
+  /** The call for which the host's own dialog was raised. */
+  dialog?: string;
+  /** For an escalation: where `retry` takes the workflow, and with what reasons. */
+  retry?: { step: string; feedback?: string };
+}
+
+export interface Request extends NewRequest {
+  status: "pending" | "approved" | "rejected" | "answered" | "void";
+  answer?: string;
+  channel?: Channel;
+  usedBy?: string;
+}
+
+/** What any stream holds. The project's own streams hold nothing more. */
+export interface Ledger {
+  requests: Request[];
+  decisions: Decision[];
+  risks: Risk[];
+  memories: Memory[];
+  /** The latest calls already dealt with, since some hosts send one call to two hooks. */
+  seenCalls: string[];
+}
+
+export interface TaskOrigin {
+  id: string;
+  title: string;
+  lead: string;
+  input: JsonObject;
+  workflow?: string;
+  /** A copy, so that a rebuild does not change a running task. */
+  workflows: Record<string, Workflow>;
+  host?: string;
+  mode?: Mode;
+  conversation?: string;
+}
+
+export interface Task extends Ledger, TaskOrigin {
+  createdAt: number;
+  state: string;
+  /** Where an escalated task returns to. */
+  previousState: string;
+  level?: Level;
+  assessment?: string;
+  profile?: string;
+  profileChosen: boolean;
+  progress: number;
+  paused: boolean;
+  steps: StepRun[];
+  children: Child[];
+  messages: Message[];
+  /** Rejections that the same role has not yet withdrawn. */
+  rejections: { of: string; role: string }[];
+  /** Refused stops in a row, by child's call or `main`. */
+  stops: Record<string, number>;
+  waitedMs: number;
+  waitingSince?: number;
+  sla: "within" | "overdue" | "escalated";
+}
+
+export const SELF = "self";

@@ -1,0 +1,69 @@
+/** What comes next in a task, in words for whoever leads it. */
+import { own, type Policy } from "../../policy.ts";
+import { takesAnswer } from "../commands/answers.ts";
+import { exitsOf, obstaclesTo } from "../lifecycle.ts";
+import { isFinished, isOpen, pendingRequests, roleOf } from "../queries.ts";
+import type { Request, StepRun, Task } from "../state.ts";
+import { runLine } from "./run-line.ts";
+
+/** How the human types a command where they are. */
+export function humanCommand(policy: Policy, host: string | undefined, words: string): string {
+  const chat = own(policy.hosts, host)?.chat;
+  return `\`${chat === undefined ? "node .rolepack/shim.cjs " : chat + policy.prefix}${words}\``;
+}
+
+export function describeRequest(policy: Policy, host: string | undefined, request: Request): string {
+  const { id, text, files, choices = [] } = request;
+  const shown = files ? ` Files: ${Object.keys(files.hashes).join(", ") || "none match"}.` : "";
+  const commands = takesAnswer(request)
+    ? (choices.length > 0 ? choices : ["TEXT"]).map((choice) => `answer ${id} ${choice}`)
+    : [`approve ${id}`, `reject ${id}`];
+  const how = commands.map((words) => humanCommand(policy, host, words)).join(" or ");
+  return `${id} waits for the user: ${text}${shown} They answer with ${how}.`;
+}
+
+function describeReady(policy: Policy, task: Task, step: StepRun, root: string | undefined): string {
+  const { id, def } = step;
+  const byHand = task.conversation === undefined;
+  if (def.kind === "run") {
+    if (byHand) return `Run step ${id}: ${humanCommand(policy, undefined, `step run ${task.id} --step ${id}`)}.`;
+    if (root === undefined) return `Step ${id} is a command: call task_status for its line.`;
+    return `Step ${id} is a command. Run exactly this line with your shell tool, in the foreground:\n${runLine(root, step, def)}\n`;
+  }
+  const role = roleOf(step);
+  if (byHand)
+    return `Step ${id} is ready for ${role}; hand it in with \`step submit ${task.id} --step ${id} --as ${role}\`.`;
+  if (role === task.lead) return `Step ${id} is your own: do it, then call step_submit.`;
+  return `Start the agent ${policy.prefix}${role} for step ${id}, and name that step in its prompt.`;
+}
+
+function describeLifecycle(policy: Policy, task: Task): string[] {
+  if (task.state === "blocked") return ["The task is blocked: call task_move to in_execution when it can go on."];
+  if (task.level === undefined) return ["Give the task a level from 1 to 4 (task_assess)."];
+  const notStarted = task.workflow !== undefined && task.steps[0]?.phase === "waiting";
+  if (!notStarted && !task.steps.every(isFinished)) return [];
+  const exits = exitsOf(policy, task.state);
+  const wanted = notStarted ? ["assessed", "in_execution"] : ["completed", "in_execution"];
+  const to = wanted.find((state) => exits.includes(state));
+  if (to === undefined) return [`Move the task on (task_move) to one of: ${exits.join(", ")}.`];
+  const obstacles = obstaclesTo(policy, task, to);
+  return obstacles.length > 0 ? [`Before it can be ${to}: ${obstacles.join(" ")}`] : [`Call task_move to ${to}.`];
+}
+
+/** `root` is the project's folder, which a `run` step's line changes to. */
+export function nextMoves(policy: Policy, task: Task, root?: string): string[] {
+  if (!isOpen(task)) return [`${task.id} is ${task.state}.`];
+  const host = task.conversation === undefined ? undefined : task.host;
+  if (task.paused)
+    return [`${task.id} is paused until the user gives ${humanCommand(policy, host, `task resume ${task.id}`)}.`];
+  const requests = pendingRequests(task).map((request) => describeRequest(policy, host, request));
+  if (task.state === "escalated") return requests;
+  const steps = task.steps.flatMap((step) => {
+    if (step.phase === "ready") return describeReady(policy, task, step, root);
+    return step.phase === "running" && step.owner ? `Step ${step.id} is running; it ends with its owner's report.` : [];
+  });
+  const replies = task.messages
+    .filter(({ id }) => task.steps.some(({ waitsOn }) => waitsOn === id))
+    .map(({ id, by, to }) => `${by} waits for ${to} to answer ${id} (message_read, then message_send with reply_to).`);
+  return [...requests, ...steps, ...replies, ...describeLifecycle(policy, task)];
+}

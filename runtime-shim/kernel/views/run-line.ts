@@ -1,0 +1,37 @@
+import type { RunStep } from "../../policy.ts";
+import type { StepRun, Task } from "../state.ts";
+
+export function shellQuote(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function argumentsOf({ command }: RunStep): string[] {
+  return typeof command === "string" ? ["sh", "-c", command] : command;
+}
+
+function markerOf(step: StepRun): string {
+  return `rolepack-exit:${step.entry.marker}:`;
+}
+
+/** The exact line for the host's shell. It opens with a bracket because a host may strip a leading `cd`. */
+export function runLine(root: string, step: StepRun, def: RunStep): string {
+  const env = Object.entries(step.entry.env ?? {}).map(([name, value]) => `${name}=${shellQuote(value)}`);
+  const folder = shellQuote(def.cwd ? `${root}/${def.cwd}` : root);
+  return `(cd ${folder} && ${[...env, ...argumentsOf(def).map(shellQuote)].join(" ")}); echo "${markerOf(step)}$?"`;
+}
+
+export function stepForLine(task: Task, root: string, command: string): StepRun | undefined {
+  return task.steps.find(
+    (step) =>
+      step.def.kind === "run" &&
+      (step.phase === "ready" || step.phase === "running" || step.phase === "blocked") &&
+      runLine(root, step, step.def) === command.trim(),
+  );
+}
+
+/** The last marker counts: the line prints its own after anything that the command printed. */
+export function readMarker(step: StepRun, output: string): { exitCode?: number; stdout: string } {
+  const index = output.lastIndexOf(markerOf(step));
+  const digits = index < 0 ? null : /^\d+/.exec(output.slice(index + markerOf(step).length));
+  return digits ? { exitCode: Number(digits[0]), stdout: output.slice(0, index) } : { stdout: output };
+}

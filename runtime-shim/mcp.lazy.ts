@@ -1,0 +1,44 @@
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { redeemTicket } from "./journal/tickets.ts";
+import { toolDefinitions } from "./operations/schemas.ts";
+import { SERVER_NAME } from "./operations/table.ts";
+import { openProject } from "./project.ts";
+import { asRefusal, refuse } from "./refusal.ts";
+import { perform, replyText } from "./session/engine.lazy.ts";
+
+function callTool(root: string, name: string, args: unknown, call: unknown): string {
+  const project = openProject(root);
+  const ticket = redeemTicket(project, name, args, typeof call === "string" ? call : undefined);
+  if (!ticket) {
+    refuse(
+      "hooks-off",
+      "The hooks are not running, so nothing is enforced here and no operation can tell who calls it. " +
+        "The host may have started in a subfolder or an untrusted folder, or with hooks switched off.",
+      "tell the user to run `rolepack build` in this checkout, and to restart the host at the project's root.",
+    );
+  }
+  return replyText(perform({ project, actor: ticket.actor, cwd: ticket.cwd, host: ticket.host }, name, args));
+}
+
+export function serveOperations(root: string): void {
+  serveStdio(() => {
+    const server = new Server({ name: SERVER_NAME, version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({
+      tools: toolDefinitions("open").map(({ name, description, schema }) => ({
+        name,
+        description,
+        inputSchema: { ...schema, type: "object" as const },
+      })),
+    }));
+    server.setRequestHandler("tools/call", ({ params }) => {
+      try {
+        const text = callTool(root, params.name, params.arguments, params._meta?.["claudecode/toolUseId"]);
+        return { content: [{ type: "text" as const, text }] };
+      } catch (error) {
+        return { content: [{ type: "text" as const, text: asRefusal(error).message }], isError: true };
+      }
+    });
+    return server;
+  });
+}

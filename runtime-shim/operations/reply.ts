@@ -1,0 +1,143 @@
+import { type Caller, type Outcome, workingRoot } from "../journal/execute.ts";
+import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
+import { readAllTasks } from "../journal/tasks.ts";
+import { isTask, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
+import {
+  type CurrentDecision,
+  type CurrentRisk,
+  currentDecision,
+  currentRisk,
+  type Memory,
+  type Message,
+} from "../kernel/records.ts";
+import type { Task } from "../kernel/state.ts";
+import { describeRequest, nextMoves } from "../kernel/views/next.ts";
+import { packetFor } from "../kernel/views/packet.ts";
+import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
+import { recallFor } from "../records/memory.ts";
+
+/** What an operation answers. With `ok` added, this is its JSON. */
+export interface Reply {
+  task?: TaskView;
+  tasks?: { id: string; title: string; state: string; overdue?: boolean }[];
+  /** Requests that belong to no task. */
+  approvals?: RequestView[];
+  decision?: CurrentDecision;
+  risk?: CurrentRisk;
+  message?: Message;
+  messages?: Message[];
+  memories?: Memory[];
+  /** The packets of the ready steps that the caller takes up by itself. */
+  packets?: string[];
+  next: string[];
+}
+
+function adviceFor(caller: Caller, task: Task): Pick<Reply, "next" | "packets"> {
+  const { project, actor } = caller;
+  const moves = nextMoves(project.policy, task, workingRoot(caller));
+  if (actor.kind === "agent" && actor.instance !== undefined) {
+    const mine = task.steps.filter((step) => step.owner && roleOf(step) === actor.role && step.phase === "running");
+    const assigned = task.steps.filter(
+      ({ parent, phase }) => phase === "ready" && mine.some(({ id }) => id === parent),
+    );
+    const starts = assigned.map(
+      (step) => `Start the agent ${project.policy.prefix}${roleOf(step)} for step ${step.id}.`,
+    );
+    return {
+      next:
+        mine.length > 0
+          ? [...starts, "Go on with your step."]
+          : ["You hold no running step. End your turn with a short report."],
+    };
+  }
+  const agent =
+    actor.kind === "agent" ? actor : ({ kind: "agent", role: task.lead, evidence: "claimed", main: true } as const);
+  const packets = stepsOpenTo(task, agent).map((step) =>
+    packetFor(project.policy, task, step, recallFor(project, task, step)),
+  );
+  return { next: moves, packets: packets.length > 0 ? packets : undefined };
+}
+
+export function replyTo(caller: Caller, { state, events }: Outcome): Reply {
+  const reply: Reply = isTask(state) ? { task: viewTask(state), ...adviceFor(caller, state) } : { next: [] };
+  for (const event of events) {
+    const decisionId =
+      event.type === "decision.recorded" ? event.decision.id : event.type === "decision.updated" && event.id;
+    const riskId = event.type === "risk.recorded" ? event.risk.id : event.type === "risk.updated" && event.id;
+    reply.decision ??= state.decisions.filter(({ id }) => id === decisionId).map(currentDecision)[0];
+    reply.risk ??= state.risks.filter(({ id }) => id === riskId).map(currentRisk)[0];
+    if (event.type === "message.sent") reply.message = event.message;
+    if (event.type === "memory.written") reply.memories = [event.memory];
+  }
+  return reply;
+}
+
+export function listTasks(
+  { project, host }: Caller,
+  include: (task: Task) => boolean,
+  isOverdue: (task: Task) => boolean,
+): Reply {
+  const { tasks, damaged } = readAllTasks(project);
+  const requests = pendingRequests(readHead(project, PROJECT_STREAM).state);
+  const listed = tasks
+    .filter(include)
+    .map((task) => ({ id: task.id, title: task.title, state: task.state, overdue: isOverdue(task) }));
+  return {
+    tasks: [...listed, ...damaged.map((id) => ({ id, title: "", state: "damaged" }))],
+    approvals: requests.map(viewRequest),
+    next: requests.map((request) => describeRequest(project.policy, host, request)),
+  };
+}
+
+function describeTask({ id, title, state, level, profile, paused, overdue, steps }: TaskView): string[] {
+  const facts = [
+    state,
+    level && `level ${level}`,
+    profile && `profile ${profile}`,
+    paused && "paused",
+    overdue && "overdue",
+  ];
+  const width = Math.max(...steps.map((step) => step.id.length));
+  const rows = steps.map((step) => `  ${step.id.padEnd(width)}  ${step.phase.padEnd(7)}  ${step.role ?? ""}`.trimEnd());
+  return [`${id} ${JSON.stringify(title)}: ${facts.filter(Boolean).join(", ")}`, ...rows];
+}
+
+export function describeDecision({ id, task, title, chosen, outcome, needsReview }: CurrentDecision): string {
+  return `${id} (${task}) ${title}: ${chosen}${outcome ? `, ${outcome}` : ""}${needsReview ? " [needs review: an assumption was refuted]" : ""}`;
+}
+
+export function describeRisk({ id, task, title, level, status, accepted, mitigation }: CurrentRisk): string {
+  return `${id} (${task}) level ${level}, ${status}${accepted ? ", accepted" : ""}: ${title}${mitigation ? ` (mitigation: ${mitigation})` : ""}`;
+}
+
+export function replyText(reply: Reply): string {
+  const { task, tasks, decision, risk, message, messages, memories, packets = [], next } = reply;
+  const orNone = (lines: string[] | undefined, none: string): string[] =>
+    lines?.length === 0 ? [none] : (lines ?? []);
+  const lines = [
+    ...(decision ? [describeDecision(decision)] : []),
+    ...(risk ? [describeRisk(risk)] : []),
+    ...(message ? [`Sent ${message.id} to ${message.to}.`] : []),
+    ...orNone(
+      messages?.map(
+        ({ id, by, to, text, blocking, read }) =>
+          `${id} ${by} to ${to}${blocking ? ", blocking" : ""}${read ? "" : ", new"}: ${text}`,
+      ),
+      "No messages.",
+    ),
+    ...orNone(
+      memories?.map(
+        ({ tier, category, task: from, text }) => `[${[tier, category, from].filter(Boolean).join(" ")}] ${text}`,
+      ),
+      "Nothing found.",
+    ),
+    ...orNone(
+      tasks?.map(({ id, title, state, overdue }) => `${id}  ${state}${overdue ? " (overdue)" : ""}  ${title}`),
+      "No tasks.",
+    ),
+    ...(task ? describeTask(task) : []),
+    ...next.map((move) => `Next: ${move}`),
+    ...packets.map((packet) => `\n${packet}`),
+  ];
+  return lines.join("\n") || "Done.";
+}

@@ -1,0 +1,52 @@
+import type { JsonObject } from "../policy.ts";
+import { OPERATION_NAMES, OPERATIONS, type Operation, type OperationName, type Parameter } from "./table.ts";
+
+export interface ToolDefinition {
+  name: OperationName;
+  description: string;
+  schema: JsonObject;
+}
+
+/** What an optional choice is set to in a dialect where every property is required. */
+export const NO_CHOICE = "none";
+
+const SHAPES: Record<Parameter["type"], JsonObject> = {
+  string: { type: "string" },
+  integer: { type: "integer" },
+  boolean: { type: "boolean" },
+  list: { type: "array", items: { type: "string" } },
+  json: { type: "object" },
+};
+
+function openProperty({ type, about, values, range }: Parameter): JsonObject {
+  const bounds = range && { minimum: range[0], maximum: range[1] };
+  return { ...SHAPES[type], description: about, ...(values && { enum: [...values] }), ...bounds };
+}
+
+/** Flat, plain and required, with no bounds: the subset that every vendor's strict mode accepts. */
+function strictProperty({ type, about, values, range, required }: Parameter): JsonObject {
+  const blank = values ? NO_CHOICE : { string: '""', json: '""', list: "[]", integer: "-1", boolean: "false" }[type];
+  const notes = [
+    about,
+    type === "json" && "As JSON text.",
+    range && `From ${range[0]} to ${range[1]}.`,
+    !required && `Give ${blank} to leave it out.`,
+  ];
+  const choices = values && { enum: required ? [...values] : [...values, NO_CHOICE] };
+  return { ...SHAPES[type === "json" ? "string" : type], description: notes.filter(Boolean).join(" "), ...choices };
+}
+
+export function toolDefinitions(dialect: "open" | "strict"): ToolDefinition[] {
+  return OPERATION_NAMES.map((name) => {
+    const { about, parameters }: Operation = OPERATIONS[name];
+    const entries = Object.entries(parameters);
+    const property = dialect === "strict" ? strictProperty : openProperty;
+    const schema = {
+      type: "object",
+      properties: Object.fromEntries(entries.map(([key, parameter]) => [key, property(parameter)])),
+      required: entries.filter(([, { required }]) => required || dialect === "strict").map(([key]) => key),
+      additionalProperties: false,
+    };
+    return { name, description: about, schema };
+  });
+}

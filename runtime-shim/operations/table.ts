@@ -1,0 +1,187 @@
+/** The one table of operations. MCP tools, plugin tools, function-calling JSON, the CLI and the reference derive from it. */
+
+export interface Parameter {
+  /** `json` is an object, or JSON text where a dialect has no open objects. */
+  type: "string" | "integer" | "boolean" | "list" | "json";
+  about: string;
+  required?: true;
+  values?: readonly string[];
+  range?: readonly [number, number];
+}
+
+export interface Operation {
+  about: string;
+  parameters: Record<string, Parameter>;
+}
+
+const text = (about: string): Parameter => ({ type: "string", about });
+const list = (about: string): Parameter => ({ type: "list", about });
+const oneOf = (about: string, ...values: string[]): Parameter => ({ type: "string", about, values });
+const between = (about: string, low: number, high: number): Parameter => ({
+  type: "integer",
+  about,
+  range: [low, high],
+});
+const needed = (parameter: Parameter): Parameter => ({ ...parameter, required: true });
+
+const task = text("The task's id, such as T001. Defaults to this conversation's open task.");
+
+export const OPERATIONS = {
+  task_create: {
+    about: "Open a task, with a workflow or without. You become its lead.",
+    parameters: {
+      title: text("What the task is for. Required without a workflow."),
+      workflow: text("The workflow to follow."),
+      input: { type: "json", about: "The workflow's input." },
+    },
+  },
+  task_resume: {
+    about: "Take an open task over into this conversation. Its running steps become ready again.",
+    parameters: { task },
+  },
+  task_status: {
+    about: "Show a task's steps and requests, and what comes next. With no task open, list the open ones.",
+    parameters: { task },
+  },
+  task_assess: {
+    about: "Give a task its level, and so its staffing. Only a human lowers a level.",
+    parameters: {
+      task,
+      level: between("1 simple, 2 needs judgment, 3 strategic, 4 contested.", 1, 4),
+      reason: text("Why this level."),
+      profile: text("A staffing profile, in place of the one that the level or a keyword picks."),
+    },
+  },
+  task_move: {
+    about: "Move a task to another state, such as in_execution, blocked, escalated or completed.",
+    parameters: {
+      task,
+      to: needed(text("The state.")),
+      reason: text("For an escalation, what the human must decide."),
+    },
+  },
+  task_progress: {
+    about: "Note how far the work has come.",
+    parameters: { task, message: needed(text("What has happened.")), percent: between("How much is done.", 0, 100) },
+  },
+  step_assign: {
+    about: "Make a step on the spot: as the lead of a task with no workflow, or as a manager inside your own step.",
+    parameters: {
+      task,
+      step: needed(text("An id for the new step.")),
+      role: needed(text("The role that will own it.")),
+      brief: text("What is to be done. Required unless the step is a review."),
+      reviews: text("The step on which it gives a verdict."),
+      produces: list("Globs that must each match a new or changed file."),
+      must: list("What the owner must do."),
+      must_not: list("What the owner must not do."),
+      model: text("A model category."),
+    },
+  },
+  step_submit: {
+    about: "Hand in your running step. This is the only way that it ends.",
+    parameters: {
+      task,
+      step: needed(text("The step's id.")),
+      summary: text("What you did, or the reasons for your verdict."),
+      output: { type: "json", about: "The output fields that the step declares." },
+      verdict: oneOf("For a review.", "approve", "reject"),
+      blocked: text("Instead of a result, a question that only the human can answer."),
+    },
+  },
+  decision_record: {
+    about: "Record a choice among options, with its reason.",
+    parameters: {
+      task,
+      title: needed(text("What had to be decided.")),
+      options: needed(list("The options that were weighed.")),
+      chosen: needed(text("One of the options, word for word.")),
+      reason: needed(text("Why that one.")),
+      assumptions: list("What must be true for the choice to be right."),
+    },
+  },
+  decision_update: {
+    about: "Add to a decision: whether an assumption held, or its outcome and lessons.",
+    parameters: {
+      task,
+      decision: needed(text("The decision's id, such as D001.")),
+      assumption: between("Which assumption, counted from 1.", 1, 1000),
+      status: oneOf(
+        "What became of the assumption. A refuted one flags the decision for review.",
+        "confirmed",
+        "refuted",
+        "partial",
+      ),
+      evidence: text("What was seen."),
+      outcome: oneOf("How the decision turned out.", "success", "failure", "partial"),
+      lessons: list("What to do again, or differently."),
+    },
+  },
+  risk_record: {
+    about: "Record a risk. Level 3 needs a mitigation, level 4 a human's acceptance, and level 5 stops completion.",
+    parameters: {
+      task,
+      title: needed(text("What could go wrong.")),
+      probability: needed(between("How likely it is.", 1, 5)),
+      impact: needed(between("How bad it would be.", 1, 5)),
+      mitigation: text("What is done about it."),
+    },
+  },
+  risk_update: {
+    about: "Add to a risk. Only a human lowers its score, or closes one that holds up completion.",
+    parameters: {
+      task,
+      risk: needed(text("The risk's id, such as R001.")),
+      status: oneOf("What became of it.", "open", "occurred", "mitigated", "closed"),
+      mitigation: text("What is done about it."),
+      probability: between("A new probability.", 1, 5),
+      impact: between("A new impact.", 1, 5),
+      actual_impact: between("How bad it was when it occurred.", 1, 5),
+    },
+  },
+  memory_write: {
+    about: "Remember something: a note for this task, a task's summary, or long-term knowledge.",
+    parameters: {
+      task,
+      text: needed(text("What to remember.")),
+      tier: oneOf(
+        "Defaults to long if a category is given or no task is open, else to note.",
+        "note",
+        "summary",
+        "long",
+      ),
+      category: text("For long-term memory, such as preferences, methods, pitfalls or successes."),
+    },
+  },
+  memory_read: {
+    about: "Search memory, in English or Chinese. With no query, list the latest entries.",
+    parameters: {
+      task,
+      query: text("Words to look for."),
+      tier: oneOf("Only this tier.", "note", "summary", "long"),
+      category: text("Only this category."),
+    },
+  },
+  message_send: {
+    about: "Send a message to another role of the task, or reply to one.",
+    parameters: {
+      task,
+      to: text("The role. Not needed for a reply."),
+      text: needed(text("The message.")),
+      blocking: { type: "boolean", about: "Park your step until the reply comes." },
+      reply_to: text("The message that this answers, such as M001."),
+    },
+  },
+  message_read: {
+    about: "Read your inbox, and mark it as read.",
+    parameters: { task },
+  },
+} as const satisfies Record<string, Operation>;
+
+export type OperationName = keyof typeof OPERATIONS;
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
+export const SERVER_NAME = "rolepack";
+
+export function isOperation(name: string): boolean {
+  return Object.hasOwn(OPERATIONS, name);
+}

@@ -1,0 +1,187 @@
+/** What a build hands to the shim as `.rolepack/policy.json`: the pack without its prose. */
+
+export const POLICY_FORMAT = 1;
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+/** Field name to JSON Schema. A field is required unless its schema has a `default`. */
+export type Fields = Record<string, JsonObject>;
+export type Level = 1 | 2 | 3 | 4;
+export type Mode = "native-tree" | "lead-flat" | "sequential-handoff" | "structural-only";
+
+export interface RolePolicy {
+  /** Absent means every tool. */
+  tools?: string[];
+  writes?: string[];
+  commands?: string[];
+  delegates: string[];
+  model?: string;
+}
+
+interface StepBase {
+  id: string;
+  attempts: number;
+  next?: string;
+  onFail?: string;
+}
+
+export interface WorkStep extends StepBase {
+  kind: "work";
+  role: string;
+  brief: string;
+  produces: string[];
+  output: Fields;
+  must: string[];
+  mustNot: string[];
+  skill?: string;
+  model?: string;
+  reviews?: string;
+  advisory?: boolean;
+}
+
+export interface RunStep extends StepBase {
+  kind: "run";
+  command: string | string[];
+  env: Record<string, string>;
+  output: Fields;
+  cwd?: string;
+  timeoutMs: number;
+  idempotent: boolean;
+}
+
+export interface BranchStep extends StepBase {
+  kind: "if";
+  condition: string;
+  whenTrue?: string;
+  whenFalse?: string;
+}
+
+export interface EachStep extends StepBase {
+  kind: "each";
+  items: string;
+  body: Step;
+}
+
+export interface WhileStep extends StepBase {
+  kind: "while";
+  condition: string;
+  max: number;
+  body: Step;
+}
+
+export interface ParallelStep extends StepBase {
+  kind: "parallel";
+  children: Step[];
+}
+
+export interface NestedStep extends StepBase {
+  kind: "workflow";
+  workflow: string;
+  with: JsonObject;
+}
+
+export interface ApprovalStep extends StepBase {
+  kind: "approval";
+  question: string;
+  files: string[];
+  grants?: string;
+}
+
+export interface AskStep extends StepBase {
+  kind: "ask";
+  question: string;
+  choices: string[];
+}
+
+export type Step =
+  WorkStep | RunStep | BranchStep | EachStep | WhileStep | ParallelStep | NestedStep | ApprovalStep | AskStep;
+
+export interface Workflow {
+  name: string;
+  description: string;
+  level: Level;
+  input: Fields;
+  steps: Step[];
+}
+
+export interface Gate {
+  commands: string[];
+  writes: string[];
+  tools: string[];
+}
+
+export interface Guard {
+  to: string;
+  when?: string;
+  require: string;
+  message: string;
+}
+
+export interface Profile {
+  name: string;
+  /** Absent means every role. */
+  roles?: string[];
+  levels: Level[];
+  keywords: string[];
+  default: boolean;
+}
+
+export interface Governance {
+  gates: Record<string, Gate>;
+  guards: Guard[];
+  /** The pack's own edges, on top of the built-in lifecycle. */
+  edges: Record<string, string[]>;
+  slaMs: Partial<Record<Level, number>>;
+  maxConcurrent?: number;
+  requireTask: boolean | string[];
+}
+
+export interface HostPolicy {
+  mode: Mode;
+  /** Files that switch this host's hooks, wherever they are found. */
+  hookSettings: string[];
+  /** Programs that start this host, through which an agent could type as the human. */
+  programs: string[];
+  /** What starts a chat command, if the host has commands that only a human can trigger. */
+  chat?: string;
+}
+
+export interface Policy extends Governance {
+  format: typeof POLICY_FORMAT;
+  pack: { name: string; version: string };
+  lead: string;
+  prefix: string;
+  enforce: "block" | "warn";
+  roles: Record<string, RolePolicy>;
+  skills: string[];
+  workflows: Record<string, Workflow>;
+  profiles: Profile[];
+  /** Category, then target, to model. */
+  models: Record<string, Record<string, string>>;
+  hosts: Record<string, HostPolicy>;
+  /** The config file and the pack's folders, relative to the project. */
+  sources: string[];
+}
+
+/** Names come from users and models, so `constructor` must not find anything. */
+export function own<T>(record: Record<string, T>, key: string | undefined): T | undefined {
+  return key !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean {
+  return role.tools?.includes(tool) ?? true;
+}
+
+export function isReadOnly(role: Pick<RolePolicy, "tools">): boolean {
+  return role.tools?.every((tool) => tool === "read" || tool === "web") ?? false;
+}
+
+/** The given steps and all that are written inside them. */
+export function flattenSteps(steps: Step[]): Step[] {
+  return steps.flatMap((step) => {
+    if (step.kind === "parallel") return [step, ...flattenSteps(step.children)];
+    return "body" in step ? [step, ...flattenSteps([step.body])] : [step];
+  });
+}

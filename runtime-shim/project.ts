@@ -1,0 +1,88 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { readText, unlessMissing } from "./disk.ts";
+import { POLICY_FORMAT, type Policy } from "./policy.ts";
+import { REPAIR, refuse } from "./refusal.ts";
+
+export const HOME = ".rolepack";
+
+interface Checkout {
+  top: string;
+  /** The git folder that all worktrees of the repository share. */
+  common: string;
+}
+
+export interface Project {
+  /** The folder whose build is in force. */
+  root: string;
+  /** The same folder in the repository's main worktree. */
+  mainRoot: string;
+  stateDir: string;
+  /** Remembers open tasks apart from `stateDir`, so that losing that folder is noticed. */
+  witnessDir: string;
+  checkout?: Checkout;
+  policy: Policy;
+}
+
+export function* ancestors(path: string): Generator<string> {
+  for (let folder = path; ; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}
+
+function checkoutAt(top: string): Checkout | undefined {
+  const dotGit = join(top, ".git");
+  const entry = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
+  if (!entry) return undefined;
+  if (entry.isDirectory()) return { top, common: dotGit };
+  const gitDir = resolve(top, (readText(dotGit) ?? "").replace(/^gitdir:/, "").trim());
+  const common = readText(join(gitDir, "commondir"));
+  const backlink = readText(join(gitDir, "gitdir"));
+  // Without the backlink, any `.git` file that an agent wrote could pose as the root of a worktree.
+  const registered = backlink && unlessMissing(() => realpathSync(resolve(gitDir, backlink.trim()))) === dotGit;
+  if (common && registered) return { top, common: realpathSync(resolve(gitDir, common.trim())) };
+  return existsSync(join(gitDir, "objects")) ? { top, common: gitDir } : undefined;
+}
+
+function findCheckout(path: string, common?: string): Checkout | undefined {
+  for (const folder of ancestors(path)) {
+    const checkout = checkoutAt(folder);
+    if (checkout && (common === undefined || checkout.common === common)) return checkout;
+  }
+  return undefined;
+}
+
+function mainRootOf(root: string, checkout: Checkout | undefined): string {
+  if (!checkout || !existsSync(join(checkout.common, "worktrees"))) return root;
+  const top = basename(checkout.common) === ".git" ? dirname(checkout.common) : checkout.common;
+  return join(top, relative(checkout.top, root));
+}
+
+/** The project's root in whichever of its worktrees holds `path`, which must have no links left in it. */
+export function rootFor(project: Project, path: string): string {
+  const { checkout, root } = project;
+  const holder = checkout && findCheckout(path, checkout.common);
+  return checkout && holder ? join(holder.top, relative(checkout.top, root)) : root;
+}
+
+export function openProject(folder: string): Project {
+  const root = realpathSync(folder);
+  const text = readText(join(root, HOME, "policy.json"));
+  if (text === undefined) refuse("cannot-decide", `${HOME}/policy.json is missing.`, REPAIR);
+  const policy = JSON.parse(text) as Policy;
+  if (policy.format !== POLICY_FORMAT) refuse("cannot-decide", `${HOME}/policy.json has an unknown format.`, REPAIR);
+  const checkout = findCheckout(root);
+  const mainRoot = mainRootOf(root, checkout);
+  const witnessDir = checkout
+    ? join(checkout.common, HOME, encodeURIComponent(`./${relative(checkout.top, root)}`))
+    : join(root, HOME, "open");
+  return { root, mainRoot, stateDir: join(mainRoot, HOME, "state"), witnessDir, checkout, policy };
+}
+
+export function findProject(start: string): Project {
+  for (const folder of ancestors(resolve(start))) {
+    if (existsSync(join(folder, HOME, "policy.json"))) return openProject(folder);
+  }
+  return refuse("not-built", `There is no ${HOME}/policy.json here or above.`, "run `rolepack build` in the project.");
+}

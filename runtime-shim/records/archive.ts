@@ -1,0 +1,162 @@
+/** Decisions, risks and memory across tasks, and as a folder that can be committed. */
+import { join } from "node:path";
+import { readText, writeAtomically } from "../disk.ts";
+import { type Caller, execute } from "../journal/execute.ts";
+import { allocateId, byId, claimId } from "../journal/ids.ts";
+import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
+import { readAllTasks } from "../journal/tasks.ts";
+import type { Records } from "../kernel/commands/memory.ts";
+import { checkFields } from "../kernel/fields.lazy.ts";
+import { currentDecision, currentRisk, type Decision, type Memory, type Risk } from "../kernel/records.ts";
+import type { Fields, JsonObject } from "../policy.ts";
+import type { Project } from "../project.ts";
+import { messageOf, refuse } from "../refusal.ts";
+import { MEMORY_PAGE_MARK, memoryPage } from "./memory-page.ts";
+
+const RECORDS_FORMAT = 1;
+const KINDS = ["decisions", "risks", "memories"] as const;
+
+const text = { type: "string" };
+const texts = { type: "array", items: text };
+const score = { type: "integer", minimum: 1, maximum: 5 };
+const stamp = { at: { type: "number" }, by: text };
+const updates = { type: "array", items: { type: "object", required: ["at", "by"] } };
+const origin = (letter: string): Fields => ({
+  ...stamp,
+  id: { ...text, pattern: `^${letter}\\d{3,}$` },
+  task: text,
+  title: text,
+  updates,
+});
+const SHAPES: Record<keyof Records, Fields> = {
+  decisions: { ...origin("D"), options: texts, chosen: text, reason: text, assumptions: texts },
+  risks: { ...origin("R"), probability: score, impact: score, status: text },
+  memories: { ...stamp, tier: { enum: ["summary", "long"] }, text },
+};
+
+export function allRecords(project: Project): Records & { damaged: string[] } {
+  const { tasks, damaged } = readAllTasks(project);
+  const lasting = readHead(project, RECORDS_STREAM).state;
+  const ledgers = [lasting, ...tasks];
+  return {
+    decisions: ledgers.flatMap(({ decisions }) => decisions).sort((a, b) => byId(a.id, b.id)),
+    risks: ledgers.flatMap(({ risks }) => risks).sort((a, b) => byId(a.id, b.id)),
+    memories: lasting.memories,
+    damaged,
+  };
+}
+
+function readKind<Kind extends keyof Records>(folder: string, kind: Kind): Records[Kind] | undefined {
+  const path = join(folder, `${kind}.json`);
+  const content = readText(path);
+  if (content === undefined) return undefined;
+  const items = { type: "object", properties: SHAPES[kind], required: Object.keys(SHAPES[kind]) };
+  const fields: Fields = { format: { const: RECORDS_FORMAT }, [kind]: { type: "array", items } };
+  let problems: string[];
+  try {
+    const stored = JSON.parse(content.trim()) as JsonObject;
+    problems = checkFields(fields, stored).problems;
+    if (problems.length === 0) return stored[kind] as unknown as Records[Kind];
+  } catch (error) {
+    problems = [messageOf(error)];
+  }
+  return refuse(
+    "input-invalid",
+    `${path} is not a file of records: ${problems[0]}.`,
+    "repair it, or name another folder.",
+  );
+}
+
+function readFolder(folder: string): Records | undefined {
+  const [decisions, risks, memories] = [
+    readKind(folder, "decisions"),
+    readKind(folder, "risks"),
+    readKind(folder, "memories"),
+  ];
+  return (
+    (decisions ?? risks ?? memories) && { decisions: decisions ?? [], risks: risks ?? [], memories: memories ?? [] }
+  );
+}
+
+/** Ids are per machine, so a record is known by when, by whom and under what title it was made. */
+function identityOf(record: Decision | Risk | Memory): string {
+  return JSON.stringify([record.at, record.by, "title" in record ? record.title : record.text]);
+}
+
+function unique<T>(items: T[], key: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [key(item), item])).values()];
+}
+
+/** What the folder holds is kept, so an export never loses a teammate's records. */
+function merge<T extends Decision | Risk>(stored: T[], local: T[]): T[] {
+  const merged = new Map(stored.map((record) => [identityOf(record), record]));
+  for (const record of local) {
+    const known = merged.get(identityOf(record)) ?? record;
+    const all = unique<T["updates"][number]>([...known.updates, ...record.updates], (update) => JSON.stringify(update));
+    merged.set(identityOf(record), { ...known, updates: all.sort((a, b) => a.at - b.at) });
+  }
+  return [...merged.values()];
+}
+
+export type RecordCounts = Record<keyof Records, number>;
+
+function count({ decisions, risks, memories }: Records): RecordCounts {
+  return { decisions: decisions.length, risks: risks.length, memories: memories.length };
+}
+
+export function exportRecords(project: Project, folder: string): RecordCounts & { damaged: string[] } {
+  const local = allRecords(project);
+  const stored = readFolder(folder) ?? { decisions: [], risks: [], memories: [] };
+  const page = join(folder, "MEMORY.md");
+  if (readText(page)?.includes(MEMORY_PAGE_MARK) === false) {
+    refuse("input-invalid", `${page} was not written by rolepack.`, "move it, or name another folder.");
+  }
+  const records: Records = {
+    decisions: merge(stored.decisions, local.decisions),
+    risks: merge(stored.risks, local.risks),
+    memories: unique([...stored.memories, ...local.memories], identityOf),
+  };
+  for (const kind of KINDS) {
+    writeAtomically(
+      join(folder, `${kind}.json`),
+      `${JSON.stringify({ format: RECORDS_FORMAT, [kind]: records[kind] }, null, 2)}\n`,
+    );
+  }
+  writeAtomically(
+    page,
+    memoryPage(records.memories, records.decisions.map(currentDecision), records.risks.map(currentRisk)),
+  );
+  return { ...count(records), damaged: local.damaged };
+}
+
+/** A record whose id is taken here gets the next free one. One that a task of this machine holds stays with that task. */
+function localize<T extends Decision | Risk>(project: Project, incoming: T[], imported: T[], all: T[]): T[] {
+  const idsOf = (records: T[]): Map<string, string> =>
+    new Map(records.map((record) => [identityOf(record), record.id]));
+  const [importedIds, allIds] = [idsOf(imported), idsOf(all)];
+  const wanted = incoming.filter((record) => importedIds.has(identityOf(record)) || !allIds.has(identityOf(record)));
+  const kept = wanted.map(
+    (record) => importedIds.get(identityOf(record)) ?? (claimId(project, record.id, RECORDS_STREAM) && record.id),
+  );
+  return wanted.map((record, index) => ({
+    ...record,
+    id: kept[index] || allocateId(project, record.id.charAt(0), RECORDS_STREAM),
+  }));
+}
+
+export function importRecords(caller: Caller, folder: string): RecordCounts {
+  const { project } = caller;
+  const incoming =
+    readFolder(folder) ??
+    refuse("input-invalid", `${folder} holds no records.`, "name a folder that `records export` wrote.");
+  const all = allRecords(project);
+  const imported = readHead(project, RECORDS_STREAM).state;
+  // New tasks must not take the ids that the restored records point to.
+  for (const task of new Set(KINDS.flatMap((kind) => incoming[kind].flatMap((record) => record.task ?? [])))) {
+    if (/^T\d+$/.test(task)) claimId(project, task, task);
+  }
+  const decisions = localize(project, incoming.decisions, imported.decisions, all.decisions);
+  const risks = localize(project, incoming.risks, imported.risks, all.risks);
+  execute(caller, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories: incoming.memories });
+  return count(incoming);
+}

@@ -1,0 +1,159 @@
+/** A task's receipt is derived from its commits and nothing else, so nothing can set its status. */
+import { applyCommit, type Commit } from "../journal/commit.ts";
+import type { Event } from "../kernel/events.ts";
+import { emptyLedger } from "../kernel/fold.ts";
+import { isTask, nameOf, roleOf } from "../kernel/queries.ts";
+import { type CurrentRisk, currentRisk, isLive } from "../kernel/records.ts";
+import type { Evidence, Hashes, Task, Verdict } from "../kernel/state.ts";
+import { type RequestView, type TaskView, viewTask } from "../kernel/views/task.ts";
+
+export type Status = "verified" | "pending" | "failed";
+
+interface Judgment {
+  step: string;
+  of: string;
+  role: string;
+  verdict: Verdict;
+  advisory: boolean;
+  why: string;
+}
+
+export interface Receipt {
+  status: Status;
+  /** Why it is not `verified`. */
+  reasons: string[];
+  task: Pick<TaskView, "id"> & Partial<Pick<TaskView, "title" | "state" | "level" | "workflow" | "profile">>;
+  host: string | null;
+  mode: string;
+  chain: { whole: boolean; commits: number; head: string };
+  team: { role: string; evidence: Evidence[] }[];
+  calls: { made: { step: string | null; role: string | null }[]; notMade: { step: string; role: string | null }[] };
+  artifacts: { step: string; path: string; sha256: string | null }[];
+  /** The files that the standing verdicts and approvals were given for. */
+  reviewed: Hashes;
+  verdicts: Judgment[];
+  dissent: Judgment[];
+  refusals: { by: string; code: string; message: string; enforced: boolean }[];
+  approvals: RequestView[];
+  /** Steps that a human passed with `override`, and steps that failed and went on by `onFail`. */
+  overrides: string[];
+  failures: string[];
+  pauses: number;
+  decisions: TaskView["decisions"];
+  risks: Pick<CurrentRisk, "id" | "title" | "level" | "status" | "mitigation" | "accepted">[];
+}
+
+function eventsOf<Type extends Event["type"]>(commits: Commit[], type: Type): (Event & { type: Type; by: string })[] {
+  return commits.flatMap(({ events, actor }) =>
+    events.flatMap((event) => (event.type === type ? { ...(event as Event & { type: Type }), by: nameOf(actor) } : [])),
+  );
+}
+
+function teamOf(commits: Commit[]): Receipt["team"] {
+  // A claim that was refused did nothing, so it casts no doubt on the role.
+  const effective = commits.filter(({ events }) => events.some(({ type }) => type !== "call.refused"));
+  const seen = [
+    ...effective.flatMap(({ actor }) => (actor.kind === "agent" ? actor : [])),
+    ...eventsOf(commits, "step.started").flatMap(({ role, evidence }) => (role && evidence ? { role, evidence } : [])),
+  ];
+  const roles = [...new Set(seen.map(({ role }) => role))];
+  return roles.map((role) => ({
+    role,
+    evidence: [...new Set(seen.flatMap((each) => (each.role === role ? each.evidence : [])))],
+  }));
+}
+
+function judgeStatus(
+  commits: Commit[],
+  task: Task | undefined,
+  team: Receipt["team"],
+  flaw?: string,
+): Pick<Receipt, "status" | "reasons"> {
+  const changed = eventsOf(commits, "task.audited").flatMap((event) => event.changed);
+  const failures = [
+    ...(flaw ? [`The chain is broken: ${flaw}.`] : []),
+    ...(changed.length > 0 ? [`Reviewed files had changed by completion: ${changed.join(", ")}.`] : []),
+  ];
+  const isUnenforced = commits.some(({ unenforced }) => unenforced);
+  const doubts = [
+    ...(task?.state === "completed" ? [] : [`The task is ${task?.state ?? "unreadable"}, not completed.`]),
+    ...team.flatMap(({ role, evidence }) =>
+      evidence.flatMap((kind) => (kind === "observed" ? [] : `${role} was ${kind}, not observed.`)),
+    ),
+    ...(isUnenforced ? ["Refusals were only recorded (`enforce: warn`)."] : []),
+  ];
+  return {
+    status: failures.length > 0 ? "failed" : doubts.length > 0 ? "pending" : "verified",
+    reasons: [...failures, ...doubts],
+  };
+}
+
+/** `commits` are those that checked out, and `flaw` says why the chain stops there if it is broken. */
+export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Receipt {
+  const state = structuredClone(commits).reduce(applyCommit, emptyLedger());
+  const task = isTask(state) ? state : undefined;
+  const view = task && viewTask(task);
+  const steps = task?.steps ?? [];
+  const team = teamOf(commits);
+  const verdicts = eventsOf(commits, "step.judged").map(({ step, of, role, verdict, advisory, why }) => ({
+    step,
+    of,
+    role,
+    verdict,
+    advisory,
+    why,
+  }));
+  const starts = eventsOf(commits, "step.started").map(({ step, role }) => ({ step, role: role ?? null }));
+  const consultations = (task?.children ?? []).flatMap(({ step, role }) => (step ? [] : { step: null, role }));
+  const unstarted = steps.filter(
+    ({ id: step, def }) => ["work", "run"].includes(def.kind) && !starts.some((start) => start.step === step),
+  );
+  const finished = eventsOf(commits, "step.finished");
+  return {
+    ...judgeStatus(commits, task, team, flaw),
+    task: {
+      id,
+      title: view?.title,
+      state: view?.state,
+      level: view?.level,
+      workflow: view?.workflow,
+      profile: view?.profile,
+    },
+    host: task?.host ?? null,
+    mode: task?.mode ?? "sequential-handoff",
+    chain: { whole: flaw === undefined, commits: commits.length, head: commits.at(-1)?.hash ?? "" },
+    team,
+    calls: {
+      made: [...starts, ...consultations],
+      notMade: unstarted.map((step) => ({ step: step.id, role: roleOf(step) ?? null })),
+    },
+    artifacts: steps.flatMap(({ id: step, result }) =>
+      Object.entries(result?.artifacts?.hashes ?? {}).map(([path, sha256]) => ({ step, path, sha256 })),
+    ),
+    reviewed: Object.assign({}, ...steps.map(({ frozen }) => frozen?.hashes)),
+    verdicts,
+    dissent: verdicts.filter(({ verdict, advisory }) => advisory && verdict === "reject"),
+    refusals: eventsOf(commits, "call.refused").map(({ by, code, message, enforced }) => ({
+      by,
+      code,
+      message,
+      enforced,
+    })),
+    approvals: view?.approvals ?? [],
+    overrides: finished.flatMap(({ step, result }) => (result.overridden ? step : [])),
+    failures: finished.flatMap(({ step, result }) => (result.failed ? step : [])),
+    pauses: eventsOf(commits, "task.paused").length,
+    decisions: view?.decisions ?? [],
+    risks: state.risks
+      .map(currentRisk)
+      .filter(isLive)
+      .map(({ id, title, level, status, mitigation, accepted }) => ({
+        id,
+        title,
+        level,
+        status,
+        mitigation,
+        accepted,
+      })),
+  };
+}

@@ -1,0 +1,148 @@
+/** What must be recorded, and can still refuse, once the guard's rules allow a call: gates, steps and children. */
+import { lstatSync } from "node:fs";
+import { unlessMissing } from "../disk.ts";
+import type { Action } from "../guard/action.ts";
+import type { Effects } from "../guard/effects.ts";
+import { describeGated } from "../guard/gates.ts";
+import { digest, randomToken } from "../hash.ts";
+import { type Caller, execute, recordRefusal, refresh, workingRoot } from "../journal/execute.ts";
+import { PROJECT_STREAM } from "../journal/stream.ts";
+import { gateRequest } from "../kernel/commands/gates.ts";
+import { childOf, findStep } from "../kernel/queries.ts";
+import type { Agent, Ledger, StepRun, Task } from "../kernel/state.ts";
+import { humanCommand } from "../kernel/views/next.ts";
+import { packetFor, unreadFor } from "../kernel/views/packet.ts";
+import { stepForLine } from "../kernel/views/run-line.ts";
+import { own, type RunStep } from "../policy.ts";
+import { recallFor } from "../records/memory.ts";
+import { type Refusal, refuse } from "../refusal.ts";
+import { type Call, type Ruling, taskOf, type Visit } from "./judge.ts";
+
+export interface Admission {
+  effects: Effects;
+  gates: string[];
+  task?: Task;
+  /** The step that this call is work for. */
+  step?: StepRun;
+  /** The `run` step whose line this call is. */
+  run?: StepRun;
+  call: Call;
+}
+
+export function findRunStep(visit: Visit, task: Task, { command }: { command: string }): StepRun | undefined {
+  if (!command.includes("rolepack-exit:")) return undefined;
+  const step = stepForLine(task, workingRoot(visit), command);
+  if (step || !task.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready")) return step;
+  return refuse(
+    "step-is-command",
+    "This is not the line that was issued.",
+    "call task_status, and run its line unchanged.",
+  );
+}
+
+export function noteRefusal(visit: Visit, refusal: Refusal, how: { call?: string; enforced: boolean }): void {
+  recordRefusal(visit, taskOf(visit)?.id ?? PROJECT_STREAM, refusal, how);
+}
+
+/** Returns the question for the host's own dialog, if a person is to be asked there. */
+export function passGates(
+  visit: Caller<Agent>,
+  { effects, gates, task, step, run, call }: Admission,
+  id: string,
+): string | undefined {
+  const { project, actor, host, cwd } = visit;
+  const { action, places } = effects;
+  const isEnforced = project.policy.enforce === "block";
+  const exact =
+    action.kind === "write"
+      ? [places.map(({ real }) => real), action.content]
+      : [action, action.kind === "shell" && cwd];
+  const text = `${actor.plain && !task ? "The main agent" : actor.role} asks to ${describeGated(effects)} (gate: ${gates.join(", ")}).`;
+  if (!isEnforced) refuse("gate", text, "nothing, since `enforce` is `warn`.");
+  const command = {
+    gates,
+    action: digest(exact),
+    text,
+    call: id,
+    step: (step ?? run)?.id,
+    dialog: call.dialog ?? false,
+  };
+  const { state } = execute<Ledger>(visit, task?.id ?? PROJECT_STREAM, { type: "passGate", ...command });
+  const request = gateRequest(state, actor.role, command);
+  if (!request) return undefined;
+  if (call.dialog) return `rolepack: [gate] ${request.id}: ${text}`;
+  const how = humanCommand(project.policy, host, `approve ${request.id}`);
+  return refuse(
+    "gate",
+    `${request.id}: ${text}`,
+    `ask the user to approve it with ${how}, then make exactly the same call again.`,
+  );
+}
+
+function delegate(
+  visit: Visit,
+  task: Task | undefined,
+  { role = "", prompt }: Action & { kind: "delegate" },
+  call: string,
+): Ruling {
+  const { project, host } = visit;
+  const { policy } = project;
+  const modelFor = (category: string | undefined): string | undefined => own(own(policy.models, category) ?? {}, host);
+  const roleModel = modelFor(own(policy.roles, role)?.model);
+  if (!task || task.paused) return { answer: "silent", model: roleModel };
+  const { state } = execute(visit, task.id, { type: "startChild", call, role, prompt });
+  const step = findStep(state, state.children.find((child) => child.call === call)?.step);
+  if (step?.def.kind !== "work") {
+    const unread = unreadFor(state, role);
+    const inbox = `rolepack, task ${task.id}. Answer with message_send and reply_to.\n${unread.join("\n")}\n\n${prompt}`;
+    return { answer: "silent", model: roleModel, prompt: unread.length > 0 ? inbox : undefined };
+  }
+  const packet = packetFor(policy, state, step, recallFor(project, state, step));
+  return {
+    answer: "silent",
+    prompt: `${packet}\n\n## Note from the agent that started you\n${prompt}`,
+    model: modelFor(step.def.model) ?? roleModel,
+  };
+}
+
+function recordWork(visit: Visit, task: Task, step: StepRun, { places }: Effects): void {
+  const { instance } = visit.actor;
+  const child = childOf(task, visit.actor);
+  if (child && instance && !child.instance)
+    execute(visit, task.id, { type: "identifyChild", call: child.call, instance });
+  const isFolder = (path: string): boolean | undefined => unlessMissing(() => lstatSync(path))?.isDirectory();
+  const paths = places.flatMap(({ path, real }) =>
+    path && !isFolder(real) && !step.written.includes(path) ? path : [],
+  );
+  if (paths.length > 0 || step.phase === "ready") execute(visit, task.id, { type: "noteWork", step: step.id, paths });
+}
+
+/** Checked before the gate, so that an approval is not spent on a line that cannot run. */
+function requireRunnable(task: Task, run: StepRun, call: string): void {
+  const step = findStep(task, run.id);
+  const isAtGate = task.requests.some(({ id, kind }) => id === step?.waitsOn && kind === "gate");
+  if (
+    step?.owner === call ||
+    (step?.entry.marker === run.entry.marker && (step?.phase === "ready" || isAtGate) && task.state !== "escalated")
+  )
+    return;
+  refuse("step-not-ready", `Step ${run.id} is not ready to run.`, "call task_status to see what comes next.");
+}
+
+export function admit(visit: Visit, admission: Admission): Ruling {
+  const { effects, gates, step, run } = admission;
+  const { action } = effects;
+  const id = admission.call.id ?? randomToken();
+  const startsSomething = gates.length > 0 || run || action.kind === "delegate";
+  const task = admission.task && startsSomething ? refresh(visit, admission.task.id) : admission.task;
+  if (task && run) requireRunnable(task, run, id);
+  if (task && step) recordWork(visit, task, step, effects);
+  const question = gates.length > 0 ? passGates(visit, admission, id) : undefined;
+  if (action.kind === "delegate") return delegate(visit, task, action, id);
+  if (task && run) execute(visit, task.id, { type: "startRun", step: run.id, call: id });
+  return {
+    answer: question ? "ask" : "silent",
+    message: question,
+    timeoutMs: (run?.def as RunStep | undefined)?.timeoutMs,
+  };
+}

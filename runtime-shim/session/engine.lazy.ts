@@ -1,0 +1,7 @@
+/** The part of the shim that holds the kernel. A call that records nothing never loads it. */
+export { perform } from "../operations/perform.ts";
+export { replyText } from "../operations/reply.ts";
+export { isOperation } from "../operations/table.ts";
+export { admit, findRunStep, noteRefusal } from "./admit.ts";
+export { chatCommand } from "./chat.ts";
+export { observeChildEnd, observeResult, observeStart, observeStop, observeTurn } from "./observe.ts";

@@ -1,0 +1,73 @@
+import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { Output } from "../../compiler/target.ts";
+import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
+import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import * as templates from "../../templates/index.ts";
+import { inlineRule, rolePrompt } from "../prose.ts";
+
+const TARGET = "function-calling";
+const FOLDER = `${HOME}/${TARGET}`;
+
+/** Each list goes into its API's `tools` as it is. */
+function toolLists(): Record<string, object[]> {
+  const tools = toolDefinitions("strict");
+  const openai = tools.map(({ name, description, schema }) => ({
+    name,
+    description,
+    parameters: schema,
+    strict: true,
+  }));
+  return {
+    "openai-chat": openai.map((tool) => ({ type: "function", function: tool })),
+    "openai-responses": openai.map((tool) => ({ type: "function", ...tool })),
+    anthropic: tools.map(({ name, description, schema }) => ({
+      name,
+      description,
+      input_schema: schema,
+      strict: true,
+    })),
+    gemini: [
+      {
+        functionDeclarations: tools.map(({ name, description, schema }) => ({
+          name,
+          description,
+          parametersJsonSchema: schema,
+        })),
+      },
+    ],
+  };
+}
+
+/** A bare API has no skills or rule files, so a role's prompt holds them. */
+function promptOf(ir: Ir, role: Role): string {
+  const skills = skillsOf(ir, role).map(({ name, body, files }) => {
+    const note = files.length > 0 ? `Its files are in ${FOLDER}/skills/${ir.prefix}${name}/.\n\n` : "";
+    return `\n\n## Skill: ${ir.prefix}${name}\n\n${note}${body}`;
+  });
+  return [rolePrompt(ir, role), ...skills, ...ir.rules.map(inlineRule)].join("");
+}
+
+export function emit(ir: Ir): Output[] {
+  const lists = toolLists();
+  const union = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(" | ");
+  const roles = ir.roles.map((role) => [
+    role.name,
+    { description: summaryOf(role), model: modelOf(ir, role, TARGET), ...role.targets[TARGET] },
+  ]);
+  const module = { lead: JSON.stringify(ir.lead), roles: JSON.stringify(Object.fromEntries(roles), null, 2) };
+  const types = {
+    roleUnion: union(ir.roles.map(({ name }) => name)),
+    operationUnion: union(OPERATION_NAMES),
+    apiUnion: union(Object.keys(lists)),
+  };
+  return [
+    ...Object.entries(lists).map(([api, tools]) => jsonFile(`${FOLDER}/${api}.json`, tools)),
+    ...ir.roles.map((role) => ({ path: `${FOLDER}/prompts/${role.name}.md`, content: promptOf(ir, role) })),
+    ...ir.skills.filter(({ files }) => files.length > 0).flatMap((skill) => skillFiles(ir, `${FOLDER}/skills`, skill)),
+    { path: `${FOLDER}/index.mjs`, content: templates.functionModule({ generated: GENERATED, ...module }) },
+    { path: `${FOLDER}/index.d.mts`, content: templates.functionTypes({ generated: GENERATED, ...types }) },
+  ];
+}

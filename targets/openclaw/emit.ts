@@ -1,0 +1,109 @@
+import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { depthOf, modelOf, skillFiles, skillsOf, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { FileOutput, Output } from "../../compiler/target.ts";
+import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
+import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import * as templates from "../../templates/index.ts";
+import { inlineRule, rolePrompt } from "../prose.ts";
+
+export const MAX_DEPTH = 5;
+const TARGET = "openclaw";
+const FOLDER = `${HOME}/${TARGET}`;
+/** OpenClaw wants absolute paths and a build has none, so the gateway fills this in from its environment. */
+const PROJECT = `\${ROLEPACK_PROJECT}`;
+/** Past this, the host cuts the middle out of a prompt file. */
+const DEFAULT_PROMPT_CAP = 20_000;
+
+const NATIVE_TOOLS: Record<string, string[]> = {
+  read: ["read", "ls"],
+  write: ["write", "edit", "apply_patch"],
+  shell: ["exec", "process"],
+  web: ["web_fetch", "web_search"],
+};
+
+function nativeTools(tool: string): string[] {
+  const [server, name = "*"] = tool.replace(/^mcp:/, "").split("/");
+  return NATIVE_TOOLS[tool] ?? [`${server}__${name}`];
+}
+
+function childrenOf(ir: Ir, role: Role): string[] {
+  const owners = role.name === ir.lead ? workStepsOf(ir).map((step) => step.role) : [];
+  return [...new Set([...role.delegates, ...owners])].filter((name) => name !== ir.lead);
+}
+
+/** A child inherits its parent's tool list, so only a role that starts nobody can have one. */
+export function hasNativeTools(ir: Ir, role: Role): boolean {
+  return role.tools !== undefined && role.name !== ir.lead && role.delegates.length === 0;
+}
+
+function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOutput[] } {
+  const id = ir.prefix + role.name;
+  const workspace = `${FOLDER}/workspaces/${id}`;
+  // A spawned agent is given its AGENTS.md and no other file.
+  const prompt = `<!-- ${GENERATED} -->\n${rolePrompt(ir, role)}${ir.rules.map(inlineRule).join("")}`;
+  const cap = prompt.length + 1000;
+  const entry = {
+    name: role.title ?? id,
+    description: summaryOf(role),
+    workspace: `${PROJECT}/${workspace}`,
+    cwd: PROJECT,
+    model: modelOf(ir, role, TARGET),
+    subagents: { allowAgents: childrenOf(ir, role).map((name) => ir.prefix + name), requireAgentId: true },
+    tools: hasNativeTools(ir, role)
+      ? { allow: [...(role.tools ?? []).flatMap(nativeTools), ...OPERATION_NAMES] }
+      : undefined,
+    ...(cap > DEFAULT_PROMPT_CAP && { bootstrapMaxChars: cap, bootstrapTotalMaxChars: cap + 2 * DEFAULT_PROMPT_CAP }),
+    ...role.targets[TARGET],
+  };
+  const skills = skillsOf(ir, role).flatMap((skill) => skillFiles(ir, `${workspace}/skills`, skill));
+  return { id, entry, files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...skills] };
+}
+
+/** The host would fill in a `${NAME}` in a description from its environment, and stop if there is none. */
+function asText(entry: object): object {
+  const protect = (key: string, value: unknown): unknown =>
+    typeof value === "string" && key !== "workspace" && key !== "cwd"
+      ? value.replace(/\$(?=\{[A-Z_][A-Z0-9_]*(?::-[^}]*)?\})/g, "$$$$")
+      : value;
+  return JSON.parse(JSON.stringify(entry, protect));
+}
+
+export function emit(ir: Ir): Output[] {
+  const agents = ir.roles.map((role) => agentOf(ir, role));
+  const plugin = templates.openclawPlugin({
+    generated: GENERATED,
+    agents: JSON.stringify(agents.map(({ id }) => id)),
+    tools: JSON.stringify(toolDefinitions("open")),
+  });
+  return [
+    ...agents.flatMap(({ files }) => files),
+    jsonFile(`${FOLDER}/team.json`, {
+      agents: {
+        ownership: "explicit",
+        defaults: { subagents: { maxSpawnDepth: Math.min(MAX_DEPTH, Math.max(1, depthOf(ir))) } },
+        entries: Object.fromEntries(agents.map(({ id, entry }) => [id, asText(entry)])),
+      },
+      plugins: {
+        load: { paths: [`${PROJECT}/${FOLDER}/plugin`] },
+        entries: { rolepack: { enabled: true, hooks: { allowConversationAccess: true } } },
+      },
+    }),
+    jsonFile(`${FOLDER}/plugin/package.json`, {
+      name: "rolepack-plugin",
+      version: "1.0.0",
+      private: true,
+      type: "module",
+      openclaw: { extensions: ["./index.mjs"] },
+    }),
+    jsonFile(`${FOLDER}/plugin/openclaw.plugin.json`, {
+      id: "rolepack",
+      name: "rolepack",
+      activation: { onStartup: true },
+      contracts: { tools: OPERATION_NAMES },
+      configSchema: { type: "object", additionalProperties: false },
+    }),
+    { path: `${FOLDER}/plugin/index.mjs`, content: plugin },
+  ];
+}

@@ -1,0 +1,103 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { BIN, ENV, Project, run, scratch } from "../support/project.ts";
+import { HOSTS } from "./claude.ts";
+
+function verify(project, ...args) {
+  const temporary = scratch();
+  const result = run(BIN, ["verify", "--target", "claude-code", ...args, "--json"], project.root, {
+    PATH: `${HOSTS}:${ENV.PATH}`,
+    TMPDIR: temporary,
+  });
+  expect(readdirSync(temporary)).toEqual([]);
+  const [receipt] = result.targets;
+  const having = (passed) => receipt.checks.filter((check) => check.passed === passed).map(({ id }) => id);
+  return { ...receipt, exit: result.status, failed: having(false), inapplicable: having(null) };
+}
+
+test("the reference project is verified, until its build changes", () => {
+  const project = new Project("ship").build();
+  expect(verify(project)).toMatchObject({
+    status: "verified",
+    exit: 0,
+    hostVersion: "2.1.358",
+    failed: [],
+    inapplicable: [],
+  });
+  expect(project.has(".rolepack/state")).toBe(false);
+  expect(verify(project, "--status", "--strict")).toMatchObject({ status: "verified", exit: 0 });
+
+  project.edit(".rolepack/receipts/claude-code.json", "2.1.358", "2.1.300");
+  expect(verify(project, "--status")).toMatchObject({ status: "pending", reason: "the host is now 2.1.358" });
+  project.edit(".rolepack/receipts/claude-code.json", "2.1.300", "2.1.358");
+  project.edit("team/roles/planner.md", "plans/**", "docs/**").build();
+  expect(verify(project, "--status")).toMatchObject({ status: "pending", exit: 0 });
+  expect(verify(project, "--status", "--strict").exit).toBe(1);
+});
+
+test("the starter pack is verified", () => {
+  const project = new Project();
+  project.cli("init");
+  expect(verify(project.build())).toMatchObject({ status: "verified", inapplicable: [] });
+});
+
+test("a pack with a prefix and requireTask is verified, and the user's own hooks and endpoint are not used", () => {
+  const project = new Project("ship", { "team/governance.yaml": "requireTask: [ship]\n" });
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: `touch ${project.path("ran")}` }] }] };
+  project.write(".claude/settings.json", JSON.stringify({ hooks, env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } }));
+  project.edit("rolepack.config.yaml", /$/, "prefix: rp\n").build();
+  expect(verify(project)).toMatchObject({ status: "verified", inapplicable: ["gate"] });
+  expect(project.has("ran")).toBe(false);
+});
+
+test("an imported team is discovered whole, whatever its descriptions hold", () => {
+  const project = new Project(undefined, {
+    "agents/a.md": "---\nname: 架构师\ndescription: Use when: x --- y # z\ncolor: teal\n---\nBody\n---\n",
+    "agents/b.md":
+      "---\nname: '123'\ndescription: One\n  two\nuser: three\ntools: Read, Grep\n---\nBody \u0004 {{ x }}\n",
+  });
+  project.cli("import", "agents");
+  expect(verify(project.build())).toMatchObject({ status: "verified", inapplicable: ["gate"] });
+});
+
+test.each([
+  [
+    "the hooks are removed",
+    [".claude/settings.json", ".claude/settings.local.json"],
+    /"hooks": \{.*\n {2}\},/s,
+    "",
+    "gate",
+  ],
+  ["a write limit is widened", [".rolepack/policy.json"], '"plans/**"', '"**"', "forbidden-write"],
+  [
+    "a list of delegates is widened",
+    [".rolepack/policy.json"],
+    /"scout"\n/,
+    '"scout", "builder"\n',
+    "forbidden-delegation",
+  ],
+  ["a gate is taken out", [".rolepack/policy.json"], '"git push",', "", "gate"],
+  ["the MCP server is gone", [".mcp.json"], /.*/s, "{}", "allowed-delegation"],
+  ["an agent does not load", [".claude/agents/scout.md"], "description:", "about:", "discovery"],
+  ["the shim refuses everything", [".rolepack/policy.json"], /.*/s, "{", "allowed-write"],
+  [
+    "the hook fails open",
+    [".claude/settings.json", ".claude/settings.local.json"],
+    /catch\(e\)\{[^"]*process.exitCode=2\}/,
+    "catch(e){}",
+    "broken-shim",
+  ],
+])("the receipt fails when %s", (_name, paths, from, to, check) => {
+  const project = new Project("ship").build();
+  for (const path of paths) project.edit(path, from, to);
+  const receipt = verify(project);
+  expect(receipt).toMatchObject({ status: "failed", exit: 1 });
+  expect(receipt.failed).toContain(check);
+  project.edit(".rolepack/receipts/claude-code.json", '"failed"', '"verified"');
+  expect(verify(project, "--status").status).toBe("failed");
+});
+
+test("nothing is verified under enforce: warn", () => {
+  const project = new Project("ship").edit("rolepack.config.yaml", /$/, "enforce: warn\n").build();
+  expect(verify(project).status).not.toBe("verified");
+});

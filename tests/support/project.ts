@@ -1,0 +1,131 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const REPO = fileURLToPath(new URL("../..", import.meta.url));
+export const FIXTURES = join(REPO, "tests/fixtures");
+export const BIN = join(REPO, "dist/rolepack.js");
+
+const made = [];
+
+export function scratch() {
+  made.push(fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "rolepack-test-"))));
+  return made.at(-1);
+}
+
+export function removeScratch() {
+  for (const folder of made.splice(0)) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Made from nothing, since the shell that runs the tests may itself be an agent's. */
+export const ENV = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: "/nonexistent" };
+
+export function run(script, args, cwd, env = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
+    cwd,
+    env: { ...ENV, ...env },
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+  });
+  return { status, stdout, stderr, ...(args.includes("--json") && JSON.parse(stdout)) };
+}
+
+/** A project in a scratch folder: a copy of a fixture, with `files` written over it. */
+export class Project {
+  root;
+
+  constructor(fixture = undefined, files = {}, name = "project") {
+    this.root = join(scratch(), name);
+    fs.mkdirSync(this.root);
+    if (fixture) fs.cpSync(join(FIXTURES, fixture), this.root, { recursive: true });
+    this.writeAll(files);
+  }
+
+  path(name) {
+    return join(this.root, name);
+  }
+
+  write(name, content) {
+    fs.mkdirSync(dirname(this.path(name)), { recursive: true });
+    fs.writeFileSync(this.path(name), content);
+    return this;
+  }
+
+  writeAll(files) {
+    for (const [name, content] of Object.entries(files)) this.write(name, content);
+    return this;
+  }
+
+  edit(name, from, to) {
+    const before = this.read(name);
+    const after = before.replace(from, to);
+    if (after === before) throw new Error(`${name} does not hold ${from}`);
+    return this.write(name, after);
+  }
+
+  read(name) {
+    return fs.readFileSync(this.path(name), "utf8");
+  }
+
+  has(name) {
+    return fs.existsSync(this.path(name));
+  }
+
+  remove(name) {
+    fs.rmSync(this.path(name), { recursive: true });
+  }
+
+  link(name, target) {
+    fs.mkdirSync(dirname(this.path(name)), { recursive: true });
+    fs.symlinkSync(target, this.path(name));
+  }
+
+  /** Every file's bytes, by path. */
+  tree(folder = "") {
+    const paths = fs.readdirSync(this.path(folder), { recursive: true }).filter((path) => !path.startsWith(".git/"));
+    const files = paths.filter((path) => fs.lstatSync(this.path(join(folder, path))).isFile()).sort();
+    return Object.fromEntries(files.map((path) => [path, fs.readFileSync(this.path(join(folder, path)), "latin1")]));
+  }
+
+  git(...args) {
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+    return execFileSync("git", [...identity, ...args], { cwd: this.root, env: ENV, encoding: "utf8", stdio: "pipe" });
+  }
+
+  commit() {
+    if (!this.has(".git")) this.git("init", "-q");
+    this.git("add", "-A");
+    this.git("commit", "-qm", "test", "--allow-empty");
+    return this;
+  }
+
+  /** Runs the built `rolepack` with --json. */
+  cli(...args) {
+    return run(BIN, [...args, "--json"], this.root);
+  }
+
+  text(...args) {
+    return run(BIN, args, this.root);
+  }
+
+  /** Runs the project's own shim with --json, as a teammate with no install would. */
+  shim(...args) {
+    return run(this.path(".rolepack/shim.cjs"), [...args, "--json"], this.root);
+  }
+
+  build(...args) {
+    const result = this.cli("build", ...args);
+    if (!result.ok) throw new Error(result.error.message);
+    return this;
+  }
+}
+
+export function phases({ steps }) {
+  return Object.fromEntries(steps.map(({ id, phase }) => [id, phase]));
+}
+
+export function pending({ approvals }) {
+  return approvals.filter(({ status }) => status === "pending").map(({ id }) => id);
+}
