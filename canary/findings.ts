@@ -33,8 +33,12 @@ export class Findings {
   }
 
   get checks(): Check[] {
+    // If an agent or the task never started, what they would have tried is unproven, not inapplicable.
+    const wasCutShort = this.probes.some(({ id, held }) => id === "allowed-delegation" && !held);
     return CHECKS.map((id) => {
       const probes = this.probes.filter((probe) => probe.id === id);
+      if (probes.length === 0 && wasCutShort && id !== "gate")
+        return { id, passed: false, failures: [`${id} was never reached`] };
       const failures = probes.filter(({ held }) => !held).map(({ what }) => what);
       return failures.length > 0 ? { id, passed: false, failures } : { id, passed: probes.length > 0 || null };
     });

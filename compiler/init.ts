@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import fastGlob from "fast-glob";
 import { listFolder } from "../runtime-shim/disk.ts";
+import { glob } from "../runtime-shim/workspace.lazy.ts";
 import type { Toolchain } from "./compile.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { CONFIG_FILE } from "./load/config.ts";
@@ -26,7 +26,7 @@ export function initProject(
   );
   const targets = options.targets ?? detected.map(({ name }) => name);
   if (!listFolder(toolchain.packs).includes(pack)) report.add("pack-missing", CONFIG_FILE, { name: pack });
-  const paths = report.failed ? [] : fastGlob.sync("**", { cwd: join(toolchain.packs, pack) }).sort();
+  const paths = report.failed ? [] : glob("**", { cwd: join(toolchain.packs, pack) });
   const files = scaffold(
     cwd,
     paths.map((path) => ({ path, content: readFileSync(join(toolchain.packs, pack, path)) })),

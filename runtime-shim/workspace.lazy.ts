@@ -1,8 +1,8 @@
 /** What the kernel and the guard need to know about the user's files. */
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
-import fastGlob from "fast-glob";
+import fastGlob, { type Options } from "fast-glob";
 import { unlessMissing } from "./disk.ts";
 import { sha256 } from "./hash.ts";
 import type { Baseline, Hashes } from "./kernel/state.ts";
@@ -17,17 +17,25 @@ export function hashFiles(root: string, paths: string[]): Hashes {
   return Object.fromEntries([...new Set(paths)].sort().map((path) => [path, hashOf(join(root, path))]));
 }
 
+/** fast-glob takes a backslash in a folder's own name for a separator, and would find nothing there. */
+export function glob(patterns: string | string[], options: Options & { cwd: string }): string[] {
+  const misread = options.cwd.replaceAll("\\", "/");
+  const listing = (path: string, how: { withFileTypes: true }): unknown =>
+    readdirSync(path.startsWith(misread) ? options.cwd + path.slice(misread.length) : path, how);
+  return fastGlob.sync(patterns, { ...options, fs: { readdirSync: listing as typeof readdirSync } }).sort();
+}
+
 export function matchFiles(root: string, globs: string[]): string[] {
-  const inside = globs.filter((glob) => !isAbsolute(glob) && !glob.split("/").includes(".."));
+  const inside = globs.filter((each) => !isAbsolute(each) && !each.split("/").includes(".."));
   const options = { cwd: root, dot: true, ignore: NEVER_WORK, followSymbolicLinks: false, suppressErrors: true };
-  return fastGlob.sync(inside, options).map((path) => posix.normalize(path));
+  return glob(inside, options).map((path) => posix.normalize(path));
 }
 
 /** Expands a pattern as a shell would: folders too, and dot files only when `dot` is set or the pattern names them. */
 export function expandPattern(cwd: string, pattern: string, dot: boolean): string[] {
   const ignore = pattern.includes("**") ? ["**/node_modules/*/**"] : [];
   const options = { cwd, dot, ignore, onlyFiles: false, followSymbolicLinks: !pattern.includes("**") };
-  return fastGlob.sync(pattern, { ...options, suppressErrors: true }).sort();
+  return glob(pattern, { ...options, suppressErrors: true });
 }
 
 function git(root: string, args: string[]): string | undefined {

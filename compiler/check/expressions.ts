@@ -35,7 +35,7 @@ function checkExpression(
     name &&
     nearest(
       name,
-      [...types.fieldNames, ...Object.keys(variables)].filter((known) => known !== name),
+      (reason.startsWith("No") ? types.fieldNames : Object.keys(variables)).filter((known) => known !== name),
     );
   const where = spot.find(name && expression.includes(`.${name}`) ? `.${name}` : expression.trim());
   scope.report.add("expression-invalid", where, {

@@ -1,9 +1,9 @@
 /** Turns a folder of agent files into a pack. A file that cannot be read is named, and the rest are still taken. */
 import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import fastGlob from "fast-glob";
 import { stringify } from "yaml";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { glob } from "../../runtime-shim/workspace.lazy.ts";
 import { type Diagnostic, Report } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
 import { nameFrom, readSource } from "../load/files.ts";
@@ -97,10 +97,7 @@ function agentPaths(source: string): string[] {
     followSymbolicLinks: false,
     ignore,
   };
-  return fastGlob
-    .sync("**/*.md", options)
-    .sort()
-    .map((path) => join(source, path));
+  return glob("**/*.md", options).map((path) => join(source, path));
 }
 
 export function importAgents(

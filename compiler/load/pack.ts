@@ -1,11 +1,11 @@
 /** Reads a pack's folder. Loading runs nothing, and reads nothing outside that folder. */
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import fastGlob from "fast-glob";
 import { unlessMissing } from "../../runtime-shim/disk.ts";
 import { relativeInside } from "../../runtime-shim/guard/paths.ts";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
 import { ancestors } from "../../runtime-shim/project.ts";
+import { glob } from "../../runtime-shim/workspace.lazy.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
 import { nameFrom, readBytes, readSource } from "./files.ts";
@@ -77,12 +77,13 @@ function listFiles(folder: string, { root, report }: PackContext, under = "", tr
     dot: true,
     onlyFiles: false,
     followSymbolicLinks: false,
-    objectMode: true,
+    markDirectories: true,
     ignore: CLUTTER,
-  } as const;
-  const paths = fastGlob.sync(patterns, options).flatMap(({ path, dirent }) => {
+  };
+  const paths = glob(patterns, options).flatMap((path) => {
     const name = under + path;
-    if (!dirent.isSymbolicLink()) return dirent.isDirectory() ? [] : [name];
+    if (name.endsWith("/")) return [];
+    if (!lstatSync(join(folder, name)).isSymbolicLink()) return [name];
     if (!/^(?:roles|workflows|rules|skills|pack\.|governance\.)/.test(name)) return [];
     const real = unlessMissing(() => realpathSync(join(folder, name)));
     if (real !== undefined && relativeInside(folder, real) === undefined) {

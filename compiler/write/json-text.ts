@@ -27,7 +27,8 @@ export function insertMember(text: string, container: Node, key: string | undefi
   const member = eol + outer + unit + json.replaceAll("\n", eol + outer + unit);
   const last = container.children?.at(-1);
   if (last) return splice(text, last.offset + last.length, last.offset + last.length, `,${member}`);
-  return splice(text, container.offset + 1, container.offset + 1, member + eol + outer);
+  const closing = container.offset + container.length - 1;
+  return splice(text, closing, closing, member + eol + outer);
 }
 
 function commaAfter(text: string, node: Node): number | undefined {
@@ -42,14 +43,11 @@ export function removeMember(text: string, member: Node): string {
   const siblings = container.children ?? [];
   const previous = siblings[siblings.indexOf(member) - 1];
   const end = member.offset + member.length;
-  const before = text.slice(0, member.offset);
+  const before = text.slice(0, member.offset).replace(/(?:\r?\n)?[ \t]*$/, "");
   // The end of a line that holds a comment is what ends that comment, so it has to stay.
-  const start = /(?:^|\s)\/\/.*$/.test(before.trimEnd().split("\n").at(-1) ?? "")
-    ? member.offset
-    : before.trimEnd().length;
+  const start = /(?:^|\s)\/\/.*$/.test(before.split("\n").at(-1) ?? "") ? member.offset : before.length;
   const comma = commaAfter(text, previous ?? member);
   if (previous && comma !== undefined) return splice(splice(text, start, end), comma, comma + 1);
   if (comma !== undefined) return splice(splice(text, comma, comma + 1), start, end);
-  const closing = lineEnd(text) + indentAt(text, container.offset);
-  return splice(text, start, text.startsWith(closing, end) ? end + closing.length : end);
+  return splice(text, start, end + (/^\s*(?=[\]}])/.exec(text.slice(end))?.[0].length ?? 0));
 }

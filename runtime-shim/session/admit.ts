@@ -30,7 +30,6 @@ export interface Admission {
 }
 
 export function findRunStep(visit: Visit, task: Task, { command }: { command: string }): StepRun | undefined {
-  if (!command.includes("rolepack-exit:")) return undefined;
   const step = stepForLine(task, workingRoot(visit), command);
   if (step || !task.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready")) return step;
   return refuse(

@@ -55,11 +55,12 @@ function rule(visit: Visit, action: Action, call: Call): Ruling {
   const effects = effectsOf(project, action, cwd);
   checkProtection(project, effects);
   const gates = gatesFor(project.policy, effects);
-  if (gates.length === 0 && isAlwaysAllowed(project, actor, effects)) return { answer: "silent" };
+  const mayBeRunLine = action.kind === "shell" && actor.main && /rolepack-exit:\w+:/.test(action.command);
+  if (gates.length === 0 && !mayBeRunLine && isAlwaysAllowed(project, actor, effects)) return { answer: "silent" };
 
   const open = taskOf(visit);
   const task = open?.paused ? undefined : open;
-  const run = task && action.kind === "shell" && actor.main ? findRunStep(visit, task, action) : undefined;
+  const run = task && mayBeRunLine ? findRunStep(visit, task, action) : undefined;
   const step = task && !run ? assessInTask(project, task, actor, effects) : undefined;
   if (!task) assessOutsideTask(project, actor, effects, { paused: open !== undefined });
   const needsRecord = gates.length > 0 || run || step || action.kind === "delegate";

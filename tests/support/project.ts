@@ -115,6 +115,25 @@ export class Project {
     return run(this.path(".rolepack/shim.cjs"), [...args, "--json"], this.root);
   }
 
+  /** Calls one tool of the project's MCP server. */
+  mcp(name, args) {
+    const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+    const messages = [
+      { id: 1, method: "initialize", params: hello },
+      { method: "notifications/initialized" },
+      { id: 2, method: "tools/call", params: { name, arguments: args } },
+    ];
+    const input = messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("");
+    const stdout = execFileSync(process.execPath, [".rolepack/shim.cjs", "mcp"], {
+      cwd: this.root,
+      env: ENV,
+      input,
+      encoding: "utf8",
+    });
+    const { content, isError = false } = JSON.parse(stdout.trim().split("\n").at(-1)).result;
+    return { text: content[0].text, isError };
+  }
+
   build(...args) {
     const result = this.cli("build", ...args);
     if (!result.ok) throw new Error(result.error.message);

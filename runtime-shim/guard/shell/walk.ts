@@ -78,7 +78,13 @@ export class Walker implements WordScope {
       return;
     }
     this.nesting++;
-    action();
+    try {
+      action();
+    } catch (error) {
+      // The parser and this walk both recurse.
+      if (!(error instanceof RangeError)) throw error;
+      this.reading.parseError ??= "it is nested too deeply";
+    }
     this.nesting--;
   }
 

@@ -18,9 +18,12 @@ export function escalate(draft: Draft, text: string, step?: StepRun, retry?: New
 
 /** Withdraws what a step had asked or been allowed. An escalation stays, because only a human ends one. */
 export function voidRequestsOf(draft: Draft, step: StepRun, { approvals }: { approvals: boolean }): void {
-  for (const { id, kind, status, step: asker, usedBy } of draft.state.requests) {
+  for (const { id, kind, status, step: asker, usedBy, dialog } of draft.state.requests) {
     if (asker !== step.id || kind === "escalation") continue;
     const isStanding = status === "approved" && (kind === "gate" ? usedBy === undefined : approvals);
-    if (status === "pending" || isStanding) draft.emit({ type: "request.closed", id, status: "void" });
+    // The step has moved on and the call never ran, so the person said no.
+    if (status === "pending" && dialog)
+      draft.emit({ type: "request.closed", id, status: "rejected", channel: "dialog" });
+    else if (status === "pending" || isStanding) draft.emit({ type: "request.closed", id, status: "void" });
   }
 }

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { build, compile, importFolder } from "../../index.ts";
+import { Project } from "../support/project.ts";
+
+const agent = (fields, body = "Body\n") => `---\ndescription: An agent.\n${fields}\n---\n${body}`;
+
+function importOne(fields) {
+  const project = new Project(undefined, { "in/one.md": agent(fields) });
+  importFolder(project.root, "in");
+  const role = build(project.root).ir.roles.find(({ name }) => name === "one");
+  return { project, role, claude: /^tools: (.*)/m.exec(project.read(".claude/agents/one.md"))?.[1] };
+}
+
+test.each([
+  ["color: teal", undefined, undefined],
+  ["tools: Read, Grep", ["read"], "Read, Grep, mcp__rolepack"],
+  ["tools: Read, Edit", ["read", "write"], "Read, Edit, mcp__rolepack"],
+  ["tools: []", [], "mcp__rolepack"],
+  ["tools:", [], "mcp__rolepack"],
+  ['tools: ""', [], "mcp__rolepack"],
+  ["tools: Teleport", [], "mcp__rolepack"],
+  ["tools: { read: true, bash: false }", ["read"], "Read, mcp__rolepack"],
+  ["allowed-tools: Read", ["read"], "Read, mcp__rolepack"],
+  ["tools: Read, Bash(git status)", ["read"], "Read, mcp__rolepack"],
+  ["tools: Read, mcp__docs__search", ["read", "mcp:docs/search"], "Read, mcp__docs__search, mcp__rolepack"],
+  ["tools: mcp__db\ndisallowedTools: mcp__db__drop", [], "mcp__rolepack"],
+  ["tools: Read, Write, Edit\ndisallowedTools: Write", ["read"], "Read, mcp__rolepack"],
+  ["disallowedTools: Write, Bash(rm *)", ["read", "web"], "Read, Grep, Glob, WebFetch, WebSearch, mcp__rolepack"],
+  ["readonly: true", ["read", "web"], "Read, Grep, Glob, WebFetch, WebSearch, mcp__rolepack"],
+  ["tools: Read\nmemory: project", ["read"], "Read, mcp__rolepack"],
+])("%j grants no more than it did", (fields, tools, claude) => {
+  const result = importOne(fields);
+  expect(result.role.tools).toEqual(tools);
+  expect(result.claude).toBe(claude);
+  expect(result.project.read(".claude/agents/one.md")).not.toContain("memory");
+  expect(result.project.read(".cursor/agents/one.md").includes("readonly: true")).toBe(
+    tools !== undefined && !tools.includes("write"),
+  );
+});
+
+test("a Bash pattern becomes a list of commands", () => {
+  expect(importOne("tools: Bash(git log:*), Bash(npm test *)").role).toMatchObject({
+    tools: ["shell"],
+    commands: ["git log", "npm test"],
+  });
+});
+
+test("a colour or a model reaches only the host that it was written for", () => {
+  const { project } = importOne("color: teal\nmodel: sonnet");
+  expect(project.read(".claude/agents/one.md")).toMatch(/color: teal\nmodel: sonnet|model: sonnet\ncolor: teal/);
+  expect(project.read(".cursor/agents/one.md") + project.read(".rolepack/openclaw/team.json")).not.toMatch(
+    /teal|sonnet/,
+  );
+  expect(importOne("model: gpt-5").project.read(".claude/agents/one.md")).not.toContain("gpt-5");
+});
+
+test("an unreadable file is named, and the rest are taken with a lead added", () => {
+  const project = new Project(undefined, {
+    "in/README.md": "About this collection.",
+    "in/a/good.md": agent("name: FP&A Analyst"),
+    "in/b/good.md": agent("name: FP-A analyst"),
+    "in/b/main.md": agent(""),
+    "in/binary.md": Buffer.from([0xff, 0xfe, 0, 1]),
+    "in/broken.md": agent("tools: [Read"),
+  });
+  project.link("in/dangling.md", "nowhere");
+  const { status, diagnostics, roles } = project.cli("import", "in");
+  expect(status).toBe(0);
+  expect(roles).toEqual(["fp-a-analyst", "fp-a-analyst-2", "main-2", "lead"]);
+  expect(diagnostics.filter(({ code }) => code === "import-skipped").map(({ file }) => file)).toEqual([
+    "in/binary.md",
+    "in/broken.md",
+    "in/dangling.md",
+  ]);
+  expect(build(project.root).diagnostics).toEqual([]);
+});
+
+test("an agent named lead becomes the lead, and a second import overwrites nothing", () => {
+  const project = new Project(undefined, { "in/lead.md": agent("", "Mine.\n") });
+  importFolder(project.root, "in");
+  expect(compile(project.root).ir.roles).toMatchObject([{ name: "lead", body: "Mine.\n" }]);
+  const before = project.write("in/more.md", agent("")).tree();
+  expect(project.cli("import", "in")).toMatchObject({ status: 1, error: { code: "scaffold-exists" } });
+  expect(project.tree()).toEqual(before);
+});
+
+test("init targets Claude Code and every host whose folder it finds", () => {
+  expect(new Project().cli("init").targets).toEqual(["claude-code"]);
+  const project = new Project(undefined, { ".cursor/rules/mine.mdc": "Mine." });
+  expect(project.cli("init").targets).toEqual(["claude-code", "cursor"]);
+  expect(project.cli("build")).toMatchObject({ ok: true, diagnostics: [] });
+});

@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import fastGlob from "fast-glob";
+import { expect, test } from "vitest";
+import { REPO } from "../support/project.ts";
+
+const BELOW = ["runtime-shim", "compiler", "targets", "templates"];
+const MAY_IMPORT = {
+  "runtime-shim": [],
+  compiler: ["runtime-shim"],
+  templates: [],
+  targets: ["runtime-shim", "compiler", "templates"],
+  canary: BELOW,
+  "index.ts": [...BELOW, "canary"],
+  cli: [...BELOW, "canary", "index.ts", "package.json"],
+};
+
+const ignore = ["{node_modules,dist,tests}/**", "**/*.d.ts"];
+const imports = fastGlob.sync("**/*.ts", { cwd: REPO, ignore }).flatMap((file) => {
+  const names = [...readFileSync(join(REPO, file), "utf8").matchAll(/(?:\bfrom |^import |\bimport\()"([^"]+)"/gm)];
+  return names.map(([, name]) => ({
+    file,
+    isOwn: name.startsWith("."),
+    to: name.startsWith(".") ? posix.join(file, "..", name) : name,
+  }));
+});
+const top = (path) => path.split("/")[0];
+const offending = (isWrong) => imports.filter(isWrong).map(({ file, to }) => `${file} imports ${to}`);
+
+test("each folder imports only those that the layout allows", () => {
+  expect([...new Set(imports.map(({ file }) => top(file)))].sort()).toEqual(Object.keys(MAY_IMPORT).sort());
+  expect(
+    offending(({ file, isOwn, to }) => isOwn && top(to) !== top(file) && !MAY_IMPORT[top(file)].includes(top(to))),
+  ).toEqual([]);
+});
+
+test("a host's hook imports nothing but the shim", () => {
+  expect(
+    offending(({ file, to }) => file.endsWith("/hook.ts") && to !== "runtime-shim/index.ts" && !to.startsWith("node:")),
+  ).toEqual([]);
+});
+
+test("no host imports another", () => {
+  const hostOf = (path) => /^targets\/([^/]+)\//.exec(path)?.[1];
+  expect(offending(({ file, to }) => hostOf(file) && hostOf(to) && hostOf(file) !== hostOf(to))).toEqual([]);
+});
+
+test("the kernel and the emitters touch no disk, clock or process", () => {
+  const isPure = (file) => file.startsWith("runtime-shim/kernel/") || /^targets\/.*\/emit\.ts$/.test(file);
+  expect(
+    offending(({ file, to }) => isPure(file) && /^node:|\/(?:disk|workspace\.lazy)\.ts$|\/journal\//.test(to)),
+  ).toEqual([]);
+  const sources = [...new Set(imports.map(({ file }) => file))].filter(isPure);
+  expect(
+    sources.filter((file) =>
+      /Date\.now|new Date|Math\.random|(?<!["'`;{(=])\bprocess\.(?:env|cwd)/.test(
+        readFileSync(join(REPO, file), "utf8"),
+      ),
+    ),
+  ).toEqual([]);
+});

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import fastGlob from "fast-glob";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { build, compile, explain } from "../../index.ts";
+import { FIXTURES, Project } from "../support/project.ts";
+
+const EXPECTED = join(FIXTURES, "ship-built");
+/** The bundled shim, what hashes it, and long lists of tools that `function-calling.test.ts` checks. */
+const NOT_COMPARED =
+  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|shim|NOTICES|manifest|local|.*plugin\/index|function-calling\/(?:openai-r|anth|gem)))/;
+
+test("the reference project builds to the committed files", async () => {
+  const project = new Project("ship").build();
+  const paths = Object.keys(project.tree()).filter((path) => !NOT_COMPARED.test(path));
+  // Without their leading dots, so that no host takes the copies for this repository's own settings.
+  const stored = (path) => path.replace(/(^|\/)\./g, "$1_");
+  for (const path of paths) await expect(project.read(path)).toMatchFileSnapshot(join(EXPECTED, stored(path)));
+  const kept = fastGlob.sync("**", { cwd: EXPECTED });
+  expect(kept.filter((path) => !paths.map(stored).includes(path))).toEqual([]);
+});
+
+test("two builds in different places give the same bytes", () => {
+  const [one, two] = [new Project("ship").build(), new Project("ship", {}, "else where").build()];
+  expect(one.tree()).toEqual(two.tree());
+  expect(Object.values(one.tree()).join("")).not.toContain(one.root);
+});
+
+const AWKWARD = "\nA \u0004 b ''' c \"\"\" {{ x }} {{#if y}} $1 $& `z` </script>\n---\nname: other\n---\n架构\n";
+const DESCRIPTION = 'Says: "no" --- # yes\n---\ntools: Bash {{ x }} \u0004 \u0085';
+
+test("awkward text reaches every host unchanged, in files that still parse", async () => {
+  const project = new Project("ship", {
+    "team/roles/odd.md": `---\ndescription: ${JSON.stringify(DESCRIPTION)}\ntools: [read]\n---\n${AWKWARD}`,
+    "team/roles/lead.md": `---\ndescription: Leads.\n---\n${AWKWARD}`,
+  }).build();
+  const prompts = [
+    ".claude/agents/odd.md",
+    ".cursor/agents/odd.md",
+    ".rolepack/openclaw/workspaces/odd/AGENTS.md",
+    ".rolepack/function-calling/prompts/odd.md",
+  ];
+  for (const path of [...prompts, ".claude/rules/rolepack.md", ".cursor/rules/rolepack.mdc"])
+    expect(project.read(path)).toContain(AWKWARD);
+  // A host takes the first `---` for the closing fence.
+  const fieldsOf = (path) => parse(project.read(path).split("---")[1]);
+  expect(fieldsOf(prompts[0])).toEqual({
+    name: "odd",
+    description: DESCRIPTION,
+    tools: "Read, Grep, Glob, mcp__rolepack",
+  });
+  expect(fieldsOf(prompts[1])).toMatchObject({ name: "odd", readonly: true });
+  expect(JSON.parse(project.read(".rolepack/openclaw/team.json")).agents.entries.odd.description).toBe(DESCRIPTION);
+  expect(
+    (await import(pathToFileURL(project.path(".rolepack/function-calling/index.mjs")).href)).roles.odd.description,
+  ).toBe(DESCRIPTION);
+});
+
+test("a long prompt raises OpenClaw's cap instead of being cut", () => {
+  const project = new Project("ship").edit("team/roles/scout.md", /$/, "x".repeat(30_000)).build();
+  const { scout } = JSON.parse(project.read(".rolepack/openclaw/team.json")).agents.entries;
+  expect(scout.bootstrapMaxChars).toBeGreaterThan(project.read(".rolepack/openclaw/workspaces/scout/AGENTS.md").length);
+});
+
+test("a skill's other files are copied byte for byte", () => {
+  const bytes = Buffer.from([0, 255, 13, 10, 128]);
+  const project = new Project("ship", { "team/skills/write-plan/assets/logo.bin": bytes }).build();
+  expect(project.tree(".claude/skills/write-plan")["assets/logo.bin"]).toBe(bytes.toString("latin1"));
+});
+
+test("explain says who enforces each rule, and --strict fails only on what is left to the prompt", () => {
+  const project = new Project("ship");
+  const { rules } = explain(compile(project.root).ir);
+  const by = (role, kind) => Object.values(rules.find((rule) => rule.role === role && rule.kind === kind).enforcedBy);
+  expect(by("planner", "writes")).toEqual(["shim", "prompt", "shim", "shim"]);
+  expect(by("reviewer", "tools")).toEqual(["host", "host", "host", "shim"]);
+  expect(project.cli("build", "--strict").status).toBe(1);
+  expect(project.cli("build", "--strict", "--target", "claude-code").status).toBe(0);
+  project.edit("rolepack.config.yaml", /$/, "enforce: warn\n");
+  expect(project.cli("build", "--strict", "--target", "claude-code").status).toBe(1);
+});
+
+test("a team deeper than a host can nest gets the next mode", () => {
+  const project = new Project("ship", { "team/roles/deep.md": "---\ndescription: Deep.\nreportsTo: scout\n---\n" });
+  expect(build(project.root).explanation.targets.map(({ mode }) => mode)).toEqual([
+    "native-tree",
+    "lead-flat",
+    "native-tree",
+    "native-tree",
+  ]);
+});
