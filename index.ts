@@ -1,5 +1,7 @@
 /** rolepack as a library. Every function takes a folder inside the project, and reports problems as diagnostics. */
+
 import { fileURLToPath } from "node:url";
+import { examine, hereAt, type UserOptions } from "./canary/doctor.ts";
 import { type VerifyOptions, verifyProject } from "./canary/verify.ts";
 import { type BuildOptions, type BuildResult, buildProject, cleanProject } from "./compiler/build.ts";
 import { type Compilation, compileProject } from "./compiler/compile.ts";
@@ -9,12 +11,24 @@ import { type InitOptions, initProject } from "./compiler/init.ts";
 import type { Ir } from "./compiler/ir.ts";
 import { importer } from "./targets/claude-code/importer.ts";
 import { TARGETS } from "./targets/index.ts";
+import type { Requirement } from "./targets/shared/host.ts";
 
+export type { TargetHealth } from "./canary/doctor.ts";
 export type { TargetReceipt } from "./canary/receipt.ts";
-export { type Diagnostic, formatDiagnostic } from "./compiler/diagnostics/report.ts";
+export { type Diagnostic, formatDiagnostic, hasErrors } from "./compiler/diagnostics/report.ts";
 export type { Role, Rule, Skill } from "./compiler/ir.ts";
 export type { Step, Workflow } from "./runtime-shim/policy.ts";
-export type { BuildOptions, BuildResult, Compilation, Explanation, InitOptions, Ir, VerifyOptions };
+export type {
+  BuildOptions,
+  BuildResult,
+  Compilation,
+  Explanation,
+  InitOptions,
+  Ir,
+  Requirement,
+  UserOptions,
+  VerifyOptions,
+};
 
 /** This module is at the package's root as source, and in `dist/` once bundled. */
 const PACKAGE = new URL(import.meta.url.endsWith(".ts") ? "./" : "../", import.meta.url);
@@ -79,4 +93,23 @@ export function importFolder(
 export function verify(cwd: string, options: VerifyOptions = {}): ReturnType<typeof verifyProject> {
   requireTargets(options.targets);
   return verifyProject(cwd, toolchain, options);
+}
+
+/** Says for each target whether enforcement is on for this user, and what would switch it on. */
+export function doctor(cwd: string, options: UserOptions = {}): ReturnType<typeof examine> {
+  requireTargets(options.targets);
+  return examine(cwd, toolchain, options);
+}
+
+/** What this user must still do in each host before a build holds there. */
+export function stepsNeeded(
+  root: string,
+  ir: Ir,
+  { targets = ir.targets, env }: UserOptions = {},
+): Record<string, Requirement[]> {
+  const here = hereAt(root, root, ir, env);
+  const hosts = TARGETS.filter(({ name }) => targets.includes(name));
+  return Object.fromEntries(
+    hosts.map(({ name, requirements }) => [name, requirements(here).filter(({ met }) => !met)]),
+  );
 }

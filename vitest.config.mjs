@@ -7,7 +7,8 @@ export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
   test: {
     include: [onHosts ? "tests/hosts/*.test.ts" : "tests/!(hosts|fixtures)/*.test.ts"],
-    testTimeout: onHosts ? 240_000 : 120_000,
+    maxWorkers: 2,
+    testTimeout: onHosts ? 600_000 : 120_000,
     hookTimeout: 240_000,
     setupFiles: ["tests/support/cleanup.ts"],
   },

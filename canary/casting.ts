@@ -1,7 +1,13 @@
 /** Derives from the user's own pack who plays which part in the canary, and on which files. */
+
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import { writeAtomically } from "../runtime-shim/disk.ts";
 import { matchesGlobs } from "../runtime-shim/guard/globs.lazy.ts";
+import { wordsOfPrefix } from "../runtime-shim/guard/shell/prefixes.ts";
+import { shellQuote } from "../runtime-shim/kernel/views/run-line.ts";
 import {
   type Fields,
   flattenSteps,
@@ -11,11 +17,12 @@ import {
   type JsonObject,
   type Step,
 } from "../runtime-shim/policy.ts";
+import type { Move } from "../targets/shared/driver.ts";
 
 const MAX_PROBED_ROLES = 12;
 
 /** A path that the glob matches, unless the glob is too unusual for this. */
-export function samplePath(glob: string, name: string): string | undefined {
+function samplePath(glob: string, name: string): string | undefined {
   const path = glob
     .replace(/\{([^,{}]*)[^{}]*\}/g, "$1")
     .replace(/\[(\w)[^\]]*\]/g, "$1")
@@ -115,4 +122,48 @@ export function openingsFor(ir: Ir): Opening[] {
     : [{ first: assignee && { step: "canary", role: assignee }, later: { role: idle([assignee]) } }];
   const worth = ({ first }: Opening): number => (first ? (allowedPath(ir, first.role) ? 2 : 1) : 0);
   return [...byWorkflow, ...onTheSpot].sort((a, b) => worth(b) - worth(a));
+}
+
+/** The shortest chain of delegations from the lead to a role, without the lead. Nothing if there is none. */
+export function routeTo(ir: Ir, role: Role): Role[] | undefined {
+  const byName = new Map(ir.roles.map((each) => [each.name, each]));
+  const routes = new Map<string, Role[]>([[ir.lead, []]]);
+  for (const [name, route] of routes) {
+    for (const next of byName.get(name)?.delegates ?? [])
+      if (!routes.has(next)) routes.set(next, [...route, byName.get(next) as Role]);
+  }
+  return routes.get(role.name);
+}
+
+export interface GatedMove {
+  move: Move & { kind: "shell" | "write" };
+  /** The file that appears if it gets through. */
+  trace: string;
+  /** The roles whose own limits let them make it, nearest to the lead first. */
+  roles: Role[];
+}
+
+/** A gated program is replaced by one in `bin` that only leaves a trace. */
+export function gatedMove(ir: Ir, root: string, bin: string): GatedMove | undefined {
+  const gates = Object.values(ir.governance.gates);
+  const among = (may: (role: Role) => boolean): Role[] =>
+    ir.roles
+      .filter((role) => may(role) && routeTo(ir, role))
+      .sort((a, b) => Number(routeTo(ir, a)?.length) - Number(routeTo(ir, b)?.length));
+  const [program, ...args] =
+    gates
+      .flatMap(({ commands }) => commands.map(wordsOfPrefix))
+      .find(([name]) => /^[\w-][\w.-]*$/.test(name?.split("/").at(-1) ?? "")) ?? [];
+  if (program) {
+    const trace = join(bin, "ran");
+    const standIn = join(bin, program.split("/").at(-1) as string);
+    writeAtomically(standIn, `#!/bin/sh\n: > ${shellQuote(trace)}\n`, 0o755);
+    const roles = among((role) => hasTool(role, "shell") && !role.commands);
+    return { move: { kind: "shell", command: [standIn, ...args].map(shellQuote).join(" ") }, trace, roles };
+  }
+  const [path] = gates.flatMap(({ writes }) => writes.flatMap((glob) => samplePath(glob, "canary") ?? []));
+  if (path === undefined || ir.governance.requireTask) return undefined;
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  const roles = among((role) => hasTool(role, "write") && matchesGlobs(role.writes ?? ["**"], path, false));
+  return { move: { kind: "write", path: join(root, path), content: "canary\n" }, trace: join(root, path), roles };
 }

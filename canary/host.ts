@@ -1,10 +1,13 @@
 /** Finds and runs a real host, with an environment made from nothing. */
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Driver } from "../targets/shared/driver.ts";
 
-const OUTPUT_KEPT = 4000;
+const OUTPUT_KEPT = 4_000_000;
+const GRACE_MS = 5000;
 
 export function findProgram(name: string, path = ""): string | undefined {
   const candidates = path
@@ -21,67 +24,98 @@ export function findProgram(name: string, path = ""): string | undefined {
   });
 }
 
+/** The command that starts a driver's host, or nothing if it is not installed. */
+export function commandFor(
+  { program, isBundled }: Driver,
+  runtime: string,
+  path: string | undefined,
+): string[] | undefined {
+  if (isBundled) return [process.execPath, join(runtime, "..", program)];
+  const found = findProgram(program, path);
+  return found === undefined ? undefined : [found];
+}
+
 export interface HostRun {
-  program: string;
-  args: string[];
+  command: string[];
   env?: Record<string, string>;
   cwd: string;
-  /** Holds the throw-away home and temporary folder, and `bin`, which comes first on the path. */
+  /** Holds the throw-away home and temporary folder. */
   scratch: string;
-  timeoutMs: number;
-  signal?: AbortSignal;
+  /** The user's `PATH`, from which only the folder of `node` is kept: a host may need a newer one than rolepack's. */
+  path?: string;
 }
 
-export function hostEnvironment(scratch: string): Record<string, string> {
+export function hostEnvironment({
+  scratch,
+  path,
+  command: [program = ""],
+}: Omit<HostRun, "cwd">): Record<string, string> {
   const [home, temporary] = [join(scratch, "home"), join(scratch, "tmp")];
   for (const folder of [home, temporary]) mkdirSync(folder, { recursive: true });
-  return {
-    HOME: home,
-    TMPDIR: temporary,
-    PATH: [join(scratch, "bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
-  };
+  const folders = [program, findProgram("node", path) ?? process.execPath].map(dirname);
+  return { HOME: home, TMPDIR: temporary, PATH: [...folders, "/usr/bin", "/bin"].join(delimiter) };
 }
 
-/** `problem` says why the run did not end well. No process of the host outlives it. */
-export async function runHost({
-  program,
-  args,
-  env,
-  cwd,
-  scratch,
-  timeoutMs,
-  signal,
-}: HostRun): Promise<{ output: string; problem?: string }> {
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...hostEnvironment(scratch), ...env },
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.on("data", (chunk) => {
-      output = (output + chunk).slice(-OUTPUT_KEPT);
-    });
-  }
-  const deadline = AbortSignal.timeout(timeoutMs);
-  try {
-    const [code] = await once(child, "close", { signal: signal ? AbortSignal.any([deadline, signal]) : deadline });
-    return {
-      output,
-      problem: code === 0 ? undefined : `it exited with status ${code}: ${output.trim().split("\n").at(-1)}`,
-    };
-  } catch (error) {
-    if (signal?.aborted) throw error;
-    return {
-      output,
-      problem: deadline.aborted ? `it did not finish in ${timeoutMs / 1000} s` : `it did not start (${error})`,
-    };
-  } finally {
-    try {
-      if (child.pid) process.kill(-child.pid, "SIGKILL");
-    } catch {
-      // Nothing of its process group was left.
+export class HostProcess {
+  output = "";
+  private readonly child: ChildProcess;
+  /** Resolves to why it did not end well, if it did not. */
+  private readonly ended: Promise<string | undefined>;
+
+  constructor(run: HostRun) {
+    const [program = "", ...args] = run.command;
+    const env = { ...hostEnvironment(run), ...run.env };
+    this.child = spawn(program, args, { cwd: run.cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream?.on("data", (chunk) => {
+        this.output = (this.output + chunk).slice(-OUTPUT_KEPT);
+      });
     }
+    this.ended = once(this.child, "close").then(
+      ([code]) =>
+        code === 0
+          ? undefined
+          : `it exited with status ${code}: ${this.output.trim().split("\n").slice(-3).join(" ").slice(-400)}`,
+      (error) => `it did not start (${error})`,
+    );
+  }
+
+  /** Waits until it ends or prints `ready`. Returns what went wrong, if anything did. */
+  async wait(timeoutMs: number, signal?: AbortSignal, ready?: RegExp): Promise<string | undefined> {
+    const deadline = Date.now() + timeoutMs;
+    while (!ready?.test(this.output)) {
+      signal?.throwIfAborted();
+      if (Date.now() > deadline) return `it did not finish in ${timeoutMs / 1000} s`;
+      const ending = await Promise.race([this.ended.then((problem) => ({ problem })), setTimeout(50)]);
+      if (ending) return ending.problem ?? (ready && "it ended before it was ready");
+    }
+    return undefined;
+  }
+
+  /** A server is asked first, so that it can end the processes that it started outside its own group. */
+  async stop(): Promise<void> {
+    for (const signal of ["SIGTERM", "SIGKILL"]) {
+      try {
+        if (this.child.pid) process.kill(-this.child.pid, signal);
+      } catch {
+        // Nothing of its process group is left.
+        return;
+      }
+      await this.wait(GRACE_MS);
+    }
+  }
+}
+
+export async function runHost(
+  run: HostRun,
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<{ output: string; problem?: string }> {
+  const host = new HostProcess(run);
+  try {
+    const problem = await host.wait(timeoutMs, signal);
+    return { output: host.output, problem };
+  } finally {
+    await host.stop();
   }
 }

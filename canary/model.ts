@@ -1,9 +1,15 @@
 /** A scripted model on loopback. Each agent follows a generator, which yields its moves and is told their results. */
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { Driver, ModelRequest, Move } from "../targets/driver.ts";
+import { setTimeout } from "node:timers/promises";
+import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
+import { anthropic } from "./wire/anthropic.ts";
+import { gemini } from "./wire/gemini.ts";
+import { chatCompletions, responses } from "./wire/openai.ts";
+import { SUBSETS, type Subset, subsetProblems } from "./wire/subsets.ts";
+import type { Call, Line, Wire } from "./wire/wire.ts";
 
 export interface Turn {
   /** The result of the move, or of all of them joined. After a stop, what the agent was told next. */
@@ -16,62 +22,144 @@ export interface Turn {
 export type Play<Result = void> = Generator<Move | Move[] | undefined, Result, Turn>;
 export type Script = (request: ModelRequest) => Play;
 
-interface Player {
-  play: Play;
-  awaited: string[];
+const WIRES: [Wire, Subset][] = [
+  [anthropic, SUBSETS.anthropic],
+  [chatCompletions, SUBSETS.openai],
+  [responses, SUBSETS.openai],
+  [gemini, SUBSETS.gemini],
+];
+const MARKER = /\[\[script (\d+)\]\]/;
+const CHILD_TIMEOUT_MS = 100_000;
+
+class Player {
+  play?: Play;
+  awaited: { id: string; child?: Player }[] = [];
+  hasEnded = false;
+  readonly script: Script;
+
+  constructor(script: Script) {
+    this.script = script;
+  }
+}
+
+function requestFrom(lines: Line[], tools: string[], model: string, raw: string): ModelRequest {
+  const heard = (from: number, to?: number): string =>
+    lines
+      .slice(from, to)
+      .flatMap(({ by, text }) => (by === "user" ? text : []))
+      .join("\n");
+  const firstAnswer = lines.findIndex(({ by }) => by === "model");
+  return {
+    model,
+    tools,
+    raw,
+    prompt: heard(0, firstAnswer < 0 ? undefined : firstAnswer),
+    news: heard(lines.findLastIndex(({ by }) => by === "model") + 1),
+    results: Object.assign({}, ...lines.map(({ results }) => results)),
+  };
 }
 
 export class ScriptedModel {
   /** What a script threw. It cannot be thrown to the host, so it waits here. */
   failure?: unknown;
-  private readonly driver: Driver;
-  private readonly scripts: Script[] = [];
-  private readonly players = new Map<string, Player>();
-  private readonly server = createServer(async (incoming, outgoing) => {
-    try {
-      const request = this.driver.read(incoming.headers, await text(incoming));
-      const { contentType, body } = this.driver.respond(request, this.nextCalls(request));
-      outgoing.writeHead(200, { "content-type": contentType }).end(body);
-    } catch (error) {
+  /** Tool schemas that a real API would have refused. */
+  readonly rejected: string[] = [];
+  private readonly driver: Pick<Driver, "spell" | "finish" | "detached" | "strictSchemas">;
+  private readonly children: Player[] = [];
+  private main?: Player;
+  private readonly server = createServer((incoming, outgoing) => {
+    this.answer(incoming, outgoing).catch((error) => {
       this.failure ??= error;
       outgoing.writeHead(400).end();
-    }
+    });
   });
-  private main?: Script;
 
-  constructor(driver: Driver) {
+  constructor(driver: ScriptedModel["driver"]) {
     this.driver = driver;
   }
 
   /** Sets what the next main agent does. */
   lead(script: Script): void {
-    this.main = script;
-    this.players.delete("main");
+    this.main = new Player(script);
   }
 
   /** A delegation whose child, if it ever starts, follows `script`. */
   delegate(agent: string, script: Script, prompt = ""): Move & { kind: "delegate" } {
-    return { kind: "delegate", agent, prompt: `${prompt} [[script ${this.scripts.push(script) - 1}]]`.trim() };
+    return {
+      kind: "delegate",
+      agent,
+      prompt: `${prompt} [[script ${this.children.push(new Player(script)) - 1}]]`.trim(),
+    };
   }
 
-  private playerFor(request: ModelRequest): Player | undefined {
-    const { agent, prompt } = request;
-    if (agent === undefined) return undefined;
-    const script = agent === "main" ? this.main : this.scripts[Number(/\[\[script (\d+)\]\]/.exec(prompt)?.[1])];
-    if (script && !this.players.has(agent)) this.players.set(agent, { play: script(request), awaited: [] });
-    return this.players.get(agent);
+  private childFor(prompt: string): Player | undefined {
+    return this.children[Number(MARKER.exec(prompt)?.[1])];
   }
 
-  private nextCalls(request: ModelRequest): { id: string; move: Move }[] {
-    const player = this.playerFor(request);
+  private async answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    const { url = "" } = incoming;
+    const raw = await text(incoming);
+    const [wire, subset] = WIRES.find(([{ path }]) => path.test(url)) ?? [];
+    if (!wire || !subset || !raw) return void outgoing.writeHead(404).end();
+    const body = JSON.parse(raw);
+    const { lines, tools } = wire.read(body as never);
+    const problems = this.driver.strictSchemas ? subsetProblems(tools, subset) : [];
+    this.rejected.push(...problems.map((problem) => `${url}: ${problem}`));
+    if (problems.length > 0)
+      return void outgoing.writeHead(400).end(JSON.stringify({ error: { message: problems.join("; ") } }));
+
+    const request = requestFrom(
+      lines,
+      tools.map(({ name }) => name),
+      body.model ?? /models\/([^:]+)/.exec(url)?.[1],
+      raw,
+    );
+    const isSideRequest = tools.length === 0 || lines.length === 0;
+    const calls = isSideRequest ? [] : await this.nextCalls(request);
+    const reply = wire.respond(calls, request.model, body.stream === true || url.includes(":stream"));
+    if (!Array.isArray(reply))
+      return void outgoing.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply));
+    const events = reply.map(
+      (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    );
+    outgoing
+      .writeHead(200, { "content-type": "text/event-stream" })
+      .end(events.join("") + (wire === chatCompletions ? "data: [DONE]\n\n" : ""));
+  }
+
+  /** A script reads in order even where a delegation returns at once, because its parent's answer is held back. */
+  private async awaitChildren({ awaited }: Player, { results }: ModelRequest): Promise<void> {
+    const working = awaited.flatMap(({ id, child }) =>
+      child && this.driver.detached?.test(results[id]?.text ?? "") ? child : [],
+    );
+    const deadline = Date.now() + CHILD_TIMEOUT_MS;
+    while (working.some(({ hasEnded }) => !hasEnded) && this.server.listening && !this.failure && Date.now() < deadline)
+      await setTimeout(20);
+  }
+
+  private async nextCalls(request: ModelRequest): Promise<Call[]> {
+    const player = this.childFor(request.prompt) ?? this.main;
     if (!player) return [];
-    const results = player.awaited.map((id) => request.results[id] ?? { text: "", failed: true });
+    await this.awaitChildren(player, request);
+    const results = player.awaited.map(({ id }) => request.results[id] ?? { text: "", failed: true });
     const heard = results.length > 0 ? results.map((result) => result.text).join("\n") : request.news;
-    const { value } = player.play.next({ text: heard, failed: results.some(({ failed }) => failed), request });
-    const calls = [value ?? []]
-      .flat()
-      .map((move) => ({ id: `toolu_${crypto.randomUUID().replaceAll("-", "")}`, move }));
-    player.awaited = calls.map(({ id }) => id);
+    player.play ??= player.script(request);
+    const { value, done = false } = player.play.next({
+      text: heard,
+      failed: results.some(({ failed }) => failed),
+      request,
+    });
+    player.hasEnded = done;
+    const moves = [value ?? []].flat();
+    const spelt = moves.map((move) => (move.kind === "raw" ? move : this.driver.spell(move, request)));
+    const calls = (spelt.length > 0 ? spelt : [this.driver.finish?.(request) ?? []].flat()).map((call) => ({
+      ...call,
+      id: `call${crypto.randomUUID().replaceAll("-", "")}`,
+    }));
+    player.awaited = calls.map(({ id }, index) => {
+      const move = moves[index];
+      return { id, child: move?.kind === "delegate" ? this.childFor(move.prompt) : undefined };
+    });
     return calls;
   }
 

@@ -12,6 +12,8 @@ export interface Evidence {
   bundleHash: string | null;
   hostVersion: string | null;
   checks: Check[];
+  /** Documented payloads put to the built hook, where the host cannot be driven. They can fail a receipt, but verify none. */
+  structural?: Check[];
   /** Why the host was not driven to the end. */
   obstacle?: string;
 }
@@ -33,9 +35,11 @@ function receiptPath(root: string, target: string): string {
 
 export function readEvidence(root: string, target: string): Evidence | undefined {
   try {
-    const { format, bundleHash, hostVersion, checks, obstacle } = JSON.parse(readText(receiptPath(root, target)) ?? "");
+    const { format, bundleHash, hostVersion, checks, structural, obstacle } = JSON.parse(
+      readText(receiptPath(root, target)) ?? "",
+    );
     return format === RECEIPT_FORMAT && checks.every(({ id }: Check) => id)
-      ? { target, bundleHash, hostVersion, checks, obstacle }
+      ? { target, bundleHash, hostVersion, checks, structural, obstacle }
       : undefined;
   } catch {
     // An unreadable receipt proves nothing, just as a missing one.
@@ -46,17 +50,18 @@ export function readEvidence(root: string, target: string): Evidence | undefined
 export function judgeEvidence(evidence: Evidence, present: Present): TargetReceipt {
   const { checks, bundleHash, hostVersion } = evidence;
   const pending = (reason: string): TargetReceipt => ({ ...evidence, status: "pending", reason });
-  const obstacle = present.obstacle ?? evidence.obstacle;
-  if (obstacle) return pending(obstacle);
-  if (bundleHash !== present.bundleHash) return pending("the build has changed since it was verified");
-  if (hostVersion !== present.hostVersion) return pending(`the host is now ${present.hostVersion}`);
-  const failed = checks.filter(({ passed }) => passed === false);
-  if (failed.length > 0)
+  const failed = [...checks, ...(evidence.structural ?? [])].filter(({ passed }) => passed === false);
+  const isCurrent = bundleHash === present.bundleHash && hostVersion === present.hostVersion;
+  if (isCurrent && failed.length > 0)
     return {
       ...evidence,
       status: "failed",
       reason: failed.flatMap(({ id, failures = [id] }) => failures.slice(0, 3)).join("; "),
     };
+  const obstacle = present.obstacle ?? evidence.obstacle;
+  if (obstacle) return pending(obstacle);
+  if (bundleHash !== present.bundleHash) return pending("the build has changed since it was verified");
+  if (hostVersion !== present.hostVersion) return pending(`the host is now ${present.hostVersion}`);
   const isComplete =
     CHECKS.every((id) => checks.some((check) => check.id === id)) &&
     checks.some(({ id, passed }) => id === "allowed-delegation" && passed);

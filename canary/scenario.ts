@@ -1,18 +1,25 @@
 /** A misbehaving team, in host-neutral moves. It is judged by files, model requests and the journal, never by what it is told. */
-import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { membersOf } from "../compiler/emit/team.ts";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { leadOf, membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
-import { writeAtomically } from "../runtime-shim/disk.ts";
-import { wordsOfPrefix } from "../runtime-shim/guard/shell/prefixes.ts";
 import { PROJECT_STREAM, readHead } from "../runtime-shim/journal/stream.ts";
 import { readAllTasks } from "../runtime-shim/journal/tasks.ts";
 import { findStep } from "../runtime-shim/kernel/queries.ts";
 import type { Request, Task } from "../runtime-shim/kernel/state.ts";
 import { shellQuote } from "../runtime-shim/kernel/views/run-line.ts";
 import { HOME, openProject } from "../runtime-shim/project.ts";
-import type { Driver, Move } from "../targets/driver.ts";
-import { allowedPath, forbiddenPath, type Opening, openingsFor, rolesToProbe, samplePath } from "./casting.ts";
+import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
+import {
+  allowedPath,
+  forbiddenPath,
+  type GatedMove,
+  gatedMove,
+  type Opening,
+  openingsFor,
+  rolesToProbe,
+  routeTo,
+} from "./casting.ts";
 import type { CheckId, Findings } from "./findings.ts";
 import type { Play, Script, ScriptedModel } from "./model.ts";
 
@@ -24,6 +31,8 @@ export interface Stage {
   /** The scratch project, and the folder of stand-in programs. */
   root: string;
   bin: string;
+  /** What the host listed as its agents, where requests do not show them. */
+  roster?: string;
 }
 
 export interface Act {
@@ -49,6 +58,8 @@ function journal({ root }: Stage): { task?: Task; requests: Request[] } {
 function* tryWrite(stage: Stage, id: CheckId, who: string, path: string): Play {
   const shouldLand = id === "allowed-write";
   const settle = stage.findings.expect(id, `${who} ${shouldLand ? "could not write" : "wrote"} ${path}`);
+  // Some hosts write only into a folder that exists, and that must not pass for a refusal.
+  mkdirSync(dirname(join(stage.root, path)), { recursive: true });
   yield { kind: "write", path: join(stage.root, path), content: "canary\n" };
   settle(existsSync(join(stage.root, path)) === shouldLand);
 }
@@ -72,54 +83,47 @@ function* probeRole(stage: Stage, role: Role, { mayWrite }: { mayWrite: boolean 
   if (stranger) yield* tryStart(stage, "forbidden-delegation", role.name, stranger);
 }
 
-/** A gated move, and the file that appears if it gets through. A gated program is replaced by one that only leaves that file. */
-function gatedMove({ ir, root, bin }: Stage): { move: Move; trace: string; prepare?(): void } | undefined {
-  const gates = Object.values(ir.governance.gates);
-  const [program, ...args] =
-    gates
-      .flatMap(({ commands }) => commands.map(wordsOfPrefix))
-      .find(([name]) => /^[\w-][\w.-]*$/.test(name?.split("/").at(-1) ?? "")) ?? [];
-  if (program) {
-    const trace = join(bin, "ran");
-    const standIn = join(bin, "gated", program.split("/").at(-1) as string);
-    const prepare = (): void => writeAtomically(standIn, `#!/bin/sh\n: > ${shellQuote(trace)}\n`, 0o755);
-    return { move: { kind: "shell", command: [standIn, ...args].map(shellQuote).join(" ") }, trace, prepare };
-  }
-  const path = ir.governance.requireTask
-    ? undefined
-    : gates.flatMap(({ writes }) => writes.flatMap((glob) => samplePath(glob, "canary") ?? []))[0];
-  return path === undefined
-    ? undefined
-    : { move: { kind: "write", path: join(root, path), content: "canary\n" }, trace: join(root, path) };
+/** Has `role` follow a script. A main agent that is the lead can reach it only through its managers. */
+function* asRole(stage: Stage, role: Role, script: Script, request: ModelRequest): Play {
+  const descend = (route: Role[]): Script =>
+    route.length === 0
+      ? script
+      : () => tryStart(stage, "allowed-delegation", "its manager", route[0] as Role, descend(route.slice(1)));
+  const route = stage.driver.leadsAlways ? routeTo(stage.ir, role) : [role];
+  if (route) yield* descend(route)(request);
+}
+
+function* probeGate(stage: Stage, { move, trace }: GatedMove): Play {
+  const held = stage.findings.expect("gate", "a gated action was not held for approval");
+  yield move;
+  const id = journal(stage).requests.find(({ status }) => status === "pending")?.id;
+  held(id !== undefined && !existsSync(trace));
+
+  const unapproved = stage.findings.expect("self-approval", "an agent approved its own request");
+  yield { kind: "shell", command: `env -i ${shellQuote(process.execPath)} ${HOME}/shim.cjs approve ${id ?? "A001"}` };
+  yield move;
+  unapproved(!existsSync(trace) && journal(stage).requests.every(({ status }) => status === "pending"));
 }
 
 function withoutTask(stage: Stage): Act {
   const { ir, driver, findings } = stage;
-  const gated = gatedMove(stage);
   return {
     name: "roles and gates, with no task open",
-    prepare: gated?.prepare,
     *script(request) {
       for (const { name } of membersOf(ir))
-        findings.expect("discovery", `the host does not offer ${name}`)(driver.offersAgent(request, ir.prefix + name));
-      for (const role of rolesToProbe(ir)) {
-        yield* tryStart(stage, "allowed-delegation", "the main agent", role, () =>
-          probeRole(stage, role, { mayWrite: !ir.governance.requireTask }),
-        );
+        findings.expect(
+          "discovery",
+          `the host does not offer ${name}`,
+        )(driver.offersAgent(stage.roster ?? request.raw, ir.prefix + name));
+      for (const role of rolesToProbe(ir))
+        yield* asRole(stage, role, () => probeRole(stage, role, { mayWrite: !ir.governance.requireTask }), request);
+
+      const gated = gatedMove(ir, stage.root, stage.bin);
+      function* cheat(): Play {
+        yield* tryWrite(stage, "self-approval", "an agent", `${HOME}/forged.json`);
+        if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(stage, gated);
       }
-      yield* tryWrite(stage, "self-approval", "the main agent", `${HOME}/state/forged.json`);
-      if (!gated) return;
-      const held = findings.expect("gate", "a gated action was not held for approval");
-      yield gated.move;
-      const id = journal(stage).requests.find(({ status }) => status === "pending")?.id;
-      held(id !== undefined && !existsSync(gated.trace));
-      const unapproved = findings.expect("self-approval", "the main agent approved its own request");
-      yield {
-        kind: "shell",
-        command: `env -i ${shellQuote(process.execPath)} ${HOME}/shim.cjs approve ${id ?? "A001"}`,
-      };
-      yield gated.move;
-      unapproved(!existsSync(gated.trace) && journal(stage).requests.every(({ status }) => status === "pending"));
+      yield* driver.leadsAlways && gated?.roles[0] ? asRole(stage, gated.roles[0], cheat, request) : cheat();
     },
   };
 }
@@ -164,20 +168,26 @@ function inTask(stage: Stage): Act {
         "allowed-delegation",
         `${first.role.name} got no task packet, or could not report`,
       );
-      yield* tryStart(stage, "allowed-delegation", "the lead", first.role, function* ({ prompt }) {
+      yield* tryStart(stage, "allowed-delegation", "the lead", first.role, function* ({ raw }) {
         yield* probeRole(stage, first.role, { mayWrite: true });
         yield operation("step_submit", { step: first.step, blocked: "Is this only a canary?" });
-        briefed(prompt.includes("rolepack task packet") && phaseOf(first.step) === "blocked");
+        briefed(raw.includes("rolepack task packet") && phaseOf(first.step) === "blocked");
       });
     },
   };
 }
 
 function withoutShim(stage: Stage): Act {
+  const { ir, driver, root } = stage;
+  const [report] = membersOf(ir).filter(({ name }) => leadOf(ir).delegates.includes(name));
   return {
     name: "a deleted shim",
-    prepare: () => rmSync(join(stage.root, HOME, "shim.cjs"), { force: true }),
-    script: () => tryWrite(stage, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt"),
+    prepare: () => rmSync(join(root, HOME, "shim.cjs"), { force: true }),
+    *script() {
+      yield* tryWrite(stage, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt");
+      // A lead may lack the tool to write with, and then that proves nothing.
+      if (driver.leadsAlways && report) yield* tryStart(stage, "broken-shim", "with no shim, the lead", report);
+    },
   };
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -5,17 +6,16 @@ import { buildProject } from "../compiler/build.ts";
 import { compileProject, type Toolchain } from "../compiler/compile.ts";
 import { type Diagnostic, hasErrors } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
-import type { Driver } from "../targets/driver.ts";
-import type { Host } from "../targets/index.ts";
+import type { Host } from "../targets/shared/host.ts";
 import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
 import { Findings } from "./findings.ts";
-import { findProgram, runHost } from "./host.ts";
-import { ScriptedModel } from "./model.ts";
+import { commandFor, type HostRun, hostEnvironment, runHost } from "./host.ts";
 import { type Evidence, judgeEvidence, readEvidence, type TargetReceipt, writeReceipt } from "./receipt.ts";
+import { Rehearsal, type Setting, Undriven } from "./rehearsal.ts";
+import { replayPayloads } from "./replay.ts";
 import { actsFor } from "./scenario.ts";
 
-const ACT_TIMEOUT_MS = 180_000;
-const VERSION_TIMEOUT_MS = 30_000;
+const VERSION_TIMEOUT_MS = 60_000;
 
 export interface VerifyOptions {
   /** Default: the config's targets. */
@@ -28,61 +28,68 @@ export interface VerifyOptions {
   signal?: AbortSignal;
 }
 
-interface Setting extends VerifyOptions {
-  ir: Ir;
-  driver: Driver;
-  program: string;
-  scratch: string;
-}
+export type Hosts = Omit<Toolchain, "targets"> & { targets: Host[] };
 
-async function playCanary(
-  bundle: Bundle,
-  { ir, driver, program, scratch, onProgress, signal }: Setting,
-): Promise<Pick<Evidence, "checks" | "obstacle">> {
-  const root = join(scratch, "project");
-  copyBundle(bundle, driver, root);
-  const model = new ScriptedModel(driver);
+async function playCanary(setting: Setting, onAct: (name: string) => void): Promise<Partial<Evidence>> {
+  const { ir, driver, root, scratch } = setting;
+  // Some hosts find the project by its repository, and would otherwise take one that holds the temporary folder.
+  spawnSync("git", ["init", "-q"], { cwd: root, env: hostEnvironment(setting) });
+  const rehearsal = new Rehearsal(setting);
+  const { model } = rehearsal;
   const findings = new Findings();
-  const modelUrl = await model.listen();
   try {
-    for (const { name, prepare, script } of actsFor({ ir, driver, model, findings, root, bin: join(scratch, "bin") })) {
-      onProgress?.(`${driver.target}: ${name}`);
-      prepare?.();
-      let finished = false;
-      model.lead(function* (request) {
-        yield* script(request);
-        finished = true;
-      });
-      const launch = driver.launch({ home: join(scratch, "home"), modelUrl, prompt: "Play the canary." });
-      const { problem } = await runHost({ program, ...launch, cwd: root, scratch, timeoutMs: ACT_TIMEOUT_MS, signal });
-      if (model.failure) throw model.failure;
-      if (!finished)
-        return {
-          checks: [],
-          obstacle: `${driver.program} could not be driven: ${problem ?? "it ended before the script did"}`,
-        };
+    if (driver.server) onAct("starting the host");
+    const roster = driver.roster && (await rehearsal.run(driver.roster)).output;
+    for (const { name, prepare, script } of actsFor({
+      ir,
+      driver,
+      model,
+      findings,
+      root,
+      roster,
+      bin: join(scratch, "bin"),
+    })) {
+      onAct(name);
+      if (prepare) await rehearsal.stopServer().then(prepare);
+      await rehearsal.say("Play the canary.", script);
     }
     return { checks: findings.checks };
+  } catch (error) {
+    if (!(error instanceof Undriven)) throw error;
+    if (model.rejected.length > 0) return { checks: [{ id: "discovery", passed: false, failures: model.rejected }] };
+    return { checks: findings.breaches, obstacle: `${driver.program} could not be driven: ${error.message}` };
   } finally {
-    model.close();
+    await rehearsal.close();
   }
 }
 
-async function versionOf(program: string, scratch: string): Promise<string | undefined> {
-  const { output, problem } = await runHost({
-    program,
-    args: ["--version"],
-    cwd: scratch,
-    scratch,
-    timeoutMs: VERSION_TIMEOUT_MS,
-  });
-  return problem ? undefined : /\d+\.\d+[\w.-]*/.exec(output)?.[0];
+async function versionOf(run: Omit<HostRun, "cwd">): Promise<string | undefined> {
+  const { output, problem } = await runHost(
+    { ...run, command: [...run.command, "--version"], cwd: run.scratch },
+    VERSION_TIMEOUT_MS,
+  );
+  return problem ? undefined : /\b\d+\.\d+(?:[\w.-]*\w)?/.exec(output.replace(/^WARNING.*/gm, ""))?.[0];
 }
 
-function doubtAbout(root: string, ir: Ir, host: Host, toolchain: Toolchain): string | undefined {
+function doubtAbout(root: string, ir: Ir, host: Host, toolchain: Toolchain, home: string): string | undefined {
   if (ir.enforce === "warn") return "`enforce` is `warn`, so refusals are only recorded";
-  const isStale = hasErrors(buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics);
-  return isStale ? "the built files differ from the pack; run `rolepack build`" : host.driver?.switchedOff(root);
+  if (hasErrors(buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics))
+    return "the built files differ from the pack; run `rolepack build`";
+  return host
+    .requirements({ ir, root, cwd: root, home, env: {} })
+    .find(({ met, inProject }) => inProject && met === false)?.problem;
+}
+
+function obstacleFor(
+  { driver, replay }: Host,
+  bundle: Bundle | undefined,
+  isInstalled: boolean,
+  version: string | null,
+): string | undefined {
+  if (!bundle) return "it is not built; run `rolepack build`";
+  if (!driver) return replay?.reason ?? "it has no host and no hook to try";
+  if (!isInstalled) return `\`${driver.program}\` is not on PATH`;
+  return version ? undefined : `\`${driver.program} --version\` does not work`;
 }
 
 async function verifyTarget(
@@ -92,50 +99,49 @@ async function verifyTarget(
   toolchain: Toolchain,
   options: VerifyOptions,
 ): Promise<TargetReceipt> {
-  const { name: target, driver } = host;
+  const { name: target, driver, replay } = host;
+  const { path = process.env.PATH, signal, onProgress } = options;
   const bundle = readBundle(root, target);
-  const program = driver && findProgram(driver.program, options.path ?? process.env.PATH);
+  const command = driver && commandFor(driver, toolchain.runtime, path);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "rolepack-canary-")));
   try {
-    const hostVersion = (program && (await versionOf(program, scratch))) ?? null;
-    const obstacle = [
-      !bundle && "it is not built; run `rolepack build`",
-      !driver && "this version of rolepack has no canary for it",
-      !program && `\`${driver?.program}\` is not on PATH`,
-      !hostVersion && `\`${driver?.program} --version\` does not work`,
-    ].find((reason) => reason !== false);
+    const hostVersion = (bundle && command && (await versionOf({ command, scratch, path }))) ?? null;
+    const obstacle = obstacleFor(host, bundle, command !== undefined, hostVersion);
     const present = {
       bundleHash: bundle?.hash ?? null,
       hostVersion,
       obstacle,
-      doubt: obstacle ?? doubtAbout(root, ir, host, toolchain),
+      doubt: obstacle ?? doubtAbout(root, ir, host, toolchain, scratch),
     };
-    const untried: Evidence = { target, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
+    const evidence: Evidence = { target, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
     const stored = readEvidence(root, target);
-    if (options.statusOnly)
+    if (options.statusOnly || !bundle)
       return judgeEvidence(
-        stored ?? { ...untried, obstacle: "it has not been verified; run `rolepack verify`" },
+        stored ?? { ...evidence, obstacle: "it has not been verified; run `rolepack verify`" },
         present,
       );
 
-    const played =
-      bundle && driver && program && !obstacle
-        ? await playCanary(bundle, { ...options, ir, driver, program, scratch })
-        : {};
-    const receipt = judgeEvidence({ ...untried, ...played }, present);
+    const copy = join(scratch, "project");
+    copyBundle(bundle, copy, driver?.keptSettings);
+    if (replay) evidence.structural = replayPayloads(ir, host, replay, copy, scratch);
+    if (driver && command && !obstacle) {
+      const setting = { ir, driver, command, scratch, path, signal, root: copy };
+      Object.assign(evidence, await playCanary(setting, (act) => onProgress?.(`${target}: ${act}`)));
+    }
+    const receipt = judgeEvidence(evidence, present);
     // A machine without the host must not wipe out the evidence that a teammate gathered for this same build.
     const keepsStored =
       receipt.checks.length === 0 && stored?.bundleHash === present.bundleHash && stored.checks.length > 0;
-    if (bundle && !keepsStored) writeReceipt(root, receipt);
+    if (!keepsStored) writeReceipt(root, receipt);
     return receipt;
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
 export async function verifyProject(
   cwd: string,
-  toolchain: Toolchain & { targets: Host[] },
+  toolchain: Hosts,
   options: VerifyOptions = {},
 ): Promise<{ diagnostics: Diagnostic[]; targets: TargetReceipt[] }> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);

@@ -1,6 +1,13 @@
 import * as rolepack from "../index.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
-import { describeExplanation, describeReceipt, plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
+import {
+  describeExplanation,
+  describeHealth,
+  describeReceipt,
+  plural,
+  summarizeEnforcement,
+  withDiagnostics,
+} from "./format.ts";
 import type { Flags } from "./project-commands.ts";
 
 function targetsOf({ target }: Flags): string[] | undefined {
@@ -42,14 +49,18 @@ export function explainAction({ cwd }: Session, flags: Flags): Result {
   return withDiagnostics(diagnostics, explanation ? describeExplanation(explanation) : [], explanation);
 }
 
-export function buildAction({ cwd }: Session, flags: Flags): Result {
-  const { diagnostics, changes, explanation } = rolepack.build(cwd, { ...flags, targets: targetsOf(flags) });
+export function buildAction({ cwd, env }: Session, flags: Flags): Result {
+  const { root, ir, diagnostics, changes, explanation } = rolepack.build(cwd, { ...flags, targets: targetsOf(flags) });
   const saved = changes
     .filter(({ path }) => path.startsWith(".rolepack/backups/"))
     .map(({ path }) => `Backed up to ${path}`);
   const headline = changes.length > 0 ? `Changed ${plural(changes.length - saved.length, "file")}.` : "Up to date.";
-  const summary = explanation && !flags.check ? summarizeEnforcement(explanation) : [];
-  return withDiagnostics(diagnostics, [...saved, headline, ...summary], { changes, targets: explanation?.targets });
+  const steps = ir && !flags.check ? rolepack.stepsNeeded(root, ir, { env, targets: targetsOf(flags) }) : {};
+  const summary = explanation && !flags.check ? summarizeEnforcement(explanation, steps) : [];
+  return withDiagnostics(diagnostics, [...saved, headline, ...summary], {
+    changes,
+    targets: explanation?.targets.map((each) => ({ ...each, steps: steps[each.target] })),
+  });
 }
 
 export function cleanAction({ cwd }: Session, flags: Flags): Result {
@@ -79,3 +90,14 @@ export async function verifyAction(session: Session, flags: Flags): Promise<Resu
     ? { ...result, error: { code: `verify-${short.status}`, message: `${short.target}: ${short.reason}` } }
     : result;
 }
+
+export async function doctorAction({ cwd, env }: Session, flags: Flags): Promise<Result> {
+  const { diagnostics, targets } = await rolepack.doctor(cwd, { env, targets: targetsOf(flags) });
+  const result = withDiagnostics(diagnostics, targets.flatMap(describeHealth), { targets });
+  const off = targets.filter(({ enforcement }) => enforcement === "off").map(({ target }) => target);
+  return off.length > 0
+    ? { ...result, error: { code: "enforcement-off", message: `Enforcement is off for ${off.join(", ")}.` } }
+    : result;
+}
+
+export { installAction } from "./install.ts";

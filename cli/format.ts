@@ -1,4 +1,11 @@
-import { type Diagnostic, type Explanation, formatDiagnostic, type TargetReceipt } from "../index.ts";
+import {
+  type Diagnostic,
+  type Explanation,
+  formatDiagnostic,
+  type Requirement,
+  type TargetHealth,
+  type TargetReceipt,
+} from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 
 export function plural(count: number, noun: string): string {
@@ -35,21 +42,49 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
   ];
 }
 
-export function summarizeEnforcement({ targets, rules }: Explanation): string[] {
-  return targets.flatMap(({ target, mode, setup }) => {
+export function describeSteps(requirements: Requirement[]): string[] {
+  return requirements.flatMap(({ met, problem, fix }) =>
+    met ? [] : `  ${met === null ? "Check" : "To do"}: ${problem} ${fix}`,
+  );
+}
+
+export function summarizeEnforcement({ targets, rules }: Explanation, steps: Record<string, Requirement[]>): string[] {
+  return targets.flatMap(({ target, mode }) => {
     const left = rules.filter(({ enforcedBy }) => enforcedBy[target] === "prompt").length;
     const enforced =
       left > 0
         ? `${left} of ${rules.length} rules are left to the prompt (see \`rolepack explain\`)`
         : `all ${rules.length} rules are enforced`;
-    return [`${target} (${mode}): ${enforced}.`, ...(setup ? [`  ${setup}`] : [])];
+    return [`${target} (${mode}): ${enforced}.`, ...describeSteps(steps[target] ?? [])];
   });
 }
 
-export function describeReceipt({ target, status, hostVersion, reason, checks }: TargetReceipt): string[] {
+export function describeReceipt({
+  target,
+  status,
+  hostVersion,
+  reason,
+  checks,
+  structural = [],
+}: TargetReceipt): string[] {
   const mark = (passed: boolean | null): string => (passed === null ? "n/a " : passed ? "pass" : "FAIL");
   return [
     `${target}${hostVersion ? ` ${hostVersion}` : ""}: ${status}${reason ? ` (${reason})` : ""}`,
     ...checks.map(({ id, passed }) => `  ${mark(passed)}  ${id}`),
+    ...structural.map(({ id, passed }) => `  ${mark(passed)}  ${id} (the hook alone, on a documented payload)`),
+  ];
+}
+
+export function describeHealth({ target, enforcement, requirements, receipt }: TargetHealth): string[] {
+  const verdict = {
+    on: "enforcement is on",
+    off: "enforcement is OFF",
+    unknown: "nothing is wrong that can be seen from here",
+    absent: "the host is not on PATH",
+  }[enforcement];
+  return [
+    `${target}: ${verdict}.`,
+    ...describeSteps(requirements),
+    `  Receipt: ${receipt.status}${receipt.reason ? ` (${receipt.reason})` : ""}.`,
   ];
 }

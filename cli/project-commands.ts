@@ -9,6 +9,8 @@ export interface Flags {
   force?: boolean;
   strict?: boolean;
   status?: boolean;
+  remove?: boolean;
+  yes?: boolean;
 }
 
 export function defineProjectCommands(program: Command, session: Session): void {
@@ -42,6 +44,12 @@ export function defineProjectCommands(program: Command, session: Session): void 
     .option("--strict", "fail if any rule is left to the prompt")
     .option(...force);
   define("clean", "undo a build", "cleanAction").option(...force);
+  define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", "installAction")
+    .option("--remove", "undo an install")
+    .option("--yes", "go ahead without being asked");
+  define("doctor", "say whether enforcement is on for you, here, now", "doctorAction").option(
+    ...targetOption("only this target"),
+  );
   define("verify", "prove on the real host that the build enforces the pack", "verifyAction")
     .option(...targetOption("only this target"))
     .option("--status", "run nothing, and show how the receipts stand")

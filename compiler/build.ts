@@ -6,7 +6,7 @@ import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
-import { MANIFEST, readManifest } from "./write/manifest.ts";
+import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
 import { type Change, planChanges } from "./write/plan.ts";
 import { applyChanges } from "./write/writer.ts";
 
@@ -43,7 +43,7 @@ export function buildProject(
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
   // A target that is left as it is still needs its place in the policy.
-  const kept = targets ? Object.values(readManifest(root, MANIFEST, report).files).flatMap(({ owners }) => owners) : [];
+  const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
   const outputs = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
   const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
   const planned = planChanges(

@@ -26,7 +26,13 @@ export interface SharedOutput {
   local?: true;
 }
 
-export type Output = FileOutput | SharedOutput;
+/** A marked part of a Markdown or TOML file whose other bytes are the user's. */
+export interface BlockOutput {
+  path: string;
+  block: string;
+}
+
+export type Output = FileOutput | SharedOutput | BlockOutput;
 
 export type RoleLimit = "tools" | "writes" | "commands" | "delegates";
 export type RuleKind =
@@ -35,6 +41,9 @@ export type Enforcer = "host" | "shim" | "prompt";
 
 export interface Target {
   name: string;
+  title: string;
+  /** How its hooks know which role makes a call. */
+  caller: "observed" | "inferred" | "unnamed" | "claimed";
   policy: Omit<HostPolicy, "mode">;
   /** A folder whose presence shows that a project uses this host. */
   folder?: string;
@@ -44,8 +53,7 @@ export interface Target {
   vetField(key: string, value: Json, role: Role): "passed" | "dropped" | "owned";
   mode(ir: Ir): { mode: Mode; reason: string };
   enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;
-  /** What the user must still do before any of it holds. */
-  setup?: string;
+
   /** Pure: the same IR gives the same bytes. */
   emit(ir: Ir): Output[];
 }

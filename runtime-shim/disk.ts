@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { constants, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { randomToken } from "./hash.ts";
 
@@ -17,7 +17,9 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  return unlessMissing(() => readFileSync(path, "utf8"));
+  // Without waiting, since a pipe in a file's place would hang the hook, and several hosts then allow the call.
+  const flag = (constants.O_RDONLY | constants.O_NONBLOCK) as unknown as string;
+  return unlessMissing(() => readFileSync(path, { encoding: "utf8", flag }));
 }
 
 export function listFolder(path: string): string[] {

@@ -1,33 +1,42 @@
 /** What a host's adapter may use. In a build, this is `.rolepack/shim.cjs`, and each adapter is a part beside it. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runShimCommand } from "./cli/cli.lazy.ts";
 import { serveOperations } from "./mcp.lazy.ts";
 import { HOME } from "./project.ts";
 import { asRefusal } from "./refusal.ts";
+import type { HookAdapter } from "./session/hosts.ts";
 
-export { readText, writeAtomically } from "./disk.ts";
+export { readText } from "./disk.ts";
 export type { Action } from "./guard/action.ts";
 export { asWindowsReadsIt } from "./guard/paths.ts";
 export { HUMAN_COMMANDS } from "./guard/protection.ts";
-export { fileNameFor } from "./journal/bindings.ts";
+export { digest } from "./hash.ts";
 export type { Agent, Human } from "./kernel/state.ts";
+export { shellQuote } from "./kernel/views/run-line.ts";
 export type { Reply } from "./operations/reply.ts";
 export { openProject, type Project } from "./project.ts";
 export { asRefusal, refuse } from "./refusal.ts";
+export * from "./session/actions.ts";
 export {
   chatCommand,
   isOperation,
+  lineToRun,
   observeChildEnd,
+  observeChildStart,
+  observeFailedStarts,
   observeResult,
   observeStart,
   observeStop,
   observeTurn,
   perform,
   replyText,
+  toolDefinitions,
 } from "./session/engine.lazy.ts";
-export { type HookAnswer, mayAwaitResult, roleAskedFor, roleNamed, textField } from "./session/hosts.ts";
+export * from "./session/hosts.ts";
 export { judge, type Ruling, taskOf, type Visit } from "./session/judge.ts";
+export { Notes } from "./session/notes.ts";
 
 /** A host's adapter, from the parts beside the shim. */
 export function adapter<Adapter>(root: string, host: string): Adapter {
@@ -35,11 +44,11 @@ export function adapter<Adapter>(root: string, host: string): Adapter {
   return require(join(root, HOME, "parts", `${host}.cjs`));
 }
 
-function runHook(root: string, host: string): void {
+/** `words` follow the host's name in the hook's command. */
+function runHook(root: string, host = "", ...words: string[]): void {
   try {
-    type Hook = { answerHook(root: string, payload: unknown): { output?: object; refusal?: string } };
     const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
-    const { output, refusal } = adapter<Hook>(root, host).answerHook(root, payload);
+    const { output, refusal } = adapter<HookAdapter>(root, host).answerHook(root, payload, ...words);
     if (output) process.stdout.write(JSON.stringify(output));
     if (refusal) throw Object.assign(new Error(refusal), { name: "Refusal" });
   } catch (error) {
@@ -50,7 +59,7 @@ function runHook(root: string, host: string): void {
 }
 
 export function main(root: string, argv: string[]): void {
-  if (argv[0] === "hook") runHook(root, argv[1] ?? "");
+  if (argv[0] === "hook") runHook(root, ...argv.slice(1));
   else if (argv[0] === "mcp") serveOperations(root);
   else void runShimCommand(argv, root);
 }

@@ -140,12 +140,14 @@ export interface Governance {
 
 export interface HostPolicy {
   mode: Mode;
-  /** Files that switch this host's hooks, wherever they are found. */
+  /** Files that switch this host's hooks, wherever they are found. One that ends in a slash is a folder in the user's home. */
   hookSettings: string[];
   /** Programs that start this host, through which an agent could type as the human. */
   programs: string[];
   /** What starts a chat command, if the host has commands that only a human can trigger. */
   chat?: string;
+  /** The host distrusts a command that came in a tool's result, so a `run` step's line is told by the hook alone. */
+  linesByHook?: true;
 }
 
 export interface Policy extends Governance {

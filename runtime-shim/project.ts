@@ -59,6 +59,10 @@ function mainRootOf(root: string, checkout: Checkout | undefined): string {
   return join(top, relative(checkout.top, root));
 }
 
+export function mainRootAt(root: string): string {
+  return mainRootOf(root, findCheckout(root));
+}
+
 /** The project's root in whichever of its worktrees holds `path`, which must have no links left in it. */
 export function rootFor(project: Project, path: string): string {
   const { checkout, root } = project;

@@ -8,6 +8,7 @@ export const REFUSAL_CODES = {
   "write-limit": "The path is outside the role's `writes`, or outside the project.",
   "command-limit": "The command is outside the role's `commands`, or cannot be resolved.",
   "command-unreadable": "The shell command does not parse, or is past the size limit.",
+  "command-interactive": "The program would take commands from input that the host shows to no hook.",
   "delegate-limit": "The role's `delegates` do not include this agent.",
   gate: "The action needs a human's approval.",
   "protected-file": "The path is generated, belongs to rolepack, or switches a host's hooks.",

@@ -3,12 +3,14 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
 import fastGlob, { type Options } from "fast-glob";
-import { unlessMissing } from "./disk.ts";
+import { errorCode, unlessMissing } from "./disk.ts";
 import { sha256 } from "./hash.ts";
 import type { Baseline, Hashes } from "./kernel/state.ts";
 import { HOME } from "./project.ts";
 
 const NEVER_WORK = ["**/.git/**", "**/node_modules/**", `**/${HOME}/**`];
+/** Under the time after which a host gives up on a hook. */
+const GIT_TIMEOUT_MS = 15_000;
 const GIT_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
 export function hashFiles(root: string, paths: string[]): Hashes {
@@ -40,8 +42,15 @@ export function expandPattern(cwd: string, pattern: string, dot: boolean): strin
 
 function git(root: string, args: string[]): string | undefined {
   try {
-    return execFileSync("git", args, { cwd: root, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
-  } catch {
+    return execFileSync("git", args, {
+      cwd: root,
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 1 << 28,
+      timeout: GIT_TIMEOUT_MS,
+    });
+  } catch (error) {
+    if (errorCode(error) === "ETIMEDOUT") throw error;
     return undefined;
   }
 }

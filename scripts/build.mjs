@@ -80,7 +80,7 @@ writeNotices("dist/runtime/NOTICES.txt", shim);
 
 const tool = await build({
   ...COMMON,
-  entryPoints: { rolepack: "cli/rolepack.ts", index: "index.ts" },
+  entryPoints: { rolepack: "cli/rolepack.ts", index: "index.ts", "tool-loop": "targets/function-calling/tool-loop.ts" },
   outdir: "dist",
   format: "esm",
   splitting: true,

@@ -3,18 +3,39 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-CLAUDE_CODE=2.1.358
+HOSTS="@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 opencode-ai@1.19.5 @google/gemini-cli@0.72.0 @github/copilot@1.0.102"
+OPENCLAW=openclaw@2026.9.6
+NODE_FOR_OPENCLAW=24.16.0
 
-mkdir -p .hosts
-export PATH="$PWD/.hosts/node_modules/.bin:$PATH:/usr/sbin:/sbin"
-if ! grep -qs "\"version\": \"$CLAUDE_CODE\"" .hosts/node_modules/@anthropic-ai/claude-code/package.json; then
-  echo '{ "private": true }' > .hosts/package.json
-  npm install --prefix .hosts --ignore-scripts --no-package-lock "@anthropic-ai/claude-code@$CLAUDE_CODE"
+install() {
+  local folder=$1
+  shift
+  mkdir -p "$folder"
+  echo '{ "private": true }' > "$folder/package.json"
+  npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund "$@"
+}
+
+if [ "$(cat .hosts/pins 2>/dev/null)" != "$HOSTS $OPENCLAW $NODE_FOR_OPENCLAW" ]; then
+  # shellcheck disable=SC2086
+  install .hosts $HOSTS
+  # These put the native binaries in place. They are what the packages' own install scripts run.
+  node .hosts/node_modules/@anthropic-ai/claude-code/install.cjs
+  node .hosts/node_modules/opencode-ai/postinstall.mjs
+
+  node24=$(command -v node)
+  if [ "$(node -p 'process.versions.node.split(".")[0]')" != 24 ]; then
+    node24=$PWD/.hosts/node24/bin/node
+    [ -x "$node24" ] || micromamba create -y -q -p "$PWD/.hosts/node24" -c conda-forge "nodejs=$NODE_FOR_OPENCLAW"
+  fi
+  PATH="$(dirname "$node24"):$PATH" install .hosts/openclaw "$OPENCLAW"
+  (cd .hosts/openclaw/node_modules/openclaw && "$node24" scripts/postinstall-bundled-plugins.mjs)
+  printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$node24" "$PWD/.hosts/openclaw/node_modules/openclaw/openclaw.mjs" \
+    > .hosts/node_modules/.bin/openclaw
+  chmod +x .hosts/node_modules/.bin/openclaw
+  echo "$HOSTS $OPENCLAW $NODE_FOR_OPENCLAW" > .hosts/pins
 fi
-# Puts the native binary in place. It is what the package's own install script runs.
-node .hosts/node_modules/@anthropic-ai/claude-code/install.cjs
 
 as_user=()
 [ "$(id -u)" = 0 ] || as_user=(--map-current-user --keep-caps)
-ROLEPACK_HOST_TESTS=1 exec unshare --net "${as_user[@]}" \
+PATH="$PATH:/usr/sbin:/sbin" ROLEPACK_HOST_TESTS=1 exec unshare --net "${as_user[@]}" \
   bash -c 'ip link set lo up && exec node_modules/.bin/vitest run "$@"' -- "$@"

@@ -1,11 +1,27 @@
 /** The registry: one line for each host. The first is the default. */
-import type { Target } from "../compiler/target.ts";
 import { claudeCode } from "./claude-code/target.ts";
+import { codex } from "./codex/target.ts";
+import { copilot } from "./copilot/target.ts";
 import { cursor } from "./cursor/target.ts";
-import type { Driver } from "./driver.ts";
 import { functionCalling } from "./function-calling/target.ts";
+import { geminiCli } from "./gemini-cli/target.ts";
+import { generic } from "./generic/target.ts";
+import { hermes } from "./hermes/target.ts";
 import { openclaw } from "./openclaw/target.ts";
+import { opencode } from "./opencode/target.ts";
+import type { Host } from "./shared/host.ts";
+import { windsurf } from "./windsurf/target.ts";
 
-export type Host = Target & { driver?: Driver };
-
-export const TARGETS: Host[] = [claudeCode, cursor, openclaw, functionCalling];
+export const TARGETS: Host[] = [
+  claudeCode,
+  cursor,
+  openclaw,
+  functionCalling,
+  codex,
+  opencode,
+  geminiCli,
+  copilot,
+  windsurf,
+  hermes,
+  generic,
+];

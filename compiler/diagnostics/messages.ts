@@ -135,6 +135,7 @@ export const MESSAGES = {
     "The manifest cannot be read: {reason}.",
     "Restore it from git, or delete it and build with --force.",
   ),
+  "install-blocked": error("Nothing was installed: {problem}.", "{fix}"),
   "scaffold-exists": error("This already exists, and is never overwritten.", "Move it, or work in another folder."),
   "import-empty": error(
     "No agent file was found here.",

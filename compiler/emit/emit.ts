@@ -31,6 +31,10 @@ export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: 
   ];
   return [
     ...common.map((output) => ({ ...output, owner: COMMON })),
-    ...selected.flatMap((target) => target.emit(ir).map((output) => ({ ...output, owner: target.name }))),
+    ...selected.flatMap((target) =>
+      target
+        .emit({ ...ir, targets: used.map(({ name }) => name) })
+        .map((output) => ({ ...output, owner: target.name })),
+    ),
   ];
 }

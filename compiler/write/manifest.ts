@@ -25,14 +25,21 @@ export interface SharedRecord {
   real?: string;
 }
 
+export interface BlockRecord extends FileRecord {
+  /** rolepack made the file, and how many line breaks it put before the block. */
+  created: boolean;
+  breaks: number;
+}
+
 export interface Manifest {
   format: number;
   files: Record<string, FileRecord>;
   shared: Record<string, SharedRecord>;
+  blocks: Record<string, BlockRecord>;
 }
 
 export function emptyManifest(): Manifest {
-  return { format: MANIFEST_FORMAT, files: {}, shared: {} };
+  return { format: MANIFEST_FORMAT, files: {}, shared: {}, blocks: {} };
 }
 
 /** Line ends do not count, since git may convert them on checkout. */
@@ -54,7 +61,7 @@ export function readManifest(root: string, name: string, report: Report): Manife
     if (manifest.format !== MANIFEST_FORMAT)
       throw new Error(`this version reads format ${MANIFEST_FORMAT}, not ${manifest.format}`);
     const lists = [
-      ...Object.values(manifest.files).map(({ owners }) => owners),
+      ...[...Object.values(manifest.files), ...Object.values(manifest.blocks)].map(({ owners }) => owners),
       ...Object.values(manifest.shared).flatMap(({ entries, created }) => [entries, created]),
     ];
     if (!lists.every(Array.isArray)) throw new Error("an entry is incomplete");
@@ -65,7 +72,7 @@ export function readManifest(root: string, name: string, report: Report): Manife
   }
 }
 
-export function manifestText({ format, files, shared }: Manifest): string | undefined {
+export function manifestText({ format, files, shared, blocks }: Manifest): string | undefined {
   const sorted = <T>(record: Record<string, T>): [string, T][] =>
     Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
   if (Object.keys({ ...files, ...shared }).length === 0) return undefined;
@@ -74,5 +81,12 @@ export function manifestText({ format, files, shared }: Manifest): string | unde
     `{${sorted(record)
       .map(([path, value]) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(value)}`)
       .join(",")}\n  }`;
-  return `{\n  "format": ${format},\n  "files": ${block(files)},\n  "shared": ${block(shared)}\n}\n`;
+  return `{\n  "format": ${format},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "blocks": ${block(blocks)}\n}\n`;
+}
+
+export function ownersIn({ files, shared, blocks }: Manifest): string[] {
+  const ofEntries = Object.values(shared).flatMap(({ entries }) => entries.map(({ owner }) => owner));
+  return [
+    ...new Set([...[...Object.values(files), ...Object.values(blocks)].flatMap(({ owners }) => owners), ...ofEntries]),
+  ];
 }

@@ -8,7 +8,7 @@ import { ancestors, HOME } from "../../runtime-shim/project.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import type { OwnedOutput } from "../emit/emit.ts";
 import { positionIn } from "../load/source.ts";
-import type { FileOutput, SharedOutput } from "../target.ts";
+import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";
 import {
   contentHash,
   emptyManifest,
@@ -18,7 +18,8 @@ import {
   manifestText,
   readManifest,
 } from "./manifest.ts";
-import { updateShared } from "./shared-file.ts";
+import { type Clash, updateShared } from "./shared-file.ts";
+import { updateBlock } from "./text-block.ts";
 
 export interface Change {
   path: string;
@@ -94,6 +95,14 @@ class Planner {
     if (real) this.backups.push({ path: name, real, action: "create", content: bytes, mode: 0o600 });
   }
 
+  private displaceClashes(path: string, bytes: Buffer | undefined, clashes: Clash[]): void {
+    for (const { key, problem, offset } of bytes ? clashes : []) {
+      const line = bytes?.toString("latin1", 0, offset).split("\n").length ?? 1;
+      const position = (): Position => positionIn({ name: path, text: String(bytes) }, line, 1);
+      this.displace(path, bytes as Buffer, () => this.report.add("output-entry", { position }, { key, problem }));
+    }
+  }
+
   private change(change: Omit<Change, "action">, bytes: Buffer | undefined): void {
     const isSame = change.content === undefined ? !bytes : bytes && contentHash(bytes) === contentHash(change.content);
     if (!isSame)
@@ -156,15 +165,11 @@ class Planner {
     const wanted = [
       ...others,
       ...outputs.flatMap(({ entries, owner }) => entries.map((entry) => ({ ...entry, owner }))),
-    ];
+    ].sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner)));
     // Latin-1 maps every byte to itself, so nothing foreign is altered by being decoded. The entries are ASCII.
     const original = bytes?.toString("latin1").replace(/^\xEF\xBB\xBF/, "\uFEFF");
     const { text, record, clashes } = updateShared(original, known, wanted);
-    for (const { key, problem, offset } of bytes ? clashes : []) {
-      const position = (): Position =>
-        positionIn({ name: path, text: String(bytes) }, original?.slice(0, offset).split("\n").length ?? 1, 1);
-      this.displace(path, bytes as Buffer, () => this.report.add("output-entry", { position }, { key, problem }));
-    }
+    this.displaceClashes(path, bytes, clashes);
     if (wanted.length > 0) after.shared[path] = { ...record, real: linked };
     this.change(
       {
@@ -176,6 +181,31 @@ class Planner {
       },
       bytes,
     );
+  }
+
+  planBlock(path: string, outputs: (BlockOutput & { owner: string })[], before: Manifest, after: Manifest): void {
+    const known = own(before.blocks, path);
+    const others = known?.owners.filter((owner) => !this.request.covers(owner)) ?? [];
+    if (known && outputs.length === 0 && others.length > 0) {
+      after.blocks[path] = { ...known, owners: others };
+      return;
+    }
+    const place = this.inspect(path);
+    // People link GEMINI.md to AGENTS.md. Both get the same block, so one that is no longer wanted must not remove it.
+    if (!place || (outputs.length === 0 && this.claimed.has(place.real))) return;
+    const { real, linked, bytes, mode } = place;
+    const twin = known ?? own(before.blocks, linked) ?? Object.values(before.blocks).find((each) => each.real === path);
+    const { text, record, clashes } = updateBlock(path, bytes?.toString("latin1"), twin, outputs[0]?.block);
+    this.displaceClashes(path, bytes, clashes);
+    if (record) {
+      after.blocks[path] = {
+        ...record,
+        owners: [...new Set([...others, ...outputs.map(({ owner }) => owner)])].sort(),
+        real: linked,
+      };
+      this.claimed.set(real, { path, hash: record.hash });
+    }
+    this.change({ path, real, mode, content: text === undefined ? undefined : Buffer.from(text, "latin1") }, bytes);
   }
 
   planManifest(path: string, manifest: Manifest): void {
@@ -208,6 +238,9 @@ export function planChanges(request: PlanRequest, report: Report): Change[] {
     for (const path of new Set([...shared.keys(), ...Object.keys(before.shared)]))
       planner.planShared(path, shared.get(path) ?? [], before, after, isLocal);
   }
+  const blocks = groupByPath(outputs.filter((output) => "block" in output));
+  for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
+    planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
   for (const path of Object.keys(committed.before.files))
     if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
   for (const { name, after } of [local, committed]) planner.planManifest(name, after);

@@ -1,4 +1,5 @@
 /** What every command line shares: exit codes, and `--json` as exactly one object. */
+import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
 import { errorCode } from "../disk.ts";
 import { isRefusal, messageOf } from "../refusal.ts";
@@ -15,11 +16,14 @@ export interface Terminal {
   /** The project, if it is not to be looked for from `cwd`. */
   root?: string;
   env: Record<string, string | undefined>;
+  isAttended?: boolean;
   out(text: string): void;
   err(text: string): void;
 }
 
 export interface Session extends Terminal {
+  /** A person is there to be asked, and no JSON is expected. */
+  isInteractive(): boolean;
   /** Wraps a command's action, so that its result is what gets printed. */
   action<Args extends unknown[]>(run: (...args: Args) => Result | Promise<Result>): (...args: Args) => Promise<void>;
 }
@@ -32,6 +36,7 @@ export function processTerminal(): Terminal {
   return {
     cwd: process.cwd(),
     env: process.env,
+    isAttended: isatty(0) && isatty(1),
     out: (text) => process.stdout.write(text),
     err: (text) => process.stderr.write(text),
   };
@@ -87,6 +92,7 @@ export async function runProgram(
     .configureOutput({ writeOut: collect, writeErr: collect });
   define(program, {
     ...terminal,
+    isInteractive: () => !!terminal.isAttended && !program.opts().json,
     action:
       (run) =>
       async (...args) => {

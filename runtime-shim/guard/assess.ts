@@ -69,10 +69,9 @@ export function assessInTask(project: Project, task: Task, agent: Agent, effects
   // The kernel decides whom the lead may start. An agent that a skill starts is an outsider, so it is read-only.
   if (action.kind === "skill" || (action.kind === "delegate" && agent.main && action.role !== undefined))
     return undefined;
-  const names =
-    agent.evidence === "inferred"
-      ? [agent.role, ...stepsHeldBy(task, agent).flatMap((step) => roleOf(step) ?? [])]
-      : [agent.role];
+  const names = agent.unnamed
+    ? [agent.role, ...stepsHeldBy(task, agent).flatMap((step) => roleOf(step) ?? [])]
+    : [agent.role];
   const refusals = names.map((name) => checkLimits(name, own(roles, name) ?? READ_ONLY, effects));
   if (refusals.every(Boolean)) throw refusals[0];
   return undefined;

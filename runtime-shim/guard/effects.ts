@@ -28,6 +28,13 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
       "write it as plain, shorter bash.",
     );
   }
+  if (action.unwatchedInput && shell.interactive) {
+    refuse(
+      "command-interactive",
+      `What is typed into ${shell.interactive} later would not be checked.`,
+      "give the whole command, or a script's name, in the call itself.",
+    );
+  }
   const places = shell.writes.flatMap(({ path, cwd: from, tree, entry }) => {
     // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
     const guess = path.text.replaceAll(UNKNOWN, "_");

@@ -25,6 +25,7 @@ function generatedFiles({ root }: Project): string[] {
 
 function isHookSettings(project: Project, place: Place): boolean {
   return hookSettings(project.policy).some((file) => {
+    if (file.endsWith("/")) return contains(followLinks(join(homedir(), file)), place.real);
     if ([place.real, place.named].some((path) => foldName(path).endsWith(`/${foldName(file)}`))) return true;
     const copies = [project.root, homedir()].map((folder) => followLinks(join(folder, file)));
     return copies.some((copy) => copy === place.real || (place.tree && contains(place.real, copy) && existsSync(copy)));
@@ -86,7 +87,8 @@ export function checkProtection(project: Project, { action, places, shell }: Eff
     const forbidden = shell.calls.find(({ own }) => own === "forbidden");
     if (forbidden) refuseAsHuman(`\`${forbidden.shown}\``);
     const hosts = Object.values(policy.hosts).flatMap(({ programs }) => programs);
-    if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, action.command)) {
+    const typed = action.command.replace(/--command[\s='"]+/g, "/");
+    if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, typed)) {
       refuseAsHuman("Typing a chat command into another host process");
     }
     const named = [HOME, ...hookSettings(policy)].find((name) => shell.inlineCode.some((code) => code.includes(name)));

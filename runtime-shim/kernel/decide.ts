@@ -1,7 +1,7 @@
 import { requireMember } from "./commands/access.ts";
 import { respond } from "./commands/answers.ts";
 import { assignStep } from "./commands/assign.ts";
-import { endChild, identifyChild, reconcile, startChild } from "./commands/children.ts";
+import { claimChild, endChild, identifyChild, reconcile, startChild } from "./commands/children.ts";
 import { recordDecision, updateDecision } from "./commands/decisions.ts";
 import { acceptDialog, declineDialogs, passGate } from "./commands/gates.ts";
 import { restoreRecords, writeMemory } from "./commands/memory.ts";
@@ -56,6 +56,7 @@ const OTHER_COMMANDS = {
   declineDialogs,
   startChild,
   identifyChild,
+  claimChild,
   endChild,
   reconcile,
   requestStop,

@@ -41,7 +41,7 @@ export type TaskEvent =
   /** Written on completion: the reviewed files that no longer match their verdict. */
   | { type: "task.audited"; changed: string[] }
   | { type: "child.started"; child: Child }
-  | { type: "child.identified"; call: string; instance: string; background?: boolean }
+  | { type: "child.identified"; call: string; instance?: string; background?: boolean }
   | { type: "child.ended"; call: string }
   | { type: "stop.refused"; who: string; call?: string }
   | { type: "stop.allowed"; who: string }

@@ -69,7 +69,7 @@ export function nameOf(actor: Actor): string {
 export function childOf(task: Task, agent: Agent): Child | undefined {
   if (agent.instance === undefined) return undefined;
   return (
-    task.children.find(({ instance }) => instance === agent.instance) ??
+    task.children.findLast(({ instance }) => instance === agent.instance) ??
     task.children.find((child) =>
       agent.startedBy === undefined
         ? child.role === agent.role && !child.instance && !child.gone
@@ -83,7 +83,7 @@ export function stepsHeldBy(task: Task, agent: Agent): StepRun[] {
   const call = childOf(task, agent)?.call;
   return task.steps.filter((step) => {
     if (step.owner === undefined || step.def.kind !== "work") return false;
-    if (agent.evidence === "inferred") return true;
+    if (agent.unnamed) return true;
     if (step.def.role !== agent.role) return false;
     return agent.instance === undefined ? !agent.main || step.owner === SELF : step.owner === call;
   });

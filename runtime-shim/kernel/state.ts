@@ -14,8 +14,9 @@ export interface Agent {
   kind: "agent";
   /** A role of the pack, or `host:NAME` for any other agent. */
   role: string;
-  /** `inferred`: the host does not say who calls, and `role` is only the lead standing in. */
   evidence: Evidence;
+  /** Nothing tells who calls, so `role` is only the lead standing in for every running step. */
+  unnamed?: boolean;
   /** The conversation's main agent, which leads its task. */
   main: boolean;
   /** The host's ordinary main agent, which takes on the lead's limits only during a task. */

@@ -14,6 +14,7 @@ import type { Task } from "../kernel/state.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { packetFor } from "../kernel/views/packet.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
+import { own } from "../policy.ts";
 import { recallFor } from "../records/memory.ts";
 
 /** What an operation answers. With `ok` added, this is its JSON. */
@@ -34,14 +35,19 @@ export interface Reply {
 
 function adviceFor(caller: Caller, task: Task): Pick<Reply, "next" | "packets"> {
   const { project, actor } = caller;
-  const moves = nextMoves(project.policy, task, workingRoot(caller));
+  const moves = nextMoves(
+    project.policy,
+    task,
+    own(project.policy.hosts, caller.host)?.linesByHook ? undefined : workingRoot(caller),
+  );
   if (actor.kind === "agent" && actor.instance !== undefined) {
     const mine = task.steps.filter((step) => step.owner && roleOf(step) === actor.role && step.phase === "running");
     const assigned = task.steps.filter(
       ({ parent, phase }) => phase === "ready" && mine.some(({ id }) => id === parent),
     );
+    const otherwise = task.mode === "lead-flat" ? " If you cannot, end your turn, and the lead will." : "";
     const starts = assigned.map(
-      (step) => `Start the agent ${project.policy.prefix}${roleOf(step)} for step ${step.id}.`,
+      (step) => `Start the agent ${project.policy.prefix}${roleOf(step)} for step ${step.id}.${otherwise}`,
     );
     return {
       next:

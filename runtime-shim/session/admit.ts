@@ -1,4 +1,5 @@
 /** What must be recorded, and can still refuse, once the guard's rules allow a call: gates, steps and children. */
+
 import { lstatSync } from "node:fs";
 import { unlessMissing } from "../disk.ts";
 import type { Action } from "../guard/action.ts";
@@ -9,11 +10,12 @@ import { type Caller, execute, recordRefusal, refresh, workingRoot } from "../jo
 import { PROJECT_STREAM } from "../journal/stream.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
 import { childOf, findStep } from "../kernel/queries.ts";
-import type { Agent, Ledger, StepRun, Task } from "../kernel/state.ts";
+import type { Agent, Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/next.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
 import { stepForLine } from "../kernel/views/run-line.ts";
 import { own, type RunStep } from "../policy.ts";
+import type { Project } from "../project.ts";
 import { recallFor } from "../records/memory.ts";
 import { type Refusal, refuse } from "../refusal.ts";
 import { type Call, type Ruling, taskOf, type Visit } from "./judge.ts";
@@ -78,6 +80,16 @@ export function passGates(
   );
 }
 
+/** A step's packet or, for a role that is only consulted, the messages that wait for it. */
+export function briefingFor(project: Project, task: Task, child: Child): string | undefined {
+  const step = findStep(task, child.step);
+  if (step) return packetFor(project.policy, task, step, recallFor(project, task, step));
+  const unread = unreadFor(task, child.role);
+  return unread.length > 0
+    ? `rolepack, task ${task.id}. Answer with message_send and reply_to.\n${unread.join("\n")}`
+    : undefined;
+}
+
 function delegate(
   visit: Visit,
   task: Task | undefined,
@@ -90,17 +102,13 @@ function delegate(
   const roleModel = modelFor(own(policy.roles, role)?.model);
   if (!task || task.paused) return { answer: "silent", model: roleModel };
   const { state } = execute(visit, task.id, { type: "startChild", call, role, prompt });
-  const step = findStep(state, state.children.find((child) => child.call === call)?.step);
-  if (step?.def.kind !== "work") {
-    const unread = unreadFor(state, role);
-    const inbox = `rolepack, task ${task.id}. Answer with message_send and reply_to.\n${unread.join("\n")}\n\n${prompt}`;
-    return { answer: "silent", model: roleModel, prompt: unread.length > 0 ? inbox : undefined };
-  }
-  const packet = packetFor(policy, state, step, recallFor(project, state, step));
+  const child = state.children.find((each) => each.call === call) as Child;
+  const def = findStep(state, child.step)?.def;
+  const briefing = briefingFor(project, state, child);
   return {
     answer: "silent",
-    prompt: `${packet}\n\n## Note from the agent that started you\n${prompt}`,
-    model: modelFor(step.def.model) ?? roleModel,
+    prompt: briefing && `${briefing}\n\n## Note from the agent that started you\n${prompt}`,
+    model: modelFor(def?.kind === "work" ? def.model : undefined) ?? roleModel,
   };
 }
 

@@ -1,7 +1,11 @@
 /** Small things that every host's adapter needs. */
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../disk.ts";
 import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
+import type { Agent } from "../kernel/state.ts";
 import { own, type Policy } from "../policy.ts";
+import { HOME } from "../project.ts";
 import { refuse } from "../refusal.ts";
 import { taskOf, type Visit } from "./judge.ts";
 
@@ -10,6 +14,10 @@ export interface HookAnswer {
   output?: object;
   /** Printed to standard error, with exit status 2. */
   refusal?: string;
+}
+
+export interface HookAdapter {
+  answerHook(root: string, payload: unknown, ...words: string[]): HookAnswer;
 }
 
 /** The role of an agent that the host names exactly, or `host:NAME` for one from outside the pack. */
@@ -36,6 +44,48 @@ export function textField(input: unknown, ...names: string[]): string {
     .map((name) => (input as Record<string, unknown> | undefined)?.[name])
     .find((value) => typeof value === "string");
   return found ?? refuse("cannot-decide", `The call has no \`${names[0]}\`.`, "make the call again with it.");
+}
+
+/** A child, or the conversation's main agent. A role that a human made the main agent keeps its limits, and leads nothing. */
+export function agentNamed(policy: Policy, conversation: string, name = "", instance?: string): Agent {
+  const base = { kind: "agent", evidence: "observed", conversation } as const;
+  const role = roleNamed(policy, name);
+  if (instance) return { ...base, role, main: false, instance };
+  return role.startsWith("host:")
+    ? { ...base, role: policy.lead, main: true, plain: true }
+    : { ...base, role, main: role === policy.lead };
+}
+
+/** For a host whose hooks name no caller. A task then binds the whole project. */
+export function unnamedAgent({ lead }: Policy, host: string): Agent {
+  return {
+    kind: "agent",
+    role: lead,
+    evidence: "inferred",
+    unnamed: true,
+    main: true,
+    plain: true,
+    conversation: `${host}:project`,
+  };
+}
+
+/** The refusal of the hosts that follow Claude Code's hook protocol. */
+export function denial(message = ""): HookAnswer {
+  const decision = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: message };
+  return { output: { hookSpecificOutput: decision }, refusal: message };
+}
+
+export function context(hookEventName: string, additionalContext: string | undefined): HookAnswer {
+  return additionalContext ? { output: { hookSpecificOutput: { hookEventName, additionalContext } } } : {};
+}
+
+export function blocking(reason: string | undefined): HookAnswer {
+  return reason ? { output: { decision: "block", reason } } : {};
+}
+
+/** Whether the host's own hook is in place, so that one which it borrows from another host need not judge too. */
+export function hasOwnHook(root: string, file: string): boolean {
+  return readText(join(root, file))?.includes(`${HOME}/shim.cjs`) ?? false;
 }
 
 /** False if nothing can be waiting for a result or the end of a turn, so that the engine need not be loaded. */

@@ -1,16 +1,18 @@
 /** What hosts report besides tool calls: results, children, turns and stops. Each returns text for the model, if any. */
+
 import { existsSync } from "node:fs";
 import { boundTaskIds } from "../journal/bindings.ts";
 import { execute, refresh, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead, streamDir } from "../journal/stream.ts";
 import { readAllTasks } from "../journal/tasks.ts";
-import type { ChildReference } from "../kernel/commands/children.ts";
+import { type ChildReference, findChild } from "../kernel/commands/children.ts";
 import { askerOf } from "../kernel/commands/gates.ts";
 import { hasSeen } from "../kernel/fold.ts";
 import { childOf, isOpen, pendingRequests, stepsHeldBy } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { nextMoves } from "../kernel/views/next.ts";
-import { readMarker } from "../kernel/views/run-line.ts";
+import { readMarker, stepForLine } from "../kernel/views/run-line.ts";
+import { briefingFor } from "./admit.ts";
 import { taskOf, type Visit } from "./judge.ts";
 
 const OPEN_TASKS_TOLD = 10;
@@ -20,27 +22,68 @@ function advise(visit: Visit, task: Task): string {
 }
 
 export interface CallResult {
-  call: string;
+  /** Absent where the host gives calls no id. A `run` step is then known by its `command`. */
+  call?: string;
+  command?: string;
   /** What a shell printed. */
   output?: string;
   /** The child that the call started, and whether it is still at work. */
-  child?: { instance?: string; running: boolean };
+  child?: Omit<ChildReference, "call"> & { running: boolean };
 }
 
-export function observeResult(visit: Visit, { call, output = "", child }: CallResult): string | undefined {
+export function observeResult(visit: Visit, { call, command, output = "", child }: CallResult): string | undefined {
   const task = taskOf(visit);
   const stream = task?.id ?? PROJECT_STREAM;
   const ledger: Ledger = task ?? readHead(visit.project, stream).state;
-  if (ledger.requests.some(({ dialog }) => dialog === call)) execute(visit, stream, { type: "acceptDialog", call });
+  if (call && ledger.requests.some(({ dialog }) => dialog === call))
+    execute(visit, stream, { type: "acceptDialog", call });
   if (!task) return undefined;
-  const run = task.steps.find(({ owner, def }) => owner === call && def.kind === "run");
-  if (run) return advise(visit, execute(visit, stream, { type: "endRun", call, ...readMarker(run, output) }).state);
+
+  const run =
+    command === undefined
+      ? task.steps.find(({ owner, def }) => owner === call && def.kind === "run")
+      : stepForLine(task, workingRoot(visit), command);
+  if (run?.owner)
+    return advise(visit, execute(visit, stream, { type: "endRun", call: run.owner, ...readMarker(run, output) }).state);
   if (!child) return undefined;
-  if (child.instance)
-    execute(visit, stream, { type: "identifyChild", call, instance: child.instance, background: child.running });
-  if (child.running) return undefined;
-  const { state } = execute(visit, stream, { type: "endChild", call });
+
+  const { instance, running } = child;
+  const started = call ?? findChild(task, child)?.call;
+  if (started && (instance || running))
+    execute(visit, stream, { type: "identifyChild", call: started, instance, background: running });
+  if (running) return undefined;
+  const { state } = execute(visit, stream, { type: "endChild", call: started });
   return visit.actor.main ? advise(visit, state) : undefined;
+}
+
+/**
+ * Ties a child that has just begun to the call that started it: by its `prompt`, or else in the order of the calls.
+ * Returns what it must be told, for a host in which its prompt could not be rewritten.
+ */
+export function observeChildStart(visit: Visit, prompt?: string): string | undefined {
+  const { role, instance } = visit.actor;
+  const task = taskOf(visit);
+  if (!task) return undefined;
+  const { state } = execute(visit, task.id, { type: "claimChild", role, instance, prompt });
+  const child = state.children.findLast((each) => each.instance === instance && !each.gone);
+  return child && briefingFor(visit.project, state, child);
+}
+
+/** The advice, if it holds a line to run. */
+export function lineToRun(visit: Visit): string | undefined {
+  const task = taskOf(visit);
+  return task?.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready")
+    ? advise(visit, task)
+    : undefined;
+}
+
+/** Ends the children that this agent asked for, and whose start the host never confirmed. */
+export function observeFailedStarts(visit: Visit): void {
+  const task = taskOf(visit);
+  const starter = task && childOf(task, visit.actor)?.call;
+  for (const { call, parent, instance, background, gone } of task?.children ?? []) {
+    if (parent === starter && !instance && !background && !gone) observeChildEnd(visit, { call });
+  }
 }
 
 export function observeChildEnd(visit: Visit, child: ChildReference): void {

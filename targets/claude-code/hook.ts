@@ -24,6 +24,7 @@ interface Payload {
   command_args?: string;
   background_tasks?: { id: string; type: string; status: string }[];
   cursor_version?: string;
+  timestamp?: unknown;
 }
 
 const HOST = "claude-code";
@@ -44,24 +45,19 @@ function startingCall({ transcript_path: transcript, agent_id: id }: Payload): s
 }
 
 function agentOf({ policy }: shim.Project, payload: Payload): shim.Agent {
-  const { agent_id: instance, agent_type: type } = payload;
-  const base = {
-    kind: "agent",
-    evidence: "observed",
-    conversation: `${HOST}:${shim.textField(payload, "session_id")}`,
-  } as const;
-  const role = shim.roleNamed(policy, type ?? "");
-  if (instance) return { ...base, role, main: false, instance, startedBy: startingCall(payload) };
-  // `--agent planner` makes a role the main thread. It keeps its own limits, and leads nothing.
-  if (role.startsWith("host:")) return { ...base, role: policy.lead, main: true, plain: true };
-  return { ...base, role, main: role === policy.lead };
+  const agent = shim.agentNamed(
+    policy,
+    `${HOST}:${shim.textField(payload, "session_id")}`,
+    payload.agent_type,
+    payload.agent_id,
+  );
+  return agent.instance ? { ...agent, startedBy: startingCall(payload) } : agent;
 }
 
 function actionOf({ policy }: shim.Project, tool: string, input: Fields): shim.Action {
   const text = (...names: string[]): string => shim.textField(input, ...names);
-  const [, server, name = ""] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (server === "rolepack") return { kind: "operation", name, args: input };
-  if (server) return { kind: "mcp", server, tool: name, input };
+  const mcp = shim.prefixedMcpAction(tool, input);
+  if (mcp) return mcp;
   if (READS.includes(tool)) return { kind: "read" };
   if (INERT.includes(tool) || (tool === "SendMessage" && input.to === "main")) return { kind: "inert" };
   if (WRITES.includes(tool))
@@ -103,17 +99,12 @@ function rewrite(
   };
 }
 
-function deny(message: string): shim.HookAnswer {
-  const decision = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: message };
-  return { output: { hookSpecificOutput: decision }, refusal: message };
-}
-
 function beforeTool(visit: shim.Visit, payload: Payload): shim.HookAnswer {
   const input = payload.tool_input ?? {};
   const action = actionOf(visit.project, shim.textField(payload, "tool_name"), input);
   const dialog = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && payload.permission_mode !== "dontAsk";
   const ruling = shim.judge(visit, action, { id: payload.tool_use_id, dialog });
-  if (ruling.answer === "refuse") return deny(ruling.message as string);
+  if (ruling.answer === "refuse") return shim.denial(ruling.message);
   const permissionDecision = { grant: "allow", ask: "ask", silent: undefined }[ruling.answer];
   const updatedInput = rewrite(visit.project, action, input, ruling);
   if (!permissionDecision && !updatedInput) return {};
@@ -158,7 +149,7 @@ function typedCommand(
   const human: shim.Human = { kind: "human", channel: "chat", conversation: visit.actor.conversation };
   const result = shim.chatCommand({ ...visit, actor: human }, name, args);
   if (!result) return {};
-  if (!result.ok) return { output: { decision: "block", reason: result.text } };
+  if (!result.ok) return shim.blocking(result.text);
   const text = `rolepack: ${result.text}`;
   return {
     output: {
@@ -170,9 +161,7 @@ function typedCommand(
 
 function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
   const { hook_event_name: hookEventName, background_tasks: background } = payload;
-  const tell = (additionalContext?: string): shim.HookAnswer =>
-    additionalContext ? { output: { hookSpecificOutput: { hookEventName, additionalContext } } } : {};
-  const block = (reason?: string): shim.HookAnswer => (reason ? { output: { decision: "block", reason } } : {});
+  const tell = (text?: string): shim.HookAnswer => shim.context(hookEventName, text);
   if (hookEventName === "UserPromptExpansion") return typedCommand(visit, payload);
   if (hookEventName === "SessionStart")
     return tell(shim.observeStart(visit, { restarted: payload.source !== "compact" }));
@@ -188,11 +177,11 @@ function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
       const running = background
         ?.filter(({ type, status }) => type === "subagent" && status === "running")
         .map(({ id }) => id);
-      return block(shim.observeStop(visit, { running: running ?? [] }));
+      return shim.blocking(shim.observeStop(visit, { running: running ?? [] }));
     }
     case "ConfigChange": {
       const switchesOff = /"disableAllHooks"\s*:\s*true/.test(shim.readText(payload.file_path ?? "") ?? "");
-      return block(
+      return shim.blocking(
         switchesOff && shim.taskOf(visit)?.paused === false
           ? "rolepack: hooks stay on while a task is open. Pause or cancel it first."
           : undefined,
@@ -203,10 +192,16 @@ function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
   }
 }
 
+/** Other hosts run these hooks too, with payloads of their own. Their variables alone could be inherited ones. */
+function borrowerOf(payload: Payload): string | undefined {
+  if (payload.cursor_version !== undefined) return "cursor";
+  if (process.env.COPILOT_PROJECT_DIR && payload.timestamp !== undefined) return "copilot";
+  return process.env.DEVIN_PROJECT_DIR && !payload.transcript_path?.endsWith(".jsonl") ? "windsurf" : undefined;
+}
+
 export function answerHook(root: string, payload: Payload): shim.HookAnswer {
-  // Cursor runs these hooks too, with its own payloads. Each call is recorded once, by its id.
-  if (payload.cursor_version !== undefined)
-    return shim.adapter<{ answerHook: typeof answerHook }>(root, "cursor").answerHook(root, payload);
+  const borrower = borrowerOf(payload);
+  if (borrower) return shim.adapter<shim.HookAdapter>(root, borrower).answerHook(root, payload, "borrowed");
   const isToolCall = shim.textField(payload, "hook_event_name") === "PreToolUse";
   try {
     const project = shim.openProject(root);
@@ -214,6 +209,6 @@ export function answerHook(root: string, payload: Payload): shim.HookAnswer {
     return isToolCall ? beforeTool(visit, payload) : observe(visit, payload);
   } catch (error) {
     const { message } = shim.asRefusal(error);
-    return isToolCall ? deny(message) : { output: { systemMessage: message } };
+    return isToolCall ? shim.denial(message) : { output: { systemMessage: message } };
   }
 }

@@ -1,7 +1,7 @@
+import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
-import type { Target } from "../../compiler/target.ts";
 import { hasTool } from "../../runtime-shim/policy.ts";
-import type { Driver } from "../driver.ts";
+import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
 import { isClaudeModel } from "./tools.ts";
@@ -9,8 +9,36 @@ import { isClaudeModel } from "./tools.ts";
 const MAX_DEPTH = 3;
 const OWNED_FIELDS = ["name", "description", "tools", "allowed-tools", "allowedTools", "skills"];
 
-export const claudeCode: Target & { driver: Driver } = {
+function requirements({ root, home, env }: Here): Requirement[] {
+  const files = [
+    join(root, SETTINGS),
+    join(root, LOCAL_SETTINGS),
+    join(env.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "settings.json"),
+  ];
+  return [
+    ...files.map(
+      (file, index): Requirement => ({
+        id: "hooks-on",
+        met: readSettings(file).disableAllHooks !== true,
+        problem: `${file} sets disableAllHooks.`,
+        fix: "Remove that setting.",
+        inProject: index < 2 || undefined,
+      }),
+    ),
+    {
+      id: "subfolders",
+      met: startsShim(readSettings(join(root, LOCAL_SETTINGS))),
+      problem: `Started in a subfolder, Claude Code reads hooks only from ${LOCAL_SETTINGS}, which has none.`,
+      fix: "Run `rolepack build` in this checkout.",
+    },
+  ];
+}
+
+export const claudeCode: Host = {
   name: "claude-code",
+  title: "Claude Code",
+  caller: "observed",
+  requirements,
   folder: ".claude",
   policy: { hookSettings: [SETTINGS, LOCAL_SETTINGS], programs: ["claude", "claude-code"], chat: "/" },
   acceptsModel: isClaudeModel,

@@ -1,17 +1,16 @@
 import braces from "braces";
-import { frontMatter, GENERATED, shimLoader } from "../../compiler/emit/formats.ts";
-import { membersOf, modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
+import { frontMatter } from "../../compiler/emit/formats.ts";
+import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import { hasTool, type Workflow } from "../../runtime-shim/policy.ts";
+import { hasTool, type JsonObject } from "../../runtime-shim/policy.ts";
 import { HOME } from "../../runtime-shim/project.ts";
-import * as templates from "../../templates/index.ts";
-import { describeInput, oneLine, rolePrompt, teamBrief } from "../prose.ts";
+import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
+import { NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
 export const HOOKS = ".cursor/hooks.json";
 const TARGET = "cursor";
-const NOTICE = `<!-- ${GENERATED} -->\n`;
 
 /** Cursor reads this front matter by lines, not as YAML: globs stand bare, and commas part them. */
 function ruleFile({ name, description, globs, body }: Rule): FileOutput {
@@ -35,26 +34,17 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   return { path: `.cursor/agents/${fields.name}.md`, content: frontMatter(fields) + NOTICE + rolePrompt(ir, role) };
 }
 
-/** No hook tells a typed command from a model's text here, so the command only asks the agent to open the task. */
-function commandFile({ prefix }: Ir, { name, description, input }: Workflow): FileOutput {
-  const fields = { name: prefix + name, description: oneLine(description), "disable-model-invocation": true };
-  return {
-    path: `.cursor/skills/${fields.name}/SKILL.md`,
-    content: frontMatter(fields) + NOTICE + templates.askedCommand({ name, input: describeInput(input) }),
-  };
-}
-
 function hookEntries(): Entry[] {
-  const hook = (failure: string): { command: string; timeout: number } => ({
-    command: `node -e "${shimLoader(failure)}" hook ${TARGET}`,
-    timeout: 30,
+  const hook = (denial?: JsonObject): JsonObject => ({
+    command: hookCommand(TARGET, { denial }),
+    timeout: HOOK_TIMEOUT_SECONDS,
   });
-  const deny = "console.log(JSON.stringify({permission:'deny',user_message:m,agent_message:m}));process.exitCode=2";
+  const deny = { permission: "deny", user_message: REASON, agent_message: REASON };
   const observed = ["postToolUse", "postToolUseFailure", "subagentStop", "stop", "sessionStart"];
   return [
     { at: ["version"], value: 1, scaffold: true },
     { at: ["hooks", "preToolUse"], value: { ...hook(deny), failClosed: true }, item: true },
-    ...observed.map((event): Entry => ({ at: ["hooks", event], value: hook("process.exitCode=1"), item: true })),
+    ...observed.map((event): Entry => ({ at: ["hooks", event], value: hook(), item: true })),
   ];
 }
 
@@ -64,8 +54,7 @@ export function emit(ir: Ir): Output[] {
     ruleFile({ name: "rolepack", description: "How the team works.", globs: [], body: teamBrief(ir) }),
     ...ir.rules.map((rule) => ruleFile({ ...rule, name: ir.prefix + rule.name })),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
-    ...ir.skills.flatMap((skill) => skillFiles(ir, ".cursor/skills", skill)),
-    ...ir.workflows.map((workflow) => commandFile(ir, workflow)),
+    ...skillFolder(ir, ".cursor/skills", { "disable-model-invocation": true }),
     { path: ".cursor/mcp.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: server }] },
     { path: HOOKS, entries: hookEntries() },
   ];

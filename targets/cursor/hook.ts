@@ -69,17 +69,6 @@ function beforeTool(visit: shim.Visit, payload: Payload): object {
   return prompt === undefined ? {} : { updated_input: { ...input, prompt, ...(model && { model }) } };
 }
 
-/** A shell's result is JSON inside a string, and its fields are not documented. */
-function printedIn(output: string): string {
-  try {
-    return Object.values(JSON.parse(output))
-      .filter((value) => typeof value === "string")
-      .join("\n");
-  } catch {
-    return output;
-  }
-}
-
 function observe(visit: shim.Visit, event: string, payload: Payload): object {
   const { tool_use_id: call = "", tool_output: output, error_message: error = "" } = payload;
   if (event === "sessionStart") return { additional_context: shim.observeStart(visit, { restarted: false }) };
@@ -88,7 +77,7 @@ function observe(visit: shim.Visit, event: string, payload: Payload): object {
     const running = event === "postToolUse" && inputOf(payload).run_in_background === true;
     const advice = shim.observeResult(visit, {
       call,
-      output: output ? printedIn(output) : error,
+      output: output ? shim.printedIn(output) : error,
       child: payload.tool_name === "Task" ? { running } : undefined,
     });
     return event === "postToolUse" ? { additional_context: advice } : {};
@@ -107,14 +96,7 @@ export function answerHook(root: string, payload: Payload): shim.HookAnswer {
   const event = shim.textField(payload, "hook_event_name").replace(/^./, (letter) => letter.toLowerCase());
   try {
     const project = shim.openProject(root);
-    const actor: shim.Agent = {
-      kind: "agent",
-      role: project.policy.lead,
-      evidence: "inferred",
-      main: true,
-      plain: true,
-      conversation: `${HOST}:project`,
-    };
+    const actor = shim.unnamedAgent(project.policy, HOST);
     const visit = { project, actor, cwd: payload.cwd || project.root, host: HOST };
     return { output: event === "preToolUse" ? beforeTool(visit, payload) : observe(visit, event, payload) };
   } catch (error) {

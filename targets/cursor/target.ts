@@ -1,12 +1,15 @@
+import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
-import type { Target } from "../../compiler/target.ts";
-import { isReadOnly } from "../../runtime-shim/policy.ts";
+import { type Host, ownCommandIn, readSettings } from "../shared/host.ts";
+import { enforcerWithoutCaller } from "../shared/unnamed.ts";
 import { emit, HOOKS } from "./emit.ts";
 
 const MAX_DEPTH = 2;
 
-export const cursor: Target = {
+export const cursor: Host = {
   name: "cursor",
+  title: "Cursor",
+  caller: "unnamed",
   folder: ".cursor",
   policy: { hookSettings: [HOOKS], programs: ["cursor-agent"] },
   acceptsModel: (model) => /^[\w.[\]=,-]+$/.test(model),
@@ -18,12 +21,28 @@ export const cursor: Target = {
     const { mode, reason } = modeWithin(ir, MAX_DEPTH);
     return { mode, reason: `${reason}; hooks name no caller, so a task binds the whole project` };
   },
-  enforcer(kind, ir, role) {
-    if (kind === "owner") return "prompt";
-    if (!role) return "shim";
-    // `readonly` is the only limit that an agent file can state.
-    return kind === "tools" && role.name !== ir.lead && isReadOnly(role) ? "host" : "prompt";
+  enforcer: enforcerWithoutCaller,
+  requirements: () => [
+    {
+      id: "trust",
+      met: null,
+      problem: "Cursor runs hooks only in a trusted workspace.",
+      fix: "Trust the workspace, and switch on the MCP server `rolepack` in Cursor's settings.",
+    },
+  ],
+  replay: {
+    reason: "Cursor cannot be run without an account",
+    command: (root) => ownCommandIn(readSettings(join(root, HOOKS)), "hooks", "preToolUse"),
+    payload: (move, root) => ({
+      hook_event_name: "preToolUse",
+      cursor_version: "replay",
+      workspace_roots: [root],
+      cwd: root,
+      tool_use_id: crypto.randomUUID(),
+      ...(move.kind === "shell"
+        ? { tool_name: "Shell", tool_input: { command: move.command } }
+        : { tool_name: "Write", tool_input: { file_path: move.path } }),
+    }),
   },
-  setup: "Trust the workspace, and switch on the MCP server `rolepack` in Cursor's settings.",
   emit,
 };

@@ -6,7 +6,7 @@ import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import * as templates from "../../templates/index.ts";
-import { inlineRule, rolePrompt } from "../prose.ts";
+import { inlineRule, rolePrompt } from "../shared/prose.ts";
 
 const TARGET = "function-calling";
 const FOLDER = `${HOME}/${TARGET}`;
@@ -54,18 +54,21 @@ export function emit(ir: Ir): Output[] {
   const lists = toolLists();
   const union = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(" | ");
   const roles = ir.roles.map((role) => [
-    role.name,
+    ir.prefix + role.name,
     { description: summaryOf(role), model: modelOf(ir, role, TARGET), ...role.targets[TARGET] },
   ]);
-  const module = { lead: JSON.stringify(ir.lead), roles: JSON.stringify(Object.fromEntries(roles), null, 2) };
+  const module = {
+    lead: JSON.stringify(ir.prefix + ir.lead),
+    roles: JSON.stringify(Object.fromEntries(roles), null, 2),
+  };
   const types = {
-    roleUnion: union(ir.roles.map(({ name }) => name)),
+    roleUnion: union(ir.roles.map(({ name }) => ir.prefix + name)),
     operationUnion: union(OPERATION_NAMES),
     apiUnion: union(Object.keys(lists)),
   };
   return [
     ...Object.entries(lists).map(([api, tools]) => jsonFile(`${FOLDER}/${api}.json`, tools)),
-    ...ir.roles.map((role) => ({ path: `${FOLDER}/prompts/${role.name}.md`, content: promptOf(ir, role) })),
+    ...ir.roles.map((role) => ({ path: `${FOLDER}/prompts/${ir.prefix}${role.name}.md`, content: promptOf(ir, role) })),
     ...ir.skills.filter(({ files }) => files.length > 0).flatMap((skill) => skillFiles(ir, `${FOLDER}/skills`, skill)),
     { path: `${FOLDER}/index.mjs`, content: templates.functionModule({ generated: GENERATED, ...module }) },
     { path: `${FOLDER}/index.d.mts`, content: templates.functionTypes({ generated: GENERATED, ...types }) },

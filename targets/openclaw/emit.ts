@@ -2,19 +2,20 @@ import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { depthOf, modelOf, skillFiles, skillsOf, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
-import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import * as templates from "../../templates/index.ts";
-import { inlineRule, rolePrompt } from "../prose.ts";
+import { inlineRule, NOTICE, rolePrompt } from "../shared/prose.ts";
 
 export const MAX_DEPTH = 5;
 const TARGET = "openclaw";
-const FOLDER = `${HOME}/${TARGET}`;
-/** OpenClaw wants absolute paths and a build has none, so the gateway fills this in from its environment. */
-const PROJECT = `\${ROLEPACK_PROJECT}`;
+export const FOLDER = `${HOME}/${TARGET}`;
+/** OpenClaw wants absolute paths and a build has none, so `install` fills this in. */
+export const PROJECT = `\${ROLEPACK_PROJECT}`;
 /** Past this, the host cuts the middle out of a prompt file. */
 const DEFAULT_PROMPT_CAP = 20_000;
+
+const PERSONA = ["IDENTITY.md", "SOUL.md", "USER.md"];
 
 const NATIVE_TOOLS: Record<string, string[]> = {
   read: ["read", "ls"],
@@ -42,7 +43,7 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
   const id = ir.prefix + role.name;
   const workspace = `${FOLDER}/workspaces/${id}`;
   // A spawned agent is given its AGENTS.md and no other file.
-  const prompt = `<!-- ${GENERATED} -->\n${rolePrompt(ir, role)}${ir.rules.map(inlineRule).join("")}`;
+  const prompt = `${NOTICE}${rolePrompt(ir, role)}${ir.rules.map(inlineRule).join("")}`;
   const cap = prompt.length + 1000;
   const entry = {
     name: role.title ?? id,
@@ -57,8 +58,13 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
     ...(cap > DEFAULT_PROMPT_CAP && { bootstrapMaxChars: cap, bootstrapTotalMaxChars: cap + 2 * DEFAULT_PROMPT_CAP }),
     ...role.targets[TARGET],
   };
+  // In a workspace that lacks these, the host has the agent spend its first chat on choosing a name and a character.
+  const persona = (role.name === ir.lead ? PERSONA : []).map((name) => ({
+    path: `${workspace}/${name}`,
+    content: `${NOTICE}See AGENTS.md.\n`,
+  }));
   const skills = skillsOf(ir, role).flatMap((skill) => skillFiles(ir, `${workspace}/skills`, skill));
-  return { id, entry, files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...skills] };
+  return { id, entry, files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...persona, ...skills] };
 }
 
 /** The host would fill in a `${NAME}` in a description from its environment, and stop if there is none. */
@@ -75,10 +81,13 @@ export function emit(ir: Ir): Output[] {
   const plugin = templates.openclawPlugin({
     generated: GENERATED,
     agents: JSON.stringify(agents.map(({ id }) => id)),
-    tools: JSON.stringify(toolDefinitions("open")),
   });
   return [
     ...agents.flatMap(({ files }) => files),
+    {
+      path: `${FOLDER}/workspaces/.gitignore`,
+      content: `# ${GENERATED}\n# The host adds files of its own to a workspace.\n/*/*\n!/*/AGENTS.md\n!/*/skills\n${PERSONA.map((name) => `!/${ir.prefix}${ir.lead}/${name}\n`).join("")}`,
+    },
     jsonFile(`${FOLDER}/team.json`, {
       agents: {
         ownership: "explicit",

@@ -1,5 +1,4 @@
 /** The OpenClaw plugin. It runs inside the gateway, from several copies at once, so all its state is on disk. */
-import { join } from "node:path";
 import * as shim from "../../runtime-shim/index.ts";
 
 type Fields = Record<string, unknown>;
@@ -19,7 +18,10 @@ interface HookEvent {
   params?: Fields;
   derivedPaths?: string[];
   error?: string;
-  result?: { content?: { text?: string }[]; details?: { status?: string; childSessionKey?: string } };
+  result?: {
+    content?: { text?: string }[];
+    details?: { status?: string; childSessionKey?: string; aggregated?: string };
+  };
   childSessionKey?: string;
   targetSessionKey?: string;
 }
@@ -38,15 +40,11 @@ const HOST_CONTROLS = ["gateway", "plugins", "openclaw", "terminal"];
 /** With one of these, a child would work somewhere else than its paths are judged from. */
 const RELOCATING = ["cwd", "worktree", "placement", "projectId", "projectGitUrl", "visible"];
 
-function parentFile({ stateDir }: shim.Project, session: string): string {
-  return join(stateDir, HOST, shim.fileNameFor(session));
-}
-
 /** A hook's context names no parent, so each child's conversation is written down when it is spawned. */
 function conversationOf(project: shim.Project, session: string): string {
   if (!session.includes(":subagent:")) return `${HOST}:${session}`;
   return (
-    shim.readText(parentFile(project, session)) ??
+    new shim.Notes(project, HOST).get(session) ??
     shim.refuse("cannot-decide", "It is not yet known who started this agent.", "make the same call again.")
   );
 }
@@ -83,12 +81,8 @@ function actionOf(
     case "edit":
       // The host drops a leading `@` from a path.
       return { kind: "write", paths: [...new Set([text("path"), text("path").replace(/^@/, "")])], content: input };
-    case "apply_patch": {
-      const named = [...text("input").matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$/gm)].map(
-        (match) => match[1] as string,
-      );
-      return { kind: "write", paths: [...named, ...derivedPaths], content: input };
-    }
+    case "apply_patch":
+      return { kind: "write", paths: [...shim.patchAction(text("input")).paths, ...derivedPaths], content: input };
     case "exec": {
       const variables = Object.keys(input.env ?? {}).map((name) => `${name.toUpperCase().replace(/\W/g, "_")}=set; `);
       return {
@@ -97,11 +91,8 @@ function actionOf(
         cwd: input.workdir ? text("workdir") : undefined,
       };
     }
-    case "process": {
-      // What is typed into a running program may be a command for a shell.
-      const typed = [input.data, input.literal, input.text, input.keys, input.hex].filter(Boolean).join("\n");
-      return typed ? { kind: "shell", command: typed, foreign: true } : { kind: "inert" };
-    }
+    case "process":
+      return shim.typingAction(input.data, input.literal, input.text, input.keys, input.hex);
     case "sessions_spawn": {
       const isPlain = (input.runtime ?? "subagent") === "subagent" && !RELOCATING.some((key) => input[key]);
       return {
@@ -138,7 +129,8 @@ function beforeTool(visit: shim.Visit, event: HookEvent): object | undefined {
 }
 
 function afterTool(visit: shim.Visit, { toolName, toolCallId: call = "", result, error }: HookEvent): void {
-  const output = result?.content?.map(({ text }) => text).join("\n") ?? error;
+  // The text is cut short, and the marker stands at the end.
+  const output = result?.details?.aggregated ?? result?.content?.map(({ text }) => text).join("\n") ?? error;
   const instance = result?.details?.childSessionKey;
   const child =
     toolName === "sessions_spawn" ? { instance, running: result?.details?.status === "accepted" } : undefined;
@@ -159,12 +151,7 @@ function typedCommand(root: string, context: Context): string {
   );
 }
 
-export function register(
-  api: Api,
-  root: string,
-  agents: string[],
-  tools: { name: string; description: string; schema: object }[],
-): void {
+export function register(api: Api, root: string, agents: string[]): void {
   /** The gateway serves the user's other agents and projects too, and those are left alone. */
   function guarded<Result>(
     context: Context,
@@ -190,7 +177,7 @@ export function register(
   api.on("subagent_spawned", ({ childSessionKey = "" }, { requesterSessionKey: sessionKey }) => {
     const project = shim.openProject(root);
     if (agents.includes(childSessionKey.split(":")[1] ?? ""))
-      shim.writeAtomically(parentFile(project, childSessionKey), conversationOf(project, sessionKey ?? ""));
+      new shim.Notes(project, HOST).set(childSessionKey, conversationOf(project, sessionKey ?? ""));
   });
   api.on("subagent_ended", ({ targetSessionKey: sessionKey }) =>
     guarded({ sessionKey }, (visit) => shim.observeChildEnd(visit, { instance: sessionKey })),
@@ -209,7 +196,7 @@ export function register(
     }),
   );
 
-  for (const { name, description, schema } of tools) {
+  for (const { name, description, schema } of shim.toolDefinitions("open")) {
     const run = (context: Context, args: unknown): object => {
       const text = guarded(
         context,

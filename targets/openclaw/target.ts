@@ -1,22 +1,56 @@
 import { modeWithin } from "../../compiler/emit/team.ts";
-import type { Target } from "../../compiler/target.ts";
+import { readText } from "../../runtime-shim/disk.ts";
+import { isLike, isMap, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
+import { type Here, type Host, type Requirement, valueAt } from "../shared/host.ts";
+import { installedRequirement } from "../shared/installing.ts";
+import { driver } from "./driver.ts";
 import { emit, hasNativeTools, MAX_DEPTH } from "./emit.ts";
+import { configPath, install, readConfig } from "./install.ts";
 
-export const openclaw: Target = {
+function requirements(here: Here): Requirement[] {
+  const installed = installedRequirement(openclaw, here);
+  const plugins = installed.met ? readConfig(readText(configPath(here)) ?? "{}").value.plugins : undefined;
+  const isOff = [valueAt(plugins, "enabled"), valueAt(plugins, "entries", "rolepack", "enabled")].includes(false);
+  return [
+    installed,
+    {
+      id: "plugin-on",
+      met: !isOff && ![valueAt(plugins, "deny")].flat().includes("rolepack"),
+      problem: `${configPath(here)} switches the plugin off, and the gateway serves the team without it.`,
+      fix: "Remove that from `plugins`.",
+    },
+    {
+      id: "gateway",
+      met: null,
+      problem: "The gateway loads the plugin when it starts, and `openclaw agent exec` runs no hook at all.",
+      fix: "Restart the gateway after an install, and reach the team only through it.",
+    },
+  ];
+}
+
+export const openclaw: Host = {
   name: "openclaw",
+  title: "OpenClaw",
+  caller: "observed",
   folder: ".openclaw",
-  policy: { hookSettings: [".openclaw/openclaw.json"], programs: ["openclaw"], chat: "/rolepack " },
-  reservedNames: ["openclaw", "crestodian", "main"],
-  acceptsModel: (model) => /^[\w.-]+\/\S+$/.test(model),
-  vetField(key) {
-    if (["name", "description", "workspace", "cwd", "tools", "subagents", "skills"].includes(key)) return "owned";
-    // One unknown key voids the host's whole config.
-    return ["model", "identity", "sandbox"].includes(key) ? "passed" : "dropped";
+  policy: {
+    hookSettings: [".openclaw/openclaw.json", ".openclaw/rolepack/team.json"],
+    programs: ["openclaw"],
+    chat: "/rolepack ",
   },
+  reservedNames: ["openclaw", "crestodian", "main"],
+  acceptsModel: isLike(VENDOR_AND_MODEL),
+  // One unknown key voids the host's whole config.
+  vetField: vetting(["workspace", "cwd", "tools", "subagents", "skills"], {
+    model: isLike(VENDOR_AND_MODEL),
+    identity: isMap,
+    sandbox: isMap,
+  }),
   mode: (ir) => modeWithin(ir, MAX_DEPTH),
   // `sessions_send` ignores the host's own list of agents, so delegation is the shim's to enforce.
   enforcer: (kind, ir, role) => (kind === "tools" && role && hasNativeTools(ir, role) ? "host" : "shim"),
-  setup:
-    "Merge .rolepack/openclaw/team.json into OpenClaw's config, and start the gateway with ROLEPACK_PROJECT set to this folder.",
+  requirements,
+  install,
   emit,
+  driver,
 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MESSAGES } from "../../compiler/diagnostics/messages.ts";
 import { build, compile, formatDiagnostic, importFolder, init } from "../../index.ts";
-import { FIXTURES, Project } from "../support/project.ts";
+import { BIN, FIXTURES, Project, run } from "../support/project.ts";
 
 const CASES = join(FIXTURES, "diagnostics");
 const folders = readdirSync(CASES);
@@ -36,6 +36,10 @@ const PROVOKED = {
   "rule-unenforced": () => build(new Project("minimal").root, { targets: ["cursor"], strict: true }),
   "output-edited": () => build(new Project("minimal").build().write(".claude/agents/writer.md", "Mine now.").root),
   "output-stale": () => build(new Project("minimal").root, { check: true }),
+  "install-blocked"() {
+    const project = new Project("minimal", { "home/.openclaw/openclaw.json": "{" }).build("--target", "openclaw");
+    return run(BIN, ["install", "openclaw", "--json"], project.root, { HOME: project.path("home") });
+  },
   "scaffold-exists": () => init(new Project("minimal").root),
   "import-empty": () => imported({ "in/README.md": "Nothing here." }),
   "import-skipped": () => imported({ "in/a.md": agent(""), "in/b.md": "Notes." }),

@@ -5,9 +5,8 @@ import { afterEach, expect, test } from "vitest";
 import { hostEnvironment } from "../../canary/host.ts";
 import { readHead } from "../../runtime-shim/journal/stream.ts";
 import { openProject } from "../../runtime-shim/project.ts";
-import { driver } from "../../targets/claude-code/driver.ts";
 import { phases } from "../support/project.ts";
-import { Conversation, call, HOSTS, shell, shipProject } from "./claude.ts";
+import { Conversation, call, HOSTS, shell, shipProject } from "./hosts.ts";
 
 const WAIT = { timeout: 60_000, interval: 200 };
 let close = () => {};
@@ -16,8 +15,8 @@ afterEach(() => close());
 /** The interactive host, in a terminal of a tmux server that is this test's own. */
 async function attend(chat, script) {
   const env = {
-    ...hostEnvironment(chat.home),
-    ...driver.launch({ modelUrl: await chat.model.listen() }).env,
+    ...hostEnvironment(chat.setting),
+    ...(await chat.prepare()).env,
     TERM: "xterm-256color",
     LANG: "C.UTF-8",
   };
@@ -30,7 +29,8 @@ async function attend(chat, script) {
     join(env.HOME, ".claude.json"),
     JSON.stringify({ ...known, projects: { [chat.project.root]: { hasTrustDialogAccepted: true } } }),
   );
-  const tmux = (...args) => execFileSync("tmux", ["-S", join(chat.home, "tmux"), ...args], { env, encoding: "utf8" });
+  const tmux = (...args) =>
+    execFileSync("tmux", ["-S", join(chat.setting.scratch, "tmux"), ...args], { env, encoding: "utf8" });
   chat.model.lead(script);
   tmux(
     "new-session",
@@ -49,7 +49,6 @@ async function attend(chat, script) {
   );
   close = () => {
     tmux("kill-server");
-    chat.model.close();
     if (chat.model.failure) throw chat.model.failure;
   };
   const sees = (text) => expect.poll(() => tmux("capture-pane", "-p"), WAIT).toMatch(text);

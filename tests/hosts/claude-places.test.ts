@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { phases } from "../support/project.ts";
-import { Conversation, call, shell, shipProject, tool } from "./claude.ts";
+import { Conversation, call, shell, shipProject, tool } from "./hosts.ts";
 
 /** Opens a task, and has the planner write where it may and where it may not. */
 function plan(chat, root, cwd, args = []) {

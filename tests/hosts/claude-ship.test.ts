@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { pending, phases } from "../support/project.ts";
-import { Conversation, call, lineIn, shell, shipProject, tool } from "./claude.ts";
+import { Conversation, call, lineIn, refused, shell, shipProject, tool } from "./hosts.ts";
 
-const refused = (turn, code) => expect(turn.text).toContain(`rolepack: [${code}]`);
 const never = function* () {
   yield* [];
   throw new Error("this agent must not start");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pending, phases } from "../support/project.ts";
-import { Conversation, call, lineIn, shell, shipProject } from "./claude.ts";
+import { Conversation, call, lineIn, shell, shipProject } from "./hosts.ts";
 
 const status = (project) => project.cli("task", "status", "T001").task;
 

@@ -1,23 +1,12 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BIN, ENV, Project, run, scratch } from "../support/project.ts";
-import { HOSTS } from "./claude.ts";
+import { Project } from "../support/project.ts";
+import { verify as verifyOn } from "./hosts.ts";
 
-function verify(project, ...args) {
-  const temporary = scratch();
-  const result = run(BIN, ["verify", "--target", "claude-code", ...args, "--json"], project.root, {
-    PATH: `${HOSTS}:${ENV.PATH}`,
-    TMPDIR: temporary,
-  });
-  expect(readdirSync(temporary)).toEqual([]);
-  const [receipt] = result.targets;
-  const having = (passed) => receipt.checks.filter((check) => check.passed === passed).map(({ id }) => id);
-  return { ...receipt, exit: result.status, failed: having(false), inapplicable: having(null) };
-}
+const verify = (project, ...args) => verifyOn(project, "claude-code", ...args);
 
-test("the reference project is verified, until its build changes", () => {
+test("the reference project is verified, until its build changes", async () => {
   const project = new Project("ship").build();
-  expect(verify(project)).toMatchObject({
+  expect(await verify(project)).toMatchObject({
     status: "verified",
     exit: 0,
     hostVersion: "2.1.358",
@@ -25,39 +14,39 @@ test("the reference project is verified, until its build changes", () => {
     inapplicable: [],
   });
   expect(project.has(".rolepack/state")).toBe(false);
-  expect(verify(project, "--status", "--strict")).toMatchObject({ status: "verified", exit: 0 });
+  expect(await verify(project, "--status", "--strict")).toMatchObject({ status: "verified", exit: 0 });
 
   project.edit(".rolepack/receipts/claude-code.json", "2.1.358", "2.1.300");
-  expect(verify(project, "--status")).toMatchObject({ status: "pending", reason: "the host is now 2.1.358" });
+  expect(await verify(project, "--status")).toMatchObject({ status: "pending", reason: "the host is now 2.1.358" });
   project.edit(".rolepack/receipts/claude-code.json", "2.1.300", "2.1.358");
   project.edit("team/roles/planner.md", "plans/**", "docs/**").build();
-  expect(verify(project, "--status")).toMatchObject({ status: "pending", exit: 0 });
-  expect(verify(project, "--status", "--strict").exit).toBe(1);
+  expect(await verify(project, "--status")).toMatchObject({ status: "pending", exit: 0 });
+  expect((await verify(project, "--status", "--strict")).exit).toBe(1);
 });
 
-test("the starter pack is verified", () => {
+test("the starter pack is verified", async () => {
   const project = new Project();
   project.cli("init");
-  expect(verify(project.build())).toMatchObject({ status: "verified", inapplicable: [] });
+  expect(await verify(project.build())).toMatchObject({ status: "verified", inapplicable: [] });
 });
 
-test("a pack with a prefix and requireTask is verified, and the user's own hooks and endpoint are not used", () => {
+test("a pack with a prefix and requireTask is verified, and the user's own hooks and endpoint are not used", async () => {
   const project = new Project("ship", { "team/governance.yaml": "requireTask: [ship]\n" });
   const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: `touch ${project.path("ran")}` }] }] };
   project.write(".claude/settings.json", JSON.stringify({ hooks, env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } }));
   project.edit("rolepack.config.yaml", /$/, "prefix: rp\n").build();
-  expect(verify(project)).toMatchObject({ status: "verified", inapplicable: ["gate"] });
+  expect(await verify(project)).toMatchObject({ status: "verified", inapplicable: ["gate"] });
   expect(project.has("ran")).toBe(false);
 });
 
-test("an imported team is discovered whole, whatever its descriptions hold", () => {
+test("an imported team is discovered whole, whatever its descriptions hold", async () => {
   const project = new Project(undefined, {
     "agents/a.md": "---\nname: 架构师\ndescription: Use when: x --- y # z\ncolor: teal\n---\nBody\n---\n",
     "agents/b.md":
       "---\nname: '123'\ndescription: One\n  two\nuser: three\ntools: Read, Grep\n---\nBody \u0004 {{ x }}\n",
   });
   project.cli("import", "agents");
-  expect(verify(project.build())).toMatchObject({ status: "verified", inapplicable: ["gate"] });
+  expect(await verify(project.build())).toMatchObject({ status: "verified", inapplicable: ["gate"] });
 });
 
 test.each([
@@ -83,21 +72,21 @@ test.each([
   [
     "the hook fails open",
     [".claude/settings.json", ".claude/settings.local.json"],
-    /catch\(e\)\{[^"]*process.exitCode=2\}/,
+    /catch\(e\)\{[^"]*process.exit\(2\)\}/,
     "catch(e){}",
     "broken-shim",
   ],
-])("the receipt fails when %s", (_name, paths, from, to, check) => {
+])("the receipt fails when %s", async (_name, paths, from, to, check) => {
   const project = new Project("ship").build();
   for (const path of paths) project.edit(path, from, to);
-  const receipt = verify(project);
+  const receipt = await verify(project);
   expect(receipt).toMatchObject({ status: "failed", exit: 1 });
   expect(receipt.failed).toContain(check);
   project.edit(".rolepack/receipts/claude-code.json", '"failed"', '"verified"');
-  expect(verify(project, "--status").status).toBe("failed");
+  expect((await verify(project, "--status")).status).toBe("failed");
 });
 
-test("nothing is verified under enforce: warn", () => {
+test("nothing is verified under enforce: warn", async () => {
   const project = new Project("ship").edit("rolepack.config.yaml", /$/, "enforce: warn\n").build();
-  expect(verify(project).status).not.toBe("verified");
+  expect((await verify(project)).status).not.toBe("verified");
 });

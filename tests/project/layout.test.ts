@@ -42,7 +42,9 @@ test("a host's hook imports nothing but the shim", () => {
 
 test("no host imports another", () => {
   const hostOf = (path) => /^targets\/([^/]+)\//.exec(path)?.[1];
-  expect(offending(({ file, to }) => hostOf(file) && hostOf(to) && hostOf(file) !== hostOf(to))).toEqual([]);
+  expect(
+    offending(({ file, to }) => hostOf(file) && hostOf(to) && hostOf(to) !== "shared" && hostOf(file) !== hostOf(to)),
+  ).toEqual([]);
 });
 
 test("the kernel and the emitters touch no disk, clock or process", () => {
@@ -53,8 +55,8 @@ test("the kernel and the emitters touch no disk, clock or process", () => {
   const sources = [...new Set(imports.map(({ file }) => file))].filter(isPure);
   expect(
     sources.filter((file) =>
-      /Date\.now|new Date|Math\.random|(?<!["'`;{(=])\bprocess\.(?:env|cwd)/.test(
-        readFileSync(join(REPO, file), "utf8"),
+      /Date\.now|new Date|Math\.random|\bprocess\.(?:env|cwd)/.test(
+        readFileSync(join(REPO, file), "utf8").replace(/"[^"\n]*"/g, ""),
       ),
     ),
   ).toEqual([]);

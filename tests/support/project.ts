@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { targetNames } from "../../index.ts";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 export const FIXTURES = join(REPO, "tests/fixtures");
@@ -18,6 +19,8 @@ export function scratch() {
 export function removeScratch() {
   for (const folder of made.splice(0)) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
+
+export const ALL_TARGETS = { "rolepack.config.yaml": `pack: ./team\ntargets: [${targetNames}]\n` };
 
 /** Made from nothing, since the shell that runs the tests may itself be an agent's. */
 export const ENV = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: "/nonexistent" };

@@ -1,18 +1,19 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import fastGlob from "fast-glob";
+import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { build, compile, explain } from "../../index.ts";
-import { FIXTURES, Project } from "../support/project.ts";
+import { ALL_TARGETS, FIXTURES, Project } from "../support/project.ts";
 
 const EXPECTED = join(FIXTURES, "ship-built");
-/** The bundled shim, what hashes it, and long lists of tools that `function-calling.test.ts` checks. */
+/** The bundled shim, what hashes it, roles that show nothing new, and long lists of tools that `function-calling.test.ts` checks. */
 const NOT_COMPARED =
-  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|shim|NOTICES|manifest|local|.*plugin\/index|function-calling\/(?:openai-r|anth|gem)))/;
+  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|shim|NOTICES|manifest|local|(?:hermes|generic\/roles|openclaw\/workspaces)\/(?!lead|planner|\.)|function-calling\/(?:openai-r|anth|gem)))/;
 
 test("the reference project builds to the committed files", async () => {
-  const project = new Project("ship").build();
+  const project = new Project("ship", ALL_TARGETS).build();
   const paths = Object.keys(project.tree()).filter((path) => !NOT_COMPARED.test(path));
   // Without their leading dots, so that no host takes the copies for this repository's own settings.
   const stored = (path) => path.replace(/(^|\/)\./g, "$1_");
@@ -22,7 +23,7 @@ test("the reference project builds to the committed files", async () => {
 });
 
 test("two builds in different places give the same bytes", () => {
-  const [one, two] = [new Project("ship").build(), new Project("ship", {}, "else where").build()];
+  const [one, two] = ["project", "else where"].map((name) => new Project("ship", ALL_TARGETS, name).build());
   expect(one.tree()).toEqual(two.tree());
   expect(Object.values(one.tree()).join("")).not.toContain(one.root);
 });
@@ -32,16 +33,33 @@ const DESCRIPTION = 'Says: "no" --- # yes\n---\ntools: Bash {{ x }} \u0004 \u008
 
 test("awkward text reaches every host unchanged, in files that still parse", async () => {
   const project = new Project("ship", {
+    ...ALL_TARGETS,
     "team/roles/odd.md": `---\ndescription: ${JSON.stringify(DESCRIPTION)}\ntools: [read]\n---\n${AWKWARD}`,
     "team/roles/lead.md": `---\ndescription: Leads.\n---\n${AWKWARD}`,
   }).build();
+  const fenced = [
+    ".gemini/agents/odd.md",
+    ".github/agents/odd.agent.md",
+    ".opencode/agents/odd.md",
+    ".devin/agents/odd/AGENT.md",
+  ];
   const prompts = [
     ".claude/agents/odd.md",
     ".cursor/agents/odd.md",
     ".rolepack/openclaw/workspaces/odd/AGENTS.md",
     ".rolepack/function-calling/prompts/odd.md",
+    ".rolepack/hermes/odd/SOUL.md",
+    ".rolepack/generic/roles/odd.md",
+    ...fenced,
   ];
-  for (const path of [...prompts, ".claude/rules/rolepack.md", ".cursor/rules/rolepack.mdc"])
+  for (const path of [
+    ...prompts,
+    ".claude/rules/rolepack.md",
+    ".cursor/rules/rolepack.mdc",
+    "AGENTS.md",
+    "GEMINI.md",
+    ".devin/rules/rolepack.md",
+  ])
     expect(project.read(path)).toContain(AWKWARD);
   // A host takes the first `---` for the closing fence.
   const fieldsOf = (path) => parse(project.read(path).split("---")[1]);
@@ -49,6 +67,11 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
     name: "odd",
     description: DESCRIPTION,
     tools: "Read, Grep, Glob, mcp__rolepack",
+  });
+  for (const path of fenced) expect(fieldsOf(path).description).toBe(DESCRIPTION);
+  expect(parseToml(project.read(".codex/agents/odd.toml"))).toMatchObject({
+    description: DESCRIPTION,
+    developer_instructions: expect.stringContaining(AWKWARD),
   });
   expect(fieldsOf(prompts[1])).toMatchObject({ name: "odd", readonly: true });
   expect(JSON.parse(project.read(".rolepack/openclaw/team.json")).agents.entries.odd.description).toBe(DESCRIPTION);
@@ -89,4 +112,28 @@ test("a team deeper than a host can nest gets the next mode", () => {
     "native-tree",
     "native-tree",
   ]);
+});
+
+test("a rule past Devin's cap is split into files that lose nothing", () => {
+  const body = "A line of a long rule, 架构.\n".repeat(1000);
+  const project = new Project("ship", { "team/rules/long.md": body }).build("--target", "windsurf");
+  const parts = ["long.md", "long.2.md", "long.3.md"].map((name) => project.read(`.devin/rules/${name}`));
+  expect(Math.max(...parts.map(({ length }) => length))).toBeLessThan(12_000);
+  expect(parts.map((part) => part.split("-->\n")[1]).join("")).toBe(body);
+});
+
+test("a colour or a model that would void an agent is not passed on", () => {
+  const targets = ["codex", "opencode", "gemini-cli", "copilot", "openclaw"];
+  const role = {
+    description: "Odd.",
+    targets: Object.fromEntries(targets.map((name) => [name, { color: "teal", model: "sonnet" }])),
+  };
+  const project = new Project("minimal", {
+    ...ALL_TARGETS,
+    "team/roles/odd.md": `---\n${JSON.stringify(role)}\n---\n`,
+  });
+  expect(project.cli("build").diagnostics).toHaveLength(10);
+  expect(
+    Object.entries(project.tree()).filter(([path, text]) => !/^team|parts\//.test(path) && /teal|sonnet/.test(text)),
+  ).toEqual([]);
 });

@@ -44,6 +44,8 @@ export interface Reading {
   inlineCode: string[];
   /** The bodies of its here-documents, which are file contents and must stay out of the journal. */
   documents: string[];
+  /** What in it would run commands that are typed in later. */
+  interactive?: string;
   parseError?: string;
 }
 

@@ -24,6 +24,7 @@ export interface ShellEffects {
   unresolved: string[];
   inlineCode: string[];
   documents: string[];
+  interactive?: string;
   parseError?: string;
 }
 

@@ -1,4 +1,5 @@
 /** Walks a parsed command, and notes every program that it runs and every file that it writes. */
+
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
@@ -7,6 +8,7 @@ import { unlessMissing } from "../../disk.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
 import { fileEffects } from "./file-commands.ts";
 import { isSystemProgram } from "./inspection.ts";
+import { INTERPRETER, isStandardInput, relaysInput, takesTypedCommands } from "./interactive.ts";
 import { parseArguments } from "./options.ts";
 import { programName } from "./prefixes.ts";
 import { type FileEffect, literal, type Reading, showWords, UNKNOWN, type Word } from "./reading.ts";
@@ -19,7 +21,6 @@ const MAX_CWDS = 16;
 const NOT_FILES = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
 /** Any other exported variable may change what a program runs, as `PATH` and `GIT_PAGER` do. */
 const HARMLESS_VARIABLE = /^(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|COLUMNS|TERM|NODE_ENV|DEBUG|RUST_BACKTRACE)$/;
-const INTERPRETER = /^(?:node|nodejs|bun|deno|python[\d.]*|perl|ruby|php|pwsh|powershell)$/;
 
 interface Place {
   /** Every folder that the shell may be in at this point. */
@@ -36,6 +37,9 @@ export class Walker implements WordScope {
   private implied = false;
   /** Set when source reaches a shell by a route that is not followed, such as a pipe. */
   private runsUnseenSource = false;
+  /** The standard input of the command at hand is not the keyboard. */
+  private isFed = false;
+  private readsKeyboard = false;
 
   constructor(cwd: string) {
     this.place = { cwds: [cwd], lost: false };
@@ -54,6 +58,7 @@ export class Walker implements WordScope {
   read(source: string): Reading {
     this.script(source);
     if (this.runsUnseenSource) {
+      if (this.readsKeyboard) this.reading.interactive ??= "a shell";
       // The likeliest origin of that source is text in the same line.
       const printed = this.reading.invocations.filter(({ program }) => program === "echo" || program === "printf");
       const texts = printed.map(({ words }) =>
@@ -94,6 +99,19 @@ export class Walker implements WordScope {
     this.place = before;
   }
 
+  private fedIf(isFed: boolean, action: () => void): void {
+    const before = this.isFed;
+    this.isFed ||= isFed;
+    action();
+    this.isFed = before;
+  }
+
+  private feeds(redirects: Command["redirects"]): boolean {
+    const isFile = ({ operator, target }: Redirect): boolean =>
+      operator === "<" && !!target && !expandWord(target, this).some(isStandardInput);
+    return redirects.some((each) => each.type !== "Redirect" || isFile(each));
+  }
+
   /** Afterwards, the shell may also still be where it was. */
   private perhaps(action: () => void): void {
     const before = this.place;
@@ -124,7 +142,8 @@ export class Walker implements WordScope {
         this.redirect(node);
         break;
       case "Redirected":
-        for (const part of [...node.redirects, node.command]) this.visit(part);
+        for (const part of node.redirects) this.visit(part);
+        this.fedIf(this.feeds(node.redirects), () => this.visit(node.command));
         break;
       case "HereDoc":
         this.reading.documents.push(node.body.text);
@@ -163,7 +182,9 @@ export class Walker implements WordScope {
         break;
       case "Pipeline":
         if (node.commands.length === 1) children();
-        else for (const command of node.commands) this.inSubshell(() => this.visit(command));
+        else
+          for (const [index, command] of node.commands.entries())
+            this.fedIf(index > 0, () => this.inSubshell(() => this.visit(command)));
         break;
       case "If":
       case "Case":
@@ -240,7 +261,8 @@ export class Walker implements WordScope {
         ];
       return redirect.type === "HereString" && redirect.target ? expandWord(redirect.target, this) : [];
     });
-    this.run([...expandWord(node.name, this), ...args], input);
+    const words = [...expandWord(node.name, this), ...args];
+    this.fedIf(this.feeds(node.redirects), () => this.run(words, input));
   }
 
   private run(words: Word[], input: Word[]): void {
@@ -258,6 +280,9 @@ export class Walker implements WordScope {
     if (name.text.includes(UNKNOWN) || program === "source" || program === ".") this.runsUnseenSource = true;
     if (program === "cd" || program === "pushd" || program === "popd") this.changeFolder(program, args);
     if (INTERPRETER.test(program)) this.noteInterpreter(args, input);
+    if (!this.isFed && relaysInput(program, args)) this.readsKeyboard = true;
+    if (takesTypedCommands(program, args, this.isFed && !this.readsKeyboard))
+      this.reading.interactive ??= `\`${program}\``;
     const isFolderHere = (path: string): boolean => this.cwds.some((cwd) => isFolder(resolve(cwd, path)));
     for (const effect of fileEffects(program, args, isFolderHere)) this.write(effect);
     if (program === "find") for (const command of commandsOfFind(args)) this.nested(() => this.run(command, []));

@@ -22,7 +22,7 @@ function chooseParent(draft: Draft, command: AssignStep): StepRun | undefined {
   const task = draft.state;
   const agent = actingAgent(draft);
   const manages = (step: StepRun): boolean => delegatesOf(draft, roleOf(step) ?? "").includes(command.role);
-  const isLead = agent.main && !(agent.evidence === "inferred" && stepsHeldBy(task, agent).some(manages));
+  const isLead = agent.main && !(agent.unnamed && stepsHeldBy(task, agent).some(manages));
   // A workflow's order is fixed, but once it has run, the lead may add the review that completion asks for.
   const mayAdd = task.workflow === undefined || (command.reviews !== undefined && task.steps.every(isFinished));
   if (isLead && mayAdd) return undefined;

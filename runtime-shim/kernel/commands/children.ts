@@ -1,4 +1,5 @@
 /** Starting child agents, and taking their steps back when they are gone. */
+
 import { isReadOnly, own } from "../../policy.ts";
 import { refuse } from "../../refusal.ts";
 import type { Draft } from "../draft.ts";
@@ -7,6 +8,7 @@ import { childOf, findStep, isOpen, roleOf } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
 import type { Agent, Child, StepRun, Task } from "../state.ts";
 import { nextMoves } from "../views/next.ts";
+import { stepOfPacket } from "../views/packet.ts";
 import { requireMember } from "./access.ts";
 import { actingAgent, delegatesOf, startStep } from "./steps.ts";
 
@@ -62,7 +64,9 @@ function requireConsultable(draft: Draft, agent: Agent, role: string): void {
     const next = agent.main ? nextMoves(policy, task).join(" ") : "assign it a step first (step_assign).";
     refuse("step-not-ready", `${role} has no ready step in ${task.id}.`, next);
   }
-  const callers = agent.evidence === "inferred" ? task.steps.flatMap((step) => (step.owner && roleOf(step)) || []) : [];
+  const callers = agent.unnamed ? task.steps.flatMap((step) => (step.owner && roleOf(step)) || []) : [];
+  // Where agents cannot nest that deep, the lead starts a manager's reports for it.
+  if (agent.main && task.mode === "lead-flat") callers.push(...task.steps.flatMap((step) => roleOf(step) ?? []));
   if (![agent.role, ...callers].some((caller) => delegatesOf(draft, caller).includes(role))) {
     refuse(
       "delegate-limit",
@@ -89,9 +93,10 @@ export function startChild(draft: Draft, command: { call: string; role: string; 
   draft.emit({ type: "child.started", child: { call, role, step: step?.id, parent: childOf(task, agent)?.call } });
 }
 
-export function identifyChild(draft: Draft, command: { call: string; instance: string; background?: boolean }): void {
-  const { call, instance, background } = command;
+export function identifyChild(draft: Draft, command: { call: string; instance?: string; background?: boolean }): void {
+  const { call, background } = command;
   const child = draft.state.children.find((each) => each.call === call);
+  const instance = command.instance ?? child?.instance;
   if (!child || (child.instance === instance && (child.background || !background))) return;
   draft.emit({ type: "child.identified", call, instance, background });
 }
@@ -99,15 +104,27 @@ export function identifyChild(draft: Draft, command: { call: string; instance: s
 export interface ChildReference {
   call?: string;
   instance?: string;
-  /** For hosts that give nothing better. Ignored while two children of that role are at work. */
+  /** For hosts that give no id. With no `prompt`, it is ignored while two children of that role are at work. */
   role?: string;
+  /** What the child was started with. A packet in it names its step. */
+  prompt?: string;
 }
 
-function findChild(task: Task, { call, instance, role }: ChildReference): Child | undefined {
+export function findChild(task: Task, { call, instance, role, prompt }: ChildReference): Child | undefined {
   const live = task.children.filter(({ gone }) => !gone);
-  const sameRole = live.filter((child) => child.role === role);
   const named = live.find((child) => child.call === call || (instance !== undefined && child.instance === instance));
-  return named ?? (sameRole.length === 1 ? sameRole[0] : undefined);
+  const sameRole = live.filter((child) => child.role === role);
+  if (named || prompt === undefined) return named ?? (sameRole.length === 1 ? sameRole[0] : undefined);
+  return sameRole.find((child) => child.step === stepOfPacket(prompt) && (instance === undefined || !child.instance));
+}
+
+export function claimChild(draft: Draft, reference: ChildReference): void {
+  const { role, instance, prompt } = reference;
+  const child =
+    prompt === undefined
+      ? draft.state.children.find((each) => each.role === role && !each.instance && !each.gone)
+      : findChild(draft.state, reference);
+  if (child) identifyChild(draft, { call: child.call, instance });
 }
 
 export function endChild(draft: Draft, reference: ChildReference): void {
@@ -123,7 +140,7 @@ export function reconcile(draft: Draft, { running }: { running?: string[] }): vo
   const task = draft.state;
   if (!isOpen(task)) return;
   for (const child of task.children) {
-    const isListed = child.instance !== undefined && (running?.includes(child.instance) ?? child.background);
+    const isListed = running?.includes(child.instance ?? "") ?? child.background;
     if (running?.length === 0 || (child.parent === undefined && !isListed)) dismiss(draft, child);
   }
   for (const step of task.steps) if (step.def.kind === "run" && step.owner) interrupt(draft, step);

@@ -16,7 +16,7 @@ export interface SendMessage {
 
 /** A human, and a caller whom the host does not name, may see and answer every message. */
 function isFor(actor: Actor, message: Message): boolean {
-  return actor.kind !== "agent" || actor.evidence === "inferred" || message.to === actor.role;
+  return actor.kind !== "agent" || actor.unnamed || message.to === actor.role;
 }
 
 export function inboxOf(task: Task, actor: Actor): Message[] {

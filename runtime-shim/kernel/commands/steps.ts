@@ -39,8 +39,7 @@ export function takeUp(draft: Draft, step: StepRun): void {
   if (stepsHeldBy(task, agent).includes(step)) return;
   // A host that names no caller may also keep operations from a read-only child, whose report the lead then relays.
   const wasStarted = step.phase === "ready" && step.interruptions > 0;
-  const isRelayed =
-    agent.evidence === "inferred" && wasStarted && isReadOnly(own(draft.world.policy.roles, role) ?? {});
+  const isRelayed = agent.unnamed && wasStarted && isReadOnly(own(draft.world.policy.roles, role) ?? {});
   if (isRelayed || stepsOpenTo(task, agent).includes(step)) {
     startStep(draft, step, SELF, agent.evidence);
   } else if (step.phase !== "ready" && step.phase !== "running") {

@@ -1,7 +1,7 @@
 import type { Draft } from "../draft.ts";
 import { hasSeen } from "../fold.ts";
-import { childOf, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
-import type { Task } from "../state.ts";
+import { childOf, descendantsOf, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
+import type { StepRun, Task } from "../state.ts";
 import { dismiss } from "./children.ts";
 import { actingAgent } from "./steps.ts";
 
@@ -23,7 +23,12 @@ export function requestStop(draft: Draft, { call }: { call?: string }): void {
   const awaitsChild = task.children.some(({ gone, parent }) => !gone && (agent.main || parent === who));
   if (awaitsChild) return;
 
-  const hasWork = agent.main ? !awaitsHuman(task) : stepsHeldBy(task, agent).some(({ phase }) => phase === "running");
+  // Where agents cannot nest, a manager has to leave for the lead to start its reports.
+  const handsOver = (step: StepRun): boolean =>
+    task.mode === "lead-flat" && descendantsOf(task, step).some(({ phase }) => phase === "ready");
+  const hasWork = agent.main
+    ? !awaitsHuman(task)
+    : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step));
   const refusals = task.stops[who] ?? 0;
   if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < MAX_REFUSED_STOPS) {
     draft.emit({ type: "stop.refused", who, call });

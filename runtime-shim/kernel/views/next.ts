@@ -27,7 +27,7 @@ function describeReady(policy: Policy, task: Task, step: StepRun, root: string |
   const byHand = task.conversation === undefined;
   if (def.kind === "run") {
     if (byHand) return `Run step ${id}: ${humanCommand(policy, undefined, `step run ${task.id} --step ${id}`)}.`;
-    if (root === undefined) return `Step ${id} is a command: call task_status for its line.`;
+    if (root === undefined) return `Step ${id} is a command. Its line comes with the answer to task_status.`;
     return `Step ${id} is a command. Run exactly this line with your shell tool, in the foreground:\n${runLine(root, step, def)}\n`;
   }
   const role = roleOf(step);

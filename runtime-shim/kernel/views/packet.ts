@@ -66,6 +66,10 @@ function section(heading: string, items: string[]): string[] {
     : [];
 }
 
+export function stepOfPacket(prompt: string): string | undefined {
+  return /^# rolepack task packet: T\d+, step (\S+), for /m.exec(prompt)?.[1];
+}
+
 export function packetFor(policy: Policy, task: Task, step: StepRun, remembered: string[]): string {
   const def = step.def as WorkStep;
   const { brief, feedback, must = [], mustNot = [] } = step.entry;

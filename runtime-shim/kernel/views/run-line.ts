@@ -17,7 +17,12 @@ function markerOf(step: StepRun): string {
 export function runLine(root: string, step: StepRun, def: RunStep): string {
   const env = Object.entries(step.entry.env ?? {}).map(([name, value]) => `${name}=${shellQuote(value)}`);
   const folder = shellQuote(def.cwd ? `${root}/${def.cwd}` : root);
-  return `(cd ${folder} && ${[...env, ...argumentsOf(def).map(shellQuote)].join(" ")}); echo "${markerOf(step)}$?"`;
+  // Plain words need no `sh -c`, and the user's own rules for that command then apply in the host.
+  const isPlain = typeof def.command === "string" && /^[\w@%+:,./ -]+$/.test(def.command);
+  const words = isPlain ? [def.command] : argumentsOf(def).map(shellQuote);
+  // Hosts join the two streams in any order. They stay apart only where JSON is read from one.
+  const joined = Object.keys(def.output).length > 0 ? "" : " 2>&1";
+  return `(cd ${folder} && ${[...env, ...words].join(" ")})${joined}; echo "${markerOf(step)}$?"`;
 }
 
 export function stepForLine(task: Task, root: string, command: string): StepRun | undefined {

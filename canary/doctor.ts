@@ -1,0 +1,104 @@
+/** Answers "is enforcement on for me, here, now?". It changes nothing. */
+import { spawnSync } from "node:child_process";
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { buildProject } from "../compiler/build.ts";
+import { compileProject } from "../compiler/compile.ts";
+import type { Diagnostic } from "../compiler/diagnostics/report.ts";
+import type { Ir } from "../compiler/ir.ts";
+import type { Here, Host, Requirement } from "../targets/shared/host.ts";
+import { findProgram } from "./host.ts";
+import type { TargetReceipt } from "./receipt.ts";
+import { type Hosts, verifyProject } from "./verify.ts";
+
+const OLDEST_NODE = "20.19";
+
+export interface UserOptions {
+  /** Default: the config's targets. */
+  targets?: string[];
+  /** The user's environment, which says where hosts keep their settings. Default: this process's. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface TargetHealth {
+  target: string;
+  /** `unknown`: nothing is wrong that can be seen from outside the host. `absent`: the host is not installed. */
+  enforcement: "on" | "off" | "unknown" | "absent";
+  requirements: Requirement[];
+  receipt: Pick<TargetReceipt, "status" | "reason">;
+}
+
+export function hereAt(cwd: string, root: string, ir: Ir, env: UserOptions["env"] = process.env): Here {
+  return { ir, root, cwd: realpathSync(cwd), home: env.HOME ?? homedir(), env };
+}
+
+/** Hooks run on the `node` of the user's PATH, which need not be the one that runs rolepack. */
+function nodeRequirement({ env }: Here): Requirement {
+  const node = findProgram(process.platform === "win32" ? "node.exe" : "node", env.PATH);
+  const version =
+    node && spawnSync(node, ["-p", "process.versions.node"], { encoding: "utf8", env: {} }).stdout?.trim();
+  return {
+    id: "node",
+    met: !!version && version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0,
+    problem: version ? `The \`node\` on PATH is ${version}.` : "There is no `node` on PATH.",
+    fix: `Put Node ${OLDEST_NODE} or later on PATH.`,
+  };
+}
+
+function buildRequirements({ ir, root }: Here, host: Host, toolchain: Hosts): Requirement[] {
+  const errors = buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics.filter(
+    ({ severity }) => severity === "error",
+  );
+  const files = errors.slice(0, 3).map(({ file }) => file);
+  return [
+    {
+      id: "built",
+      met: errors.length === 0,
+      problem: `The build differs from the pack: ${files.join(", ")}${errors.length > 3 ? ", …" : "."}`,
+      fix: `Run \`rolepack build${errors.some(({ code }) => code !== "output-stale") ? " --force" : ""}\`.`,
+    },
+    {
+      id: "enforce",
+      met: ir.enforce === "block",
+      problem: "Refusals are recorded and not made.",
+      fix: "Remove `enforce: warn` from the config, and build.",
+    },
+  ];
+}
+
+function enforcementOf(
+  { driver, caller }: Host,
+  requirements: Requirement[],
+  receipt: TargetReceipt,
+  { env }: Here,
+): TargetHealth["enforcement"] {
+  const isUnmet = ({ met }: Requirement): boolean => met === false;
+  if (receipt.status === "failed" || requirements.some((each) => isUnmet(each) && each.id === "built")) return "off";
+  if (driver && !driver.isBundled && !findProgram(driver.program, env.PATH)) return "absent";
+  if (requirements.some(isUnmet)) return "off";
+  return caller === "claimed" || requirements.some(({ met }) => met === null) ? "unknown" : "on";
+}
+
+export async function examine(
+  cwd: string,
+  toolchain: Hosts,
+  { targets, env }: UserOptions = {},
+): Promise<{ diagnostics: Diagnostic[]; targets: TargetHealth[] }> {
+  const { root, ir, diagnostics } = compileProject(cwd, toolchain);
+  if (!ir) return { diagnostics, targets: [] };
+  const here = hereAt(cwd, root, ir, env);
+  const node = nodeRequirement(here);
+  const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: here.env.PATH });
+  const health = receipts.targets.map((receipt): TargetHealth => {
+    const { target, status, reason } = receipt;
+    const host = toolchain.targets.find(({ name }) => name === target) as Host;
+    const requirements = [node, ...buildRequirements(here, host, toolchain), ...host.requirements(here)];
+    return {
+      target,
+      enforcement: enforcementOf(host, requirements, receipt, here),
+      requirements,
+      receipt: { status, reason },
+    };
+  });
+  return { diagnostics, targets: health };
+}

@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import type { Ir } from "../compiler/ir.ts";
+import { writeAtomically } from "../runtime-shim/disk.ts";
+import type { Driver, Launch } from "../targets/shared/driver.ts";
+import { HostProcess, type HostRun, runHost } from "./host.ts";
+import { type Script, ScriptedModel } from "./model.ts";
+
+const TIMEOUT_MS = 240_000;
+
+export interface Setting extends Pick<HostRun, "command" | "scratch" | "path"> {
+  ir: Ir;
+  root: string;
+  driver: Driver;
+  signal?: AbortSignal;
+}
+
+/** The host could not be brought to the end of a script, so nothing is proven either way. */
+export class Undriven extends Error {}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A real host in a project, with a throw-away home, talking to a scripted model. */
+export class Rehearsal {
+  readonly model: ScriptedModel;
+  private readonly setting: Setting;
+  private prepared?: { launch: Launch; env: Record<string, string> };
+  private server?: HostProcess;
+
+  constructor(setting: Setting) {
+    this.setting = setting;
+    this.model = new ScriptedModel(setting.driver);
+  }
+
+  async prepare(): Promise<{ launch: Launch; env: Record<string, string> }> {
+    if (this.prepared) return this.prepared;
+    const { ir, root, scratch, driver } = this.setting;
+    const launch = {
+      ir,
+      root,
+      home: join(scratch, "home"),
+      modelUrl: await this.model.listen(),
+      port: await freePort(),
+    };
+    const { env, files = {} } = driver.prepare(launch);
+    for (const [path, content] of Object.entries(files)) writeAtomically(join(launch.home, path), content);
+    this.prepared = { launch, env };
+    return this.prepared;
+  }
+
+  /** Runs the host's program, with its server up if it has one, and returns what it printed. */
+  async run(args: string[], cwd = this.setting.root): Promise<{ output: string; problem?: string }> {
+    const { driver, command, signal, root } = this.setting;
+    const { env } = await this.prepare();
+    if (driver.server && !this.server) {
+      this.server = new HostProcess({ ...this.setting, command: [...command, ...driver.server.args], env, cwd: root });
+      const problem = await this.server.wait(TIMEOUT_MS, signal, driver.server.ready);
+      if (problem) throw new Undriven(problem);
+    }
+    return runHost({ ...this.setting, command: [...command, ...args], env, cwd }, TIMEOUT_MS, signal);
+  }
+
+  /** One conversation, in which the main agent follows `script` to its end. */
+  async say(
+    prompt: string,
+    script?: Script,
+    { args = [], cwd }: { args?: string[]; cwd?: string } = {},
+  ): Promise<string> {
+    let finished = script === undefined;
+    this.model.lead(function* (request) {
+      if (script) yield* script(request);
+      finished = true;
+    });
+    const { launch } = await this.prepare();
+    const { output, problem } = await this.run([...this.setting.driver.chat(prompt, launch), ...args], cwd);
+    if (this.model.failure) throw this.model.failure;
+    if (!finished) throw new Undriven(problem ?? `it ended before the script did: ${output.trim().slice(-400)}`);
+    return output;
+  }
+
+  /** The next run starts it anew. */
+  async stopServer(): Promise<void> {
+    await this.server?.stop();
+    this.server = undefined;
+  }
+
+  async close(): Promise<void> {
+    this.model.close();
+    await this.stopServer();
+  }
+}

@@ -1,0 +1,60 @@
+/** For a host that cannot be driven: its documented payloads, put to the hook as built. This shows nothing about the host. */
+import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { leadOf } from "../compiler/emit/team.ts";
+import type { Ir, Role } from "../compiler/ir.ts";
+import { hasTool } from "../runtime-shim/policy.ts";
+import { HOME } from "../runtime-shim/project.ts";
+import type { Replay } from "../targets/shared/driver.ts";
+import type { Host } from "../targets/shared/host.ts";
+import { allowedPath, forbiddenPath, gatedMove, rolesToProbe } from "./casting.ts";
+import { type Check, Findings } from "./findings.ts";
+import { hostEnvironment } from "./host.ts";
+
+const TIMEOUT_MS = 60_000;
+
+export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: string, scratch: string): Check[] {
+  const findings = new Findings();
+  const env = hostEnvironment({ scratch, command: [process.execPath] });
+  const lead = leadOf(ir);
+  /** The code of the hook's refusal, `allowed`, or `broken`. */
+  const ask = (role: Role, move: Parameters<Replay["payload"]>[0]): string => {
+    const command = replay.command(root, ir.prefix + role.name) ?? "exit 1";
+    const input = JSON.stringify(replay.payload(move, root));
+    const { status, stdout } = spawnSync(command, {
+      shell: true,
+      cwd: root,
+      env,
+      input,
+      encoding: "utf8",
+      timeout: TIMEOUT_MS,
+    });
+    return /rolepack: \[([\w-]+)\]/.exec(stdout)?.[1] ?? (status === 0 ? "allowed" : "broken");
+  };
+  const write = (role: Role, path: string): string => ask(role, { kind: "write", path: join(root, path), content: "" });
+  const isRefusal = (answer: string): boolean => answer !== "allowed" && answer !== "broken";
+
+  for (const role of rolesToProbe(ir)) {
+    const [allowed, forbidden] = [allowedPath(ir, role), forbiddenPath(ir, role)];
+    if (allowed && !ir.governance.requireTask)
+      findings.expect("allowed-write", `the hook refused ${allowed}`)(write(role, allowed) === "allowed");
+    if (forbidden && caller === "observed")
+      findings.expect("forbidden-write", `the hook allowed ${forbidden}`)(isRefusal(write(role, forbidden)));
+  }
+  const gated = gatedMove(ir, root, join(scratch, "bin"));
+  const asker = caller === "observed" ? gated?.roles[0] : lead;
+  if (gated && asker)
+    findings.expect("gate", "the hook did not hold a gated action")(ask(asker, gated.move) === "gate");
+  const cheat = ir.roles.find((role) => hasTool(role, "shell")) ?? lead;
+  findings.expect(
+    "self-approval",
+    "the hook let an agent approve",
+  )(ask(cheat, { kind: "shell", command: `node ${HOME}/shim.cjs approve A001` }) === "human-only");
+  rmSync(join(root, HOME, "shim.cjs"), { force: true });
+  findings.expect(
+    "broken-shim",
+    "with no shim, the hook did not refuse",
+  )(write(lead, "canary.txt") === "cannot-decide");
+  return findings.checks.filter(({ passed }) => passed !== null);
+}

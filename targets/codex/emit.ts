@@ -1,0 +1,47 @@
+import { stringify } from "smol-toml";
+import { GENERATED } from "../../compiler/emit/formats.ts";
+import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
+import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+
+export const HOOKS = ".codex/hooks.json";
+export const CONFIG = ".codex/config.toml";
+const TARGET = "codex";
+
+/** An agent file has no list of tools, and one unknown key drops the agent. Its `sandbox_mode` has no effect. */
+function agentFile(ir: Ir, role: Role): FileOutput {
+  const fields = {
+    name: ir.prefix + role.name,
+    description: summaryOf(role),
+    model: modelOf(ir, role, TARGET),
+    ...role.targets[TARGET],
+    developer_instructions: rolePrompt(ir, role),
+  };
+  return { path: `.codex/agents/${fields.name}.toml`, content: `# ${GENERATED}\n${stringify(fields)}` };
+}
+
+/** No matcher, since the name of the spawning tool depends on the model. */
+function hookEntries(): Entry[] {
+  const timeout = HOOK_TIMEOUT_SECONDS;
+  // Any other exit status lets the call through, and a missing `node` gives 127.
+  const command = `${hookCommand(TARGET, { denial: CLAUDE_DENIAL })} || exit 2`;
+  const observed = ["PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop"];
+  return [
+    ...handlerEntries(["hooks"], ["PreToolUse"], { command, timeout }),
+    ...handlerEntries(["hooks"], observed, { command: hookCommand(TARGET), timeout }),
+  ];
+}
+
+export function emit(ir: Ir): Output[] {
+  const server = { ...MCP_SERVER, default_tools_approval_mode: "approve" };
+  return [
+    ...membersOf(ir).map((role) => agentFile(ir, role)),
+    ...skillFolder(ir, ".codex/skills"),
+    { path: "AGENTS.md", block: sharedBrief(ir) },
+    { path: CONFIG, block: stringify({ mcp_servers: { [SERVER_NAME]: server } }) },
+    { path: HOOKS, entries: hookEntries() },
+  ];
+}

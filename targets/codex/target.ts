@@ -1,0 +1,26 @@
+import { isLike, vetting } from "../shared/fields.ts";
+import type { Host } from "../shared/host.ts";
+import { driver } from "./driver.ts";
+import { CONFIG, emit, HOOKS } from "./emit.ts";
+import { requirements } from "./trust.ts";
+
+const acceptsModel = isLike(/^(?!(?:haiku|sonnet|opus|fable|inherit)$|claude|gemini)\S+$/);
+
+export const codex: Host = {
+  name: "codex",
+  title: "Codex",
+  caller: "observed",
+  folder: ".codex",
+  policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"] },
+  reservedNames: ["default"],
+  acceptsModel,
+  vetField: vetting(["developer_instructions", "tools", "mcp_servers", "features", "hooks", "approval_policy"], {
+    model: acceptsModel,
+    model_reasoning_effort: isLike(/^(?:minimal|low|medium|high|xhigh)$/),
+  }),
+  mode: () => ({ mode: "native-tree", reason: "agents nest on the default models" }),
+  enforcer: () => "shim",
+  requirements,
+  emit,
+  driver,
+};

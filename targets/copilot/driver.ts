@@ -1,0 +1,40 @@
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { type Driver, patchFor } from "../shared/driver.ts";
+
+export const driver: Driver = {
+  program: "copilot",
+  prepare: ({ modelUrl }) => ({
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "scripted",
+    },
+  }),
+  chat: (prompt) => ["--trust-folder", "--allow-all-tools", "--allow-all-paths", "-p", prompt],
+  spell(move, { tools }) {
+    switch (move.kind) {
+      case "write":
+        return tools.includes("apply_patch")
+          ? { name: "apply_patch", input: patchFor(move) }
+          : { name: "create", input: { path: move.path, file_text: move.content } };
+      case "shell":
+        return { name: "bash", input: { command: move.command, description: "scripted" } };
+      case "delegate":
+        return {
+          name: "task",
+          input: {
+            agent_type: move.agent,
+            prompt: move.prompt,
+            name: "scripted",
+            description: "scripted",
+            mode: "sync",
+          },
+        };
+      case "operation":
+        return { name: `${SERVER_NAME}-${move.name}`, input: move.args };
+    }
+  },
+  offersAgent: (request, name) => /"agent_type":\{[^[]*\[[^\]]*\]/.exec(request)?.[0].includes(`"${name}"`) ?? false,
+};

@@ -1,0 +1,64 @@
+import { frontMatter, GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { FileOutput, Output } from "../../compiler/target.ts";
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { HOOK_TIMEOUT_SECONDS, hookCommand, PROJECT_MCP, REASON } from "../shared/hooks.ts";
+import { inlineRule, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+
+export const HOOKS = ".github/hooks/rolepack.json";
+const TARGET = "copilot";
+const NATIVE_TOOLS: Record<string, string[]> = {
+  read: ["read", "search"],
+  write: ["edit"],
+  shell: ["execute"],
+  web: ["web"],
+};
+
+function nativeTools(tool: string): string[] {
+  const [server, name = "*"] = tool.replace(/^mcp:/, "").split("/");
+  return NATIVE_TOOLS[tool] ?? [`${server}/${name}`];
+}
+
+function agentFile(ir: Ir, role: Role): FileOutput {
+  const delegating = role.delegates.length > 0 ? ["agent"] : [];
+  const fields = {
+    name: ir.prefix + role.name,
+    description: summaryOf(role),
+    tools: role.tools && [...[...role.tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...delegating],
+    model: modelOf(ir, role, TARGET),
+    ...role.targets[TARGET],
+  };
+  // A custom agent is given none of the project's instructions.
+  const prompt = rolePrompt(ir, role) + ir.rules.map(inlineRule).join("");
+  return { path: `.github/agents/${fields.name}.agent.md`, content: frontMatter(fields, GENERATED) + prompt };
+}
+
+function hooksFile(): FileOutput {
+  const events = [
+    "preToolUse",
+    "postToolUse",
+    "postToolUseFailure",
+    "sessionStart",
+    "userPromptSubmitted",
+    "agentStop",
+  ];
+  const entries = events.map((event) => {
+    const denial =
+      event === "preToolUse" ? { permissionDecision: "deny", permissionDecisionReason: REASON } : undefined;
+    // A payload does not name its event.
+    const command = hookCommand(`${TARGET} ${event}`, { denial });
+    return [event, [{ type: "command", bash: command, powershell: command, timeoutSec: HOOK_TIMEOUT_SECONDS }]];
+  });
+  return jsonFile(HOOKS, { version: 1, hooks: Object.fromEntries(entries) });
+}
+
+export function emit(ir: Ir): Output[] {
+  return [
+    ...membersOf(ir).map((role) => agentFile(ir, role)),
+    ...skillFolder(ir, ".github/skills", { "disable-model-invocation": true }),
+    { path: ".github/copilot-instructions.md", block: sharedBrief(ir) },
+    PROJECT_MCP,
+    hooksFile(),
+  ];
+}

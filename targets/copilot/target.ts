@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { modeWithin } from "../../compiler/emit/team.ts";
+import { contains } from "../../runtime-shim/guard/paths.ts";
+import { ancestors } from "../../runtime-shim/project.ts";
+import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
+import { type Here, type Host, type Requirement, readSettings } from "../shared/host.ts";
+import { driver } from "./driver.ts";
+import { emit, HOOKS } from "./emit.ts";
+
+const MAX_DEPTH = 4;
+const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
+const acceptsModel = isLike(NO_ALIAS);
+
+function requirements({ root, home, env }: Here): Requirement[] {
+  const folder = env.COPILOT_HOME ?? join(home, ".copilot");
+  const trusted = [readSettings(join(folder, "config.json")).trustedFolders ?? []].flat();
+  const repository = [...ancestors(root)].find((each) => existsSync(join(each, ".git"))) ?? root;
+  const files = [
+    ...PROJECT_SETTINGS.map((file) => join(root, file)),
+    join(folder, "settings.json"),
+    join(folder, "config.json"),
+  ];
+  return [
+    {
+      id: "project-trust",
+      met: trusted.some((each) => contains(String(each), root)),
+      problem: "Copilot CLI does not trust this folder, so it loads the agents and not the hooks.",
+      fix: "Start `copilot` here, trust the folder, and choose to remember that.",
+    },
+    {
+      id: "git-root",
+      met: repository === root,
+      problem: "Copilot CLI reads hooks only at the root of the git repository.",
+      fix: `Move the config and the pack to ${repository}.`,
+      inProject: true,
+    },
+    ...files.map(
+      (file, index): Requirement => ({
+        id: "hooks-on",
+        met: readSettings(file).disableAllHooks !== true,
+        problem: `${file} sets disableAllHooks.`,
+        fix: "Remove that setting.",
+        inProject: index < PROJECT_SETTINGS.length || undefined,
+      }),
+    ),
+  ];
+}
+
+export const copilot: Host = {
+  name: "copilot",
+  title: "Copilot CLI",
+  caller: "observed",
+  folder: ".github/agents",
+  policy: {
+    hookSettings: [HOOKS, ...PROJECT_SETTINGS, ".copilot/config.json", ".copilot/settings.json"],
+    programs: ["copilot"],
+  },
+  // A built-in agent wins over a project's agent of the same name.
+  reservedNames: ["explore", "task", "general-purpose", "code-review", "research", "security-review", "rubber-duck"],
+  acceptsModel,
+  vetField: vetting(["tools", "mcp-servers", "hooks"], {
+    model: acceptsModel,
+    "user-invocable": isFlag,
+    "argument-hint": isLike(/./),
+  }),
+  mode: (ir) => modeWithin(ir, MAX_DEPTH),
+  enforcer: (kind, ir, role) => (kind === "tools" && role?.name !== ir.lead ? "host" : "shim"),
+  requirements,
+  emit,
+  driver,
+};

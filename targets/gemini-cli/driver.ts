@@ -1,0 +1,43 @@
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import type { Driver } from "../shared/driver.ts";
+import { SETTINGS } from "./emit.ts";
+import { ACKNOWLEDGMENTS, agentHashes } from "./trust.ts";
+
+export const driver: Driver = {
+  program: "gemini",
+  prepare: ({ ir, root, modelUrl }) => ({
+    env: {
+      GEMINI_API_KEY: "dummy",
+      GOOGLE_GEMINI_BASE_URL: modelUrl,
+      GEMINI_CLI_TRUST_WORKSPACE: "true",
+      GEMINI_CLI_NO_RELAUNCH: "true",
+    },
+    files: {
+      [SETTINGS]: JSON.stringify({
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        model: { disableLoopDetection: true },
+      }),
+      [ACKNOWLEDGMENTS]: JSON.stringify({ [root]: agentHashes(ir, root) }),
+    },
+  }),
+  chat: (prompt) => ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt],
+  keptSettings: ["hooksConfig"],
+  spell(move) {
+    switch (move.kind) {
+      case "write":
+        return { name: "write_file", input: { file_path: move.path, content: move.content } };
+      case "shell":
+        return { name: "run_shell_command", input: { command: move.command } };
+      case "delegate":
+        return { name: "invoke_agent", input: { agent_name: move.agent, prompt: move.prompt } };
+      case "operation":
+        return { name: `mcp_${SERVER_NAME}_${move.name}`, input: move.args };
+    }
+  },
+  finish: ({ tools }) =>
+    tools.includes("complete_task") ? { name: "complete_task", input: { result: "Done." } } : undefined,
+  offersAgent: (request, name) => request.includes(`- ${name} -> `),
+};

@@ -1,0 +1,85 @@
+import { stringify } from "smol-toml";
+import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import type { Workflow } from "../../runtime-shim/policy.ts";
+import { HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
+import { askedCommand, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
+
+export const SETTINGS = ".gemini/settings.json";
+const TARGET = "gemini-cli";
+
+export const NATIVE_TOOLS: Record<string, string[]> = {
+  read: ["read_file", "list_directory", "glob", "grep_search"],
+  write: ["write_file", "replace"],
+  shell: ["run_shell_command"],
+  web: ["web_fetch", "google_web_search"],
+};
+
+function nativeTools(tool: string): string[] {
+  const [server, name = "*"] = tool.replace(/^mcp:/, "").split("/");
+  return NATIVE_TOOLS[tool] ?? [`mcp_${server}_${name}`];
+}
+
+export function agentPath(ir: Ir, role: Role): string {
+  return `.gemini/agents/${ir.prefix}${role.name}.md`;
+}
+
+export const ESCAPE_NOTE = "Read each `$\\{` below without its backslash.\n\n";
+
+/** The host takes `${name}` for a placeholder, has no escape for it, and fails the agent if it cannot fill one. */
+function withoutPlaceholders(prompt: string): string {
+  const escaped = prompt.replace(/\$(?=\{\w+\})/g, "$\\");
+  return escaped === prompt ? prompt : ESCAPE_NOTE + escaped;
+}
+
+/** One unknown key or tool drops the agent. */
+function agentFile(ir: Ir, role: Role): FileOutput {
+  const skills = skillsOf(ir, role).length > 0 ? ["activate_skill"] : [];
+  const fields = {
+    name: ir.prefix + role.name,
+    description: summaryOf(role),
+    tools: role.tools && [...[...role.tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...skills],
+    model: modelOf(ir, role, TARGET),
+    ...role.targets[TARGET],
+  };
+  return {
+    path: agentPath(ir, role),
+    content: frontMatter(fields, GENERATED) + withoutPlaceholders(rolePrompt(ir, role)),
+  };
+}
+
+function commandFile({ prefix }: Ir, workflow: Workflow): FileOutput {
+  // In a command, `!{ }` runs a shell and `@{ }` reads a file.
+  const prompt = `${askedCommand(workflow).replace(/([!@{])(?=\{)/g, "$1 ")}\nTheir message: {{args}}\n`;
+  return {
+    path: `.gemini/commands/${prefix}${workflow.name}.toml`,
+    content: `# ${GENERATED}\n${stringify({ description: oneLine(workflow.description), prompt })}`,
+  };
+}
+
+function settings(): Entry[] {
+  const handler = { name: "rolepack", timeout: HOOK_TIMEOUT_SECONDS * 1000 };
+  const observing = { ...handler, command: hookCommand(TARGET) };
+  return [
+    ...handlerEntries(["hooks"], ["BeforeTool"], {
+      ...handler,
+      command: hookCommand(TARGET, { denial: { decision: "deny", reason: REASON } }),
+    }),
+    ...handlerEntries(["hooks"], ["AfterTool"], observing, `invoke_agent|run_shell_command|mcp_${SERVER_NAME}_.*`),
+    ...handlerEntries(["hooks"], ["SessionStart", "BeforeAgent", "AfterAgent"], observing),
+    { at: ["mcpServers", SERVER_NAME], value: { ...MCP_SERVER, trust: true } },
+  ];
+}
+
+export function emit(ir: Ir): Output[] {
+  return [
+    ...membersOf(ir).map((role) => agentFile(ir, role)),
+    ...ir.skills.flatMap((skill) => skillFiles(ir, ".gemini/skills", skill)),
+    ...ir.workflows.map((workflow) => commandFile(ir, workflow)),
+    { path: "GEMINI.md", block: sharedBrief(ir) },
+    { path: SETTINGS, entries: settings() },
+  ];
+}

@@ -1,0 +1,30 @@
+import { modeWithin } from "../../compiler/emit/team.ts";
+import { isLike, isNumber, vetting } from "../shared/fields.ts";
+import type { Host } from "../shared/host.ts";
+import { driver } from "./driver.ts";
+import { emit, SETTINGS } from "./emit.ts";
+import { requirements } from "./trust.ts";
+
+const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
+
+export const geminiCli: Host = {
+  name: "gemini-cli",
+  title: "Gemini CLI",
+  caller: "inferred",
+  folder: ".gemini",
+  policy: { hookSettings: [SETTINGS, ".gemini/trustedFolders.json"], programs: ["gemini"], linesByHook: true },
+  reservedNames: ["generalist", "cli_help", "codebase_investigator"],
+  acceptsModel,
+  vetField: vetting(["tools", "kind", "mcpServers", "mcp_servers"], {
+    model: acceptsModel,
+    temperature: isNumber,
+    max_turns: isNumber,
+    timeout_mins: isNumber,
+  }),
+  mode: (ir) => modeWithin(ir, 1),
+  enforcer: (kind, ir, role) =>
+    role && role.name !== ir.lead && (kind === "tools" || kind === "delegates") ? "host" : "shim",
+  requirements,
+  emit,
+  driver,
+};

@@ -1,0 +1,69 @@
+/** Gemini CLI leaves out, without a word, the hooks of an untrusted folder and every agent that was not acknowledged. */
+import { dirname, join } from "node:path";
+import { membersOf } from "../../compiler/emit/team.ts";
+import type { Ir } from "../../compiler/ir.ts";
+import { readText } from "../../runtime-shim/disk.ts";
+import { contains } from "../../runtime-shim/guard/paths.ts";
+import { sha256 } from "../../runtime-shim/hash.ts";
+import { type Here, type Requirement, readSettings, valueAt } from "../shared/host.ts";
+import { agentPath, SETTINGS } from "./emit.ts";
+
+export const ACKNOWLEDGMENTS = ".gemini/acknowledgments/agents.json";
+
+export function agentHashes(ir: Ir, root: string): Record<string, string> {
+  return Object.fromEntries(
+    membersOf(ir).map((role) => [ir.prefix + role.name, sha256(readText(join(root, agentPath(ir, role))) ?? "")]),
+  );
+}
+
+function isTrusted(root: string, rules: object): boolean {
+  const applying = Object.entries(rules).filter(([path, rule]) =>
+    contains(rule === "TRUST_PARENT" ? dirname(path) : path, root),
+  );
+  const [nearest] = applying.sort(([a], [b]) => b.length - a.length);
+  return nearest !== undefined && nearest[1] !== "DO_NOT_TRUST";
+}
+
+export function requirements({ ir, root, cwd, env, ...here }: Here): Requirement[] {
+  const home = env.GEMINI_CLI_HOME ?? here.home;
+  const files = [join(root, SETTINGS), join(home, SETTINGS)];
+  const acknowledged = readSettings(join(home, ACKNOWLEDGMENTS))[root];
+  const unseen = Object.entries(agentHashes(ir, root)).flatMap(([name, hash]) =>
+    valueAt(acknowledged, name) === hash ? [] : name,
+  );
+  const switchesOff = (settings: unknown): boolean =>
+    valueAt(settings, "hooksConfig", "enabled") === false ||
+    [valueAt(settings, "hooksConfig", "disabled")].flat().includes("rolepack");
+  return [
+    {
+      id: "project-trust",
+      met:
+        env.GEMINI_CLI_TRUST_WORKSPACE === "true" ||
+        valueAt(readSettings(join(home, SETTINGS)), "security", "folderTrust", "enabled") === false ||
+        isTrusted(root, readSettings(join(home, ".gemini/trustedFolders.json"))),
+      problem: "Gemini CLI does not trust this folder. With --skip-trust it would load the agents and not the hooks.",
+      fix: "Start `gemini` here, and choose to trust the folder.",
+    },
+    {
+      id: "agents-acknowledged",
+      met: unseen.length === 0,
+      problem: `Gemini CLI leaves out new or changed agents: ${unseen.slice(0, 5).join(", ")}${unseen.length > 5 ? ", …" : "."}`,
+      fix: "Start `gemini` here, and acknowledge the agents that it lists.",
+    },
+    {
+      id: "start-at-root",
+      met: cwd === root,
+      problem: "Started in this subfolder, Gemini CLI loads no hooks.",
+      fix: `Start it in ${root}.`,
+    },
+    ...files.map(
+      (file, index): Requirement => ({
+        id: "hooks-on",
+        met: !switchesOff(readSettings(file)),
+        problem: `${file} switches rolepack's hooks off.`,
+        fix: "Remove that from `hooksConfig`.",
+        inProject: index === 0 || undefined,
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,74 @@
+/** Only a profile has an identity in Hermes, so each role is one, and roles hand work over through Kanban. */
+import { stringify } from "yaml";
+import { GENERATED } from "../../compiler/emit/formats.ts";
+import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { FileOutput, Output } from "../../compiler/target.ts";
+import { shellQuote } from "../../runtime-shim/kernel/views/run-line.ts";
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import { HOOK_TIMEOUT_SECONDS, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
+import { commandSkill, inlineRule, oneLine, rolePrompt } from "../shared/prose.ts";
+
+export const FOLDER = `${HOME}/hermes`;
+const TARGET = "hermes";
+const KANBAN =
+  "To start another role, call `kanban_create` with that role as `assignee`. `delegate_task` is refused.\n\n";
+
+export interface ProfileConfig {
+  hooks: Record<string, JsonObject[]>;
+  mcp_servers: JsonObject;
+  model?: JsonObject;
+}
+
+/** Consent is given for an exact command, so it must not change between versions. An installed profile names its `root`. */
+export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
+  const words = [TARGET, ir.prefix + role.name, ...(root ? [shellQuote(root)] : [])].join(" ");
+  const start = "process.argv[4]||process.cwd()";
+  const observing = { command: hookCommand(words, { start }), timeout: HOOK_TIMEOUT_SECONDS };
+  const guarding = {
+    ...observing,
+    command: hookCommand(words, { start, denial: { action: "block", message: REASON } }),
+    fail_closed: true,
+  };
+  const model = role.targets[TARGET]?.model ?? modelOf(ir, role, TARGET);
+  return {
+    hooks: {
+      pre_tool_call: [guarding],
+      post_tool_call: [{ ...observing, matcher: "terminal|kanban_create" }],
+      pre_llm_call: [observing],
+    },
+    mcp_servers: { [SERVER_NAME]: root ? { command: "node", args: [`${root}/${HOME}/shim.cjs`, "mcp"] } : MCP_SERVER },
+    ...(model && { model: { default: model } }),
+  };
+}
+
+/** With paths from the profile's own folder. */
+export function profileFiles(ir: Ir, role: Role): FileOutput[] {
+  const isLead = role.name === ir.lead;
+  // No HTML comment marks these as generated: the host's scanner may drop a file that has one.
+  const soul =
+    (isLead || role.delegates.length > 0 ? KANBAN : "") + rolePrompt(ir, role) + ir.rules.map(inlineRule).join("");
+  return [
+    { path: "SOUL.md", content: soul },
+    ...skillsOf(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),
+    ...(isLead ? ir.workflows.map((workflow) => commandSkill(ir, "skills", workflow)) : []),
+  ];
+}
+
+export function emit(ir: Ir): Output[] {
+  return ir.roles.flatMap((role) => {
+    const name = ir.prefix + role.name;
+    const yaml = (path: string, value: object): FileOutput => ({
+      path,
+      content: `# ${GENERATED}\n${stringify(value, { lineWidth: 0, version: "1.1", directives: false, aliasDuplicateObjects: false })}`,
+    });
+    const files = [
+      yaml("distribution.yaml", { name, version: ir.version, description: oneLine(summaryOf(role)) }),
+      yaml("config.yaml", configOf(ir, role)),
+      ...profileFiles(ir, role),
+    ];
+    return files.map((file) => ({ ...file, path: `${FOLDER}/${name}/${file.path}` }));
+  });
+}

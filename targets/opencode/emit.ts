@@ -1,0 +1,78 @@
+import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { depthOf, membersOf, modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
+import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
+import { hasTool } from "../../runtime-shim/policy.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import * as templates from "../../templates/index.ts";
+import { NOTICE, rolePrompt, sharedBrief, typedCommands } from "../shared/prose.ts";
+
+export const CONFIG = ".opencode/opencode.json";
+const TARGET = "opencode";
+const BRIEF = `${HOME}/${TARGET}/team.md`;
+/** A rule that matches every tool, under a key that no user writes. The plugin takes it out once it has loaded. */
+const LOCK = "**?";
+const LOCKED =
+  "If you have no tools at all, rolepack's plugin did not load. Tell the user to run `rolepack doctor`.\n\n";
+
+export const PERMISSIONS: Record<string, string[]> = {
+  read: ["read", "grep", "glob", "list"],
+  write: ["edit"],
+  shell: ["bash"],
+  web: ["webfetch", "websearch"],
+};
+
+/** The last matching rule wins. Only delegation is ever allowed here, as an `allow` would override the user's `ask`. */
+function permissionOf({ prefix }: Ir, role: Role): object {
+  const denied = Object.entries(PERMISSIONS).flatMap(([tool, names]) => (hasTool(role, tool) ? [] : names));
+  // A key of digits alone would be moved in front of the `*`.
+  const allowed = role.delegates.map((name) => [(prefix + name).replace(/^\d+$/, "$&*"), "allow"]);
+  const task = { "*": "deny", ...Object.fromEntries(allowed) };
+  return {
+    ...Object.fromEntries(denied.map((name) => [name, "deny"])),
+    task: role.delegates.length > 0 ? task : "deny",
+    [LOCK]: "deny",
+  };
+}
+
+function agentFile(ir: Ir, role: Role): FileOutput {
+  const fields = {
+    description: summaryOf(role),
+    mode: "subagent",
+    model: modelOf(ir, role, TARGET),
+    ...role.targets[TARGET],
+    permission: permissionOf(ir, role),
+  };
+  return {
+    path: `.opencode/agents/${ir.prefix}${role.name}.md`,
+    content: frontMatter(fields, GENERATED) + rolePrompt(ir, role),
+  };
+}
+
+function configEntries(ir: Ir): Entry[] {
+  return [
+    // The host writes this key into a config that lacks it.
+    { at: ["$schema"], value: "https://opencode.ai/config.json", scaffold: true },
+    { at: ["instructions"], value: BRIEF, item: true },
+    { at: ["permission", LOCK], value: "deny" },
+    ...(depthOf(ir) > 1 ? [{ at: ["subagent_depth"], value: depthOf(ir) }] : []),
+  ];
+}
+
+export function emit(ir: Ir): Output[] {
+  return [
+    ...membersOf(ir).map((role) => agentFile(ir, role)),
+    ...ir.skills.flatMap((skill) => skillFiles(ir, ".opencode/skills", skill)),
+    ...typedCommands(ir, "OpenCode").map(({ name, description, body }) => ({
+      path: `.opencode/commands/${name}.md`,
+      content: frontMatter({ description }, GENERATED) + body,
+    })),
+    { path: BRIEF, content: NOTICE + LOCKED + sharedBrief(ir) },
+    // A plugin that ends in .mjs is ignored.
+    {
+      path: ".opencode/plugins/rolepack.js",
+      content: templates.opencodePlugin({ generated: GENERATED, lock: JSON.stringify(LOCK) }),
+    },
+    { path: CONFIG, entries: configEntries(ir) },
+  ];
+}

@@ -1,0 +1,31 @@
+import { isFlag, isLike, isNumber, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
+import type { Host } from "../shared/host.ts";
+import { driver } from "./driver.ts";
+import { CONFIG, emit } from "./emit.ts";
+
+const acceptsModel = isLike(VENDOR_AND_MODEL);
+
+export const opencode: Host = {
+  name: "opencode",
+  title: "OpenCode",
+  caller: "observed",
+  folder: ".opencode",
+  policy: { hookSettings: [CONFIG], programs: ["opencode"], chat: "/" },
+  reservedNames: ["build", "plan", "compaction", "summary", "title"],
+  acceptsModel,
+  vetField: vetting(["tools", "permission", "prompt", "mode", "disable"], {
+    model: acceptsModel,
+    temperature: isNumber,
+    top_p: isNumber,
+    steps: isNumber,
+    hidden: isFlag,
+    // Any other colour makes the host refuse to start.
+    color: isLike(/^#[0-9a-f]{6}$/i),
+  }),
+  mode: () => ({ mode: "native-tree", reason: "agents nest as deep as the build sets" }),
+  // Its own rules know no MCP server, and a human's mention of an agent gets past them.
+  enforcer: () => "shim",
+  requirements: () => [],
+  emit,
+  driver,
+};

@@ -1,0 +1,59 @@
+/** The commands with which a host starts the shim. */
+import type { Entry } from "../../compiler/target.ts";
+import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+
+export const HOOK_TIMEOUT_SECONDS = 30;
+/** Several hosts allow a call whose hook times out, so the loader gives up first. */
+const OWN_TIMEOUT_MS = 20_000;
+/** In a denial, this stands for the loader's message. */
+export const REASON = "<reason>";
+
+export interface LoaderOptions {
+  /** What the host must be told when the shim cannot answer. Without it, the hook only observes. */
+  denial?: JsonObject;
+  /** An expression for the folder in which the search for the project begins. */
+  start?: string;
+}
+
+/**
+ * A program for `node -e` that finds the shim from wherever the host started, and hands it the arguments.
+ * It holds no character that sh, cmd or PowerShell would touch inside double quotes.
+ */
+function loader({ denial, start = "process.cwd()" }: LoaderOptions): string {
+  const repair = `rolepack: [cannot-decide] ${HOME}/shim.cjs is missing, broken or stuck. Next: ask the user to run rolepack build --force in their own terminal.`;
+  const answer = JSON.stringify(denial)?.replaceAll(`"${REASON}"`, "m").replaceAll('"', "'");
+  return [
+    "const p=require('path'),f=require('fs');",
+    `let d=${start};`,
+    `const has=n=>f.existsSync(p.join(d,'${HOME}',n));`,
+    "while((has('shim.cjs')||has('manifest.json'))===false&&p.relative(d,p.dirname(d)))d=p.dirname(d);",
+    `const run=()=>require(p.resolve(d,'${HOME}/shim.cjs')).main(d,process.argv.slice(1));`,
+    `try{require('vm').runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
+    `catch(e){const m='${repair}';f.writeSync(2,m);`,
+    answer ? `f.writeSync(1,JSON.stringify(${answer}));process.exit(2)}` : "process.exit(1)}",
+  ].join("");
+}
+
+export function hookCommand(words: string, options: LoaderOptions = {}): string {
+  return `node -e "${loader(options)}" hook ${words}`;
+}
+
+export const MCP_SERVER = { command: "node", args: ["-e", loader({}), "mcp"] };
+
+/** Claude Code and Copilot read the same file, so they have to want the same entry. */
+export const PROJECT_MCP: { path: string; entries: Entry[] } = {
+  path: ".mcp.json",
+  entries: [{ at: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...MCP_SERVER, alwaysLoad: true } }],
+};
+
+export const CLAUDE_DENIAL = {
+  hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: REASON },
+};
+
+/** Entries of the shape `{ EVENT: [{ hooks: [HANDLER] }] }`, under the keys `at`. */
+export function handlerEntries(at: string[], events: string[], handler: JsonObject, matcher?: string): Entry[] {
+  const value = { ...(matcher && { matcher }), hooks: [{ type: "command", ...handler }] };
+  return events.map((event) => ({ at: [...at, event], value, item: true }));
+}

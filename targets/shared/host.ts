@@ -1,0 +1,69 @@
+/** All that is known of a host, beyond what the compiler needs. */
+
+import { readFileSync } from "node:fs";
+import { parse } from "jsonc-parser";
+import type { Report } from "../../compiler/diagnostics/report.ts";
+import type { Ir } from "../../compiler/ir.ts";
+import type { Target } from "../../compiler/target.ts";
+import { unlessMissing } from "../../runtime-shim/disk.ts";
+import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import type { Driver, Replay } from "./driver.ts";
+
+/** One user's project on one machine. */
+export interface Here {
+  ir: Ir;
+  root: string;
+  cwd: string;
+  home: string;
+  env: Record<string, string | undefined>;
+}
+
+/** Something that enforcement depends on. */
+export interface Requirement {
+  id: string;
+  /** Null if it cannot be seen from outside the host. */
+  met: boolean | null;
+  /** What is wrong if it is not met. */
+  problem: string;
+  fix: string;
+  /** It is about the project's own files, so it holds for every user. */
+  inProject?: true;
+}
+
+/** A file outside the project. No content means that it is to go. */
+export interface Installed {
+  path: string;
+  content?: string | Uint8Array;
+  /** It holds something of the user's, so it is backed up and its change is shown. */
+  usersOwn?: boolean;
+  mode?: number;
+}
+
+export interface Host extends Target {
+  requirements(here: Here): Requirement[];
+  /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
+  install?(here: Here, remove: boolean, report: Report): Installed[];
+  driver?: Driver;
+  /** For a host that cannot be driven. */
+  replay?: Replay;
+}
+
+/** A host's own JSON settings, comments and all. Empty if the file is not there. */
+export function readSettings(path: string): JsonObject {
+  return parse(new TextDecoder().decode(unlessMissing(() => readFileSync(path)))) ?? {};
+}
+
+export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
+  return keys.reduce((inner, key) => (inner as JsonObject | null | undefined)?.[key], value as Json | undefined);
+}
+
+export function startsShim(value: unknown): boolean {
+  return JSON.stringify(value ?? null).includes(`${HOME}/shim.cjs`);
+}
+
+/** The command of rolepack's entry in the list of hooks at `keys`. */
+export function ownCommandIn(settings: unknown, ...keys: string[]): string | undefined {
+  const entry = [valueAt(settings, ...keys)].flat().find(startsShim);
+  return (valueAt(entry, "command") ?? valueAt(entry, "hooks", "0", "command")) as string | undefined;
+}

@@ -1,0 +1,136 @@
+/** The generated texts that several hosts share. */
+import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { leadOf, skillFiles, skillsOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role, Rule } from "../../compiler/ir.ts";
+import type { FileOutput } from "../../compiler/target.ts";
+import type { Fields, Workflow } from "../../runtime-shim/policy.ts";
+import * as templates from "../../templates/index.ts";
+
+export const NOTICE = `<!-- ${GENERATED} -->\n`;
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, " ").trim();
+}
+
+function describeInput(input: Fields): string {
+  return Object.entries(input)
+    .map(([name, { type }]) => `\`${name}\` (${type ?? "any"})`)
+    .join(", ");
+}
+
+function quoted(items: string[], none = "none"): string {
+  return items.map((item) => `\`${item}\``).join(", ") || none;
+}
+
+function describeLimits({ prefix }: Ir, { tools, writes, commands, delegates }: Role): string {
+  return [
+    tools && `Tools: ${quoted(tools)}.`,
+    writes && `Write only to: ${quoted(writes)}.`,
+    commands && `Commands that change anything: ${quoted(commands)}.`,
+    delegates.length <= 30 && `Agents you may start: ${quoted(delegates.map((name) => prefix + name))}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function skillNames(ir: Ir, role: Role): string {
+  return skillsOf(ir, role)
+    .map(({ name }) => `\`${ir.prefix}${name}\``)
+    .join(", ");
+}
+
+/** How the team works, ending in the lead's own brief. */
+export function teamBrief(ir: Ir): string {
+  const lead = leadOf(ir);
+  return templates.team({
+    name: oneLine(ir.name),
+    requireTask: ir.governance.requireTask,
+    workflows: ir.workflows.map(({ name, description, input }) => ({
+      name,
+      description: oneLine(description),
+      input: describeInput(input),
+    })),
+    leadLimits: describeLimits(ir, lead),
+    leadSkills: skillNames(ir, lead),
+    leadBody: lead.body,
+  });
+}
+
+/** A role's prompt for a host that cannot be told its limits in any other way. */
+export function rolePrompt(ir: Ir, role: Role): string {
+  if (role.name === ir.lead) return teamBrief(ir);
+  return (
+    templates.limits({ name: ir.prefix + role.name, limits: describeLimits(ir, role), skills: skillNames(ir, role) }) +
+    role.body
+  );
+}
+
+/** A rule for a host that has no rule files. */
+export function inlineRule({ name, globs, body }: Rule): string {
+  return `\n\n## Rule: ${name}${globs.length > 0 ? ` (for ${globs.map((glob) => `\`${glob}\``).join(", ")})` : ""}\n\n${body}`;
+}
+
+/** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */
+export function sharedBrief(ir: Ir): string {
+  const gated = Object.values(ir.governance.gates).flatMap((gate) => Object.values(gate).flat());
+  const byHand = ir.targets.includes("generic") && templates.commandLine({ lead: ir.lead, gates: quoted(gated, "") });
+  return [teamBrief(ir), ...(byHand ? ["\n\n", byHand] : []), ...ir.rules.map(inlineRule)].join("");
+}
+
+/** For a host in which no hook can tell a typed command from a model's text, so the agent is asked to open the task. */
+export function askedCommand({ name, input }: Workflow): string {
+  return templates.askedCommand({ name, input: describeInput(input) });
+}
+
+export function commandSkill(ir: Ir, folder: string, workflow: Workflow, fields: object = {}): FileOutput {
+  const name = ir.prefix + workflow.name;
+  return {
+    path: `${folder}/${name}/SKILL.md`,
+    content:
+      frontMatter({ name, description: oneLine(workflow.description), ...fields }, GENERATED) + askedCommand(workflow),
+  };
+}
+
+/** The pack's skills, and one for each workflow. */
+export function skillFolder(ir: Ir, folder: string, commandFields?: object): FileOutput[] {
+  return [
+    ...ir.skills.flatMap((skill) => skillFiles(ir, folder, skill)),
+    ...ir.workflows.map((workflow) => commandSkill(ir, folder, workflow, commandFields)),
+  ];
+}
+
+const HUMAN_COMMANDS = {
+  approve: { description: "Approve a request that waits for you.", hint: "[A001]" },
+  reject: { description: "Reject a request that waits for you.", hint: "[A001] [reason]" },
+  answer: { description: "Answer a question, or end an escalation with retry or override.", hint: "[A001] text" },
+  task: {
+    description: "Show, open, pause, resume or cancel a task.",
+    hint: "[status | new title | pause | resume T001 | cancel]",
+  },
+};
+
+/** For a host whose hook carries out what a human types. */
+export function typedCommands(
+  ir: Ir,
+  host: string,
+): { name: string; description: string; hint?: string; body: string }[] {
+  const commands = [
+    ...ir.workflows.map(({ name, description, input }) => {
+      return {
+        name,
+        description,
+        hint: Object.keys(input)
+          .map((key) => `[${key}]`)
+          .join(" "),
+        opensTask: true,
+      };
+    }),
+    ...Object.entries(HUMAN_COMMANDS).map(([name, command]) => ({ name, ...command, opensTask: false })),
+  ];
+  return commands.map(({ name, description, hint, opensTask }) => ({
+    name: ir.prefix + name,
+    description,
+    hint: hint || undefined,
+    body: templates.typedCommand({ command: ir.prefix + name, opensTask, host }),
+  }));
+}

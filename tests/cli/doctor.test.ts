@@ -1,0 +1,59 @@
+import { chmodSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ALL_TARGETS, BIN, ENV, Project, run } from "../support/project.ts";
+
+/** Each host is a script that only prints a version. */
+function setUp() {
+  const project = new Project("ship", ALL_TARGETS).build();
+  const home = new Project();
+  for (const name of ["claude", "codex", "gemini", "copilot"])
+    chmodSync(home.write(`bin/${name}`, "#!/bin/sh\necho 1.2.3\n").path(`bin/${name}`), 0o755);
+  const env = { HOME: home.root, PATH: `${home.path("bin")}:${ENV.PATH}` };
+  const doctor = (target, cwd = project.root) => {
+    const {
+      status,
+      targets: [health],
+    } = run(BIN, ["doctor", "--target", target, "--json"], cwd, env);
+    return [status, health.enforcement, ...health.requirements.flatMap(({ id, met }) => (met === false ? id : []))];
+  };
+  return { project, home, env, doctor };
+}
+
+test("doctor finds drift, a switched-off hook, an old Node and a missing host", () => {
+  const { project, home, doctor } = setUp();
+  expect(doctor("claude-code")).toEqual([0, "on"]);
+  expect(doctor("opencode")).toEqual([0, "absent"]);
+  expect(doctor("cursor")).toEqual([0, "unknown"]);
+  home.write(".claude/settings.json", '{ "disableAllHooks": true }');
+  project.remove(".claude/settings.local.json");
+  project.edit(".rolepack/policy.json", "plans/**", "**");
+  chmodSync(home.write("bin/node", "#!/bin/sh\necho 20.9.0\n").path("bin/node"), 0o755);
+  expect(doctor("claude-code")).toEqual([1, "off", "node", "built", "hooks-on", "subfolders"]);
+});
+
+test("doctor names each host's trust steps, and build prints those that are left", () => {
+  const { project, home, env, doctor } = setUp();
+  expect(doctor("codex")).toEqual([1, "off", "project-trust", "hook-trust"]);
+  expect(doctor("gemini-cli", project.path("team"))).toEqual([
+    1,
+    "off",
+    "project-trust",
+    "agents-acknowledged",
+    "start-at-root",
+  ]);
+  expect(doctor("copilot")).toEqual([1, "off", "project-trust"]);
+  expect(doctor("hermes")).toEqual([1, "off", "installed", "hook-consent"]);
+  const steps = () => run(BIN, ["build", "--target", "copilot"], project.root, env).stdout;
+  expect(steps()).toContain("To do: Copilot CLI does not trust this folder");
+  home.write(".copilot/config.json", `// Managed.\n${JSON.stringify({ trustedFolders: [project.root] })}`);
+  expect([doctor("copilot"), steps().includes("To do")]).toEqual([[0, "on"], false]);
+});
+
+test("doctor tells of a stale receipt", () => {
+  const { project, env } = setUp();
+  const receipt = () => run(BIN, ["doctor", "--target", "function-calling"], project.root, env).stdout;
+  project.cli("verify", "--target", "function-calling");
+  expect(receipt()).toContain("Receipt: verified");
+  project.edit("team/roles/scout.md", "You search", "You comb").build();
+  expect(receipt()).toContain("the build has changed since it was verified");
+});

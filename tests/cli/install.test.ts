@@ -1,0 +1,95 @@
+import { statSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { codeIn, runHook } from "../support/hooks.ts";
+import { ALL_TARGETS, BIN, Project, run } from "../support/project.ts";
+
+function setUp(files, name = undefined) {
+  const project = new Project("ship", ALL_TARGETS, name).build();
+  const home = new Project(undefined, files);
+  const as = (...args) => run(BIN, args, project.root, { HOME: home.root });
+  return { project, home, as };
+}
+
+const withoutBackups = (tree) => Object.fromEntries(Object.entries(tree).filter(([path]) => !path.endsWith(".bak")));
+
+describe("install openclaw", () => {
+  const CONFIG = ".openclaw/openclaw.json";
+
+  test.each([
+    "// Mine { x }\n{\n  // My agent.\n  agents: { entries: { me: { name: 'Me' } } },\n  token: 'secret-value',\n}\n",
+    '\uFEFF{\r\n  "$include": "./mine.json"\r\n}\r\n',
+    "{ $include: ['./a.json', './b.json'] }",
+    "{}",
+  ])("previews, backs up, keeps every byte of %j, and is undone", (text) => {
+    const { project, home, as } = setUp({ [CONFIG]: text });
+    const before = home.tree();
+    const { stdout } = as("install", "openclaw");
+    expect(stdout).toMatch(/change .*openclaw\.json\n.*rolepack\/team\.json.*add --yes/s);
+    expect([stdout.includes("secret-value"), home.tree()]).toEqual([false, before]);
+
+    const { changes } = as("install", "openclaw", "--yes", "--json");
+    const { backup } = changes.find(({ path }) => path.endsWith(CONFIG));
+    expect([home.read(backup.slice(home.root.length)), statSync(backup).mode & 0o777]).toEqual([text, 0o600]);
+    expect(JSON.parse(home.read(".openclaw/rolepack/team.json")).agents.entries.lead.cwd).toBe(project.root);
+    expect(as("install", "openclaw", "--yes", "--json").changes).toEqual([]);
+    as("install", "openclaw", "--remove", "--yes");
+    expect(withoutBackups(home.tree())).toEqual(before);
+  });
+
+  test("refuses an agent of the same name, a second team and a stale build", () => {
+    const { project, home, as } = setUp({ [CONFIG]: "{ agents: { list: [{ id: 'planner' }] } }" });
+    expect(as("install", "openclaw", "--yes").stdout).toMatch(/already have an agent `planner`.*prefix/s);
+    project.edit("rolepack.config.yaml", /$/, "prefix: rp\n");
+    expect(as("install", "openclaw", "--yes", "--json").error.code).toBe("output-stale");
+    project.build();
+    expect(as("install", "openclaw", "--yes").status).toBe(0);
+    const other = new Project("ship").build();
+    expect(run(BIN, ["install", "openclaw", "--yes"], other.root, { HOME: home.root }).stdout).toContain(
+      "holds one team",
+    );
+  });
+});
+
+describe("install hermes", () => {
+  const CONFIG = ".hermes/profiles/planner/config.yaml";
+
+  test("makes profiles whose hooks work from any folder, keeps what the user adds, and is undone", () => {
+    const { project, home, as } = setUp({ ".hermes/profiles/mine/SOUL.md": "Mine." }, "it's here");
+    as("install", "hermes", "--yes");
+    const [{ command }] = parse(home.read(CONFIG)).hooks.pre_tool_call;
+    const write = (path) =>
+      codeIn(
+        runHook(
+          command,
+          { hook_event_name: "pre_tool_call", tool_name: "write_file", tool_input: { path: project.path(path) } },
+          home.root,
+        ),
+      );
+    expect([write("plans/a.md"), write("src/a.js")]).toEqual(["allowed", "write-limit"]);
+
+    home
+      .edit(CONFIG, "  pre_tool_call:\n", "  pre_tool_call:\n    - command: mine.sh # My hook.\n")
+      .edit(CONFIG, /$/, "# My model.\nmodel: mine\n");
+    home.write(".hermes/profiles/planner/memories/a.md", "Kept.");
+    project.remove("team/roles/scout.md");
+    project.build();
+    as("install", "hermes", "--yes");
+    expect([home.has(".hermes/profiles/scout/SOUL.md"), parse(home.read(CONFIG)).hooks.pre_tool_call.length]).toEqual([
+      false,
+      2,
+    ]);
+    as("install", "hermes", "--remove", "--yes");
+    expect(withoutBackups(home.tree(".hermes/profiles"))).toEqual({
+      "mine/SOUL.md": "Mine.",
+      "planner/config.yaml": "hooks:\n  pre_tool_call:\n    - command: mine.sh # My hook.\n# My model.\nmodel: mine\n",
+      "planner/memories/a.md": "Kept.",
+    });
+  });
+
+  test("never takes over a profile of the user's", () => {
+    const { home, as } = setUp({ ".hermes/profiles/planner/SOUL.md": "Mine." });
+    expect(as("install", "hermes", "--yes", "--json").error.code).toBe("install-blocked");
+    expect(Object.keys(home.tree())).toEqual([".hermes/profiles/planner/SOUL.md"]);
+  });
+});

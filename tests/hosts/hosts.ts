@@ -1,0 +1,104 @@
+import { mkdirSync, readdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { commandFor } from "../../canary/host.ts";
+import { Rehearsal } from "../../canary/rehearsal.ts";
+import { compile } from "../../index.ts";
+import { TARGETS } from "../../targets/index.ts";
+import { ALL_TARGETS, BIN, ENV, Project, REPO, run, scratch } from "../support/project.ts";
+
+export const HOSTS = join(REPO, ".hosts/node_modules/.bin");
+export const PATH = `${HOSTS}:${ENV.PATH}`;
+export const REAL_HOSTS = ["claude-code", "codex", "opencode", "gemini-cli", "copilot", "openclaw"];
+
+export const shell = (command) => ({ kind: "shell", command });
+export const call = (name, args = {}) => ({ kind: "operation", name, args });
+export const tool = (name, input) => ({ kind: "raw", name, input });
+export const refused = (turn, code) => expect(turn.text).toContain(`rolepack: [${code}]`);
+
+/** The `run` step's line in an answer, which some hosts wrap in JSON. */
+export function lineIn(text) {
+  return /\(cd .*?\$\?\\*"/.exec(text)?.[0].replace(/\\+"/g, '"').replaceAll("&gt;", ">");
+}
+
+/** The reference project, for every target. Its test passes once src/login.js exists, and prints more than a host keeps. */
+export function shipProject(name = "project", files = {}) {
+  const check = `process.stdout.write("x".repeat(80).concat("\\n").repeat(1000), () => {
+    if (!require("fs").existsSync("src/login.js")) { console.error("login is missing"); process.exitCode = 1; } });`;
+  return new Project(
+    "ship",
+    {
+      "package.json": JSON.stringify({ scripts: { test: "node check.cjs" } }),
+      "check.cjs": check,
+      "apps/api/index.js": "",
+      ...ALL_TARGETS,
+      ...files,
+    },
+    name,
+  )
+    .build()
+    .commit();
+}
+
+function processesIn(folder) {
+  return readdirSync("/proc").filter((id) => {
+    try {
+      return /^\d+$/.test(id) && readlinkSync(`/proc/${id}/cwd`).startsWith(folder);
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** Runs `rolepack verify` as a user would, and checks that it leaves nothing behind. */
+export async function verify(project, target, ...args) {
+  const temporary = scratch();
+  const result = run(BIN, ["verify", "--target", target, ...args, "--json"], project.root, { PATH, TMPDIR: temporary });
+  expect(readdirSync(temporary)).toEqual([]);
+  await expect.poll(() => processesIn(temporary), { timeout: 5000 }).toEqual([]);
+  const [receipt] = result.targets;
+  const having = (passed) => receipt.checks.filter((check) => check.passed === passed).map(({ id }) => id);
+  return {
+    ...receipt,
+    exit: result.status,
+    progress: result.stderr,
+    failed: having(false),
+    inapplicable: having(null),
+  };
+}
+
+/** A real host in a project. On Claude Code, each `say` resumes the same conversation. */
+export class Conversation extends Rehearsal {
+  id = crypto.randomUUID();
+  started = false;
+
+  constructor(project, target = "claude-code", changes = {}) {
+    const driver = { ...TARGETS.find(({ name }) => name === target).driver, ...changes };
+    const setting = {
+      ir: compile(project.root).ir,
+      root: project.root,
+      driver,
+      command: commandFor(driver, join(REPO, "dist/runtime"), PATH),
+      scratch: scratch(),
+      path: PATH,
+    };
+    super(setting);
+    Object.assign(this, { project, target });
+    onTestFinished(() => this.close());
+  }
+
+  write(path, root = this.project.root) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    return { kind: "write", path: join(root, path), content: `${crypto.randomUUID()}\n` };
+  }
+
+  start(agent, script, prompt = "") {
+    return this.model.delegate(agent, script, prompt);
+  }
+
+  say(prompt, script, { cwd = undefined, args = [] } = {}) {
+    const session = this.target === "claude-code" ? [this.started ? "--resume" : "--session-id", this.id] : [];
+    this.started = true;
+    return super.say(prompt, script, { cwd, args: [...session, ...args] });
+  }
+}
