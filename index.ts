@@ -6,10 +6,11 @@ import { type VerifyOptions, verifyProject } from "./canary/verify.ts";
 import { type BuildOptions, type BuildResult, buildProject, cleanProject } from "./compiler/build.ts";
 import { type Compilation, compileProject } from "./compiler/compile.ts";
 import { type Explanation, explainRules } from "./compiler/explain.ts";
-import { importAgents } from "./compiler/import/import.ts";
-import { type InitOptions, initProject } from "./compiler/init.ts";
+import { type ImportResult, importProject } from "./compiler/import/import.ts";
+import { type InitOptions, initProject, targetsUsedIn } from "./compiler/init.ts";
 import type { Ir } from "./compiler/ir.ts";
-import { importer } from "./targets/claude-code/importer.ts";
+import { type LintResult, lintProject } from "./compiler/lint/lint.ts";
+import { listFolder } from "./runtime-shim/disk.ts";
 import { TARGETS } from "./targets/index.ts";
 import type { Requirement } from "./targets/shared/host.ts";
 
@@ -73,20 +74,24 @@ export function init(cwd: string, options: InitOptions = {}): ReturnType<typeof 
   return initProject(cwd, toolchain, options);
 }
 
-/** Makes `team/` and a config from a folder of agent files. */
-export function importFolder(
-  cwd: string,
-  path: string,
-  targets: string[] = [...targetNames],
-): ReturnType<typeof importAgents> {
+/** Makes `team/` and a config from agents, skills, rules and workflows in other formats. */
+export function importFolder(cwd: string, path: string, targets?: string[]): ImportResult {
   requireTargets(targets);
-  return importAgents(
-    cwd,
-    path,
-    importer,
-    targets,
-    TARGETS.flatMap(({ reservedNames = [] }) => reservedNames),
-  );
+  return importProject(cwd, path, toolchain, targets);
+}
+
+/** All that `compile` checks, and the rules that read every text. With `fix`, it makes the safe repairs first. */
+export function lint(cwd: string, options: { fix?: boolean } = {}): Promise<LintResult> {
+  return lintProject(cwd, toolchain, options);
+}
+
+/** The names of the packs that ship with rolepack. */
+export function bundledPacks(): string[] {
+  return listFolder(toolchain.packs).sort();
+}
+
+export function detectTargets(cwd: string): string[] {
+  return targetsUsedIn(cwd, toolchain);
 }
 
 /** Plays the canary on each target's real host, and writes its receipt. */
@@ -113,3 +118,6 @@ export function stepsNeeded(
     hosts.map(({ name, requirements }) => [name, requirements(here).filter(({ met }) => !met)]),
   );
 }
+
+export { editorSchemas as schemas } from "./compiler/emit/schemas.ts";
+export { teamGraph, workflowGraph } from "./compiler/graph.ts";

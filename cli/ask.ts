@@ -1,9 +1,37 @@
 /** Questions for a person. Nothing is asked without a terminal. */
+
 import * as prompts from "@clack/prompts";
+import type { InitOptions } from "../index.ts";
 import type { Session } from "../runtime-shim/cli/terminal.ts";
 
 export async function confirm(session: Session, shown: string, message: string): Promise<boolean> {
   if (!session.isInteractive()) return false;
   session.out(`${shown}\n`);
   return (await prompts.confirm({ message, initialValue: false })) === true;
+}
+
+/** Nothing if the person breaks off. What a flag has settled is not asked. */
+export async function askForProject(
+  packs: string[],
+  targets: readonly string[],
+  detected: string[],
+  given: InitOptions,
+): Promise<InitOptions | undefined> {
+  const options = (values: readonly string[]): { value: string }[] => values.map((value) => ({ value }));
+  const pack =
+    given.pack ??
+    (await prompts.select({
+      message: "Which team do you want to start from?",
+      options: options(packs),
+      initialValue: "starter",
+    }));
+  if (prompts.isCancel(pack)) return undefined;
+  const chosen =
+    given.targets ??
+    (await prompts.multiselect({
+      message: "Which hosts do you use? (space selects)",
+      options: options(targets),
+      initialValues: detected,
+    }));
+  return prompts.isCancel(chosen) ? undefined : { pack, targets: chosen };
 }

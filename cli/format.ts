@@ -1,3 +1,5 @@
+import { modelOf, skillsOf } from "../compiler/emit/team.ts";
+import type { Ir, Role } from "../compiler/ir.ts";
 import {
   type Diagnostic,
   type Explanation,
@@ -7,6 +9,7 @@ import {
   type TargetReceipt,
 } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
+import { flattenSteps, hasTool } from "../runtime-shim/policy.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -39,6 +42,37 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
     "",
     "host: the host's own settings. shim: rolepack's hook. prompt: only asked for, not enforced.",
     ...targets.map(({ target, mode, reason }) => `${target} runs as ${mode}: ${reason}.`),
+  ];
+}
+
+export function describeRole(ir: Ir, role: Role, { targets }: Explanation): string[] {
+  const listed = (items: string[] | undefined, otherwise: string): string =>
+    items?.join(", ") || (items ? "none" : otherwise);
+  const steps = ir.workflows.flatMap(({ name, steps }) =>
+    flattenSteps(steps).flatMap((step) =>
+      step.kind === "work" && step.role === role.name ? `${name}/${step.id}` : [],
+    ),
+  );
+  const facts = {
+    "reports to": role.reportsTo ?? "the user, as the lead",
+    tools: listed(role.tools, "all"),
+    writes: hasTool(role, "write") ? listed(role.writes, "anywhere in the project") : "nothing",
+    commands: hasTool(role, "shell")
+      ? listed(role.commands, "any")
+      : hasTool(role, "read")
+        ? "only those that inspect"
+        : "none",
+    "may start": listed(role.delegates, ""),
+    skills: listed(
+      skillsOf(ir, role).map(({ name }) => name),
+      "",
+    ),
+    steps: listed(steps, ""),
+    models: targets.map(({ target }) => `${modelOf(ir, role, target) ?? "default"} on ${target}`).join(", "),
+  };
+  return [
+    `${role.name}${role.title ? ` (${role.title})` : ""}: ${role.description}`,
+    ...Object.entries(facts).map(([label, text]) => `  ${label.padEnd(10)}  ${text}`),
   ];
 }
 

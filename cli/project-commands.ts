@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { repeated, type Session } from "../runtime-shim/cli/terminal.ts";
 import type * as Actions from "./actions.ts";
 
@@ -9,12 +9,15 @@ export interface Flags {
   force?: boolean;
   strict?: boolean;
   status?: boolean;
+  watch?: boolean;
+  fix?: boolean;
+  format?: "text" | "json" | "sarif" | "github";
   remove?: boolean;
   yes?: boolean;
 }
 
 export function defineProjectCommands(program: Command, session: Session): void {
-  const define = (usage: string, about: string, name: keyof typeof Actions): Command => {
+  const define = (usage: string, about: string, name: Extract<keyof typeof Actions, `${string}Action`>): Command => {
     const command = program.command(usage).description(about);
     // The compiler is loaded only by the commands that need it.
     return command.action(
@@ -29,18 +32,29 @@ export function defineProjectCommands(program: Command, session: Session): void 
   const force = ["--force", "back up what is in the way, and go on"] as const;
 
   define("init", "start a project from a bundled pack", "initAction")
-    .option("--pack <name>", "the bundled pack", "starter")
+    .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
-  define("import <path>", "start a project from a folder of agent files", "importAction").option(
-    ...targetOption("a target for the config"),
-  );
-  define("lint", "check the pack, and write nothing", "lintAction");
-  define("explain", "show who enforces each rule on each target", "explainAction").option(
-    ...targetOption("only this target"),
-  );
+  define(
+    "import <path>",
+    "start a project from agents, skills, rules and workflows that you have",
+    "importAction",
+  ).option(...targetOption("a target for the config"));
+  define("lint", "check the pack and the team as a whole", "lintAction")
+    .option("--fix", "make the safe repairs")
+    .option("--strict", "fail on a warning too")
+    .addOption(
+      new Option("--format <format>", "how to print the findings").choices(["text", "json", "sarif", "github"]),
+    );
+  define("graph [workflow]", "draw the team and each workflow as Mermaid", "graphAction");
+  define(
+    "explain [role]",
+    "show who enforces each rule on each target, or what one role may do",
+    "explainAction",
+  ).option(...targetOption("only this target"));
   define("build", "write each target's files and the shim", "buildAction")
     .option(...targetOption("only this target"))
     .option("--check", "write nothing, and fail if a build would change a file")
+    .option("--watch", "build again after every change")
     .option("--strict", "fail if any rule is left to the prompt")
     .option(...force);
   define("clean", "undo a build", "cleanAction").option(...force);

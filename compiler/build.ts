@@ -62,7 +62,7 @@ export function buildProject(
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
   if (!report.failed) applyChanges(root, changes);
   const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
-  return { root, ir, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
+  return { ...compilation, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
 }
 
 /** Undoes a build from its manifest alone, so it works on a broken pack too. Journals and receipts stay. */

@@ -1,10 +1,12 @@
 import { checkGuardExpressions, checkWorkflowExpressions } from "./check/expressions.ts";
+import { checkNesting } from "./check/nesting.ts";
 import { checkHierarchy, checkNames } from "./check/team.ts";
 import { checkWorkflow } from "./check/workflows.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import type { Ir } from "./ir.ts";
+import { lintTeam } from "./lint/team.ts";
 import { CONFIG_FILE, findRoot, loadConfig } from "./load/config.ts";
-import { loadPacks } from "./load/pack.ts";
+import { type LoadedPack, loadPacks } from "./load/pack.ts";
 import { lower } from "./lower/lower.ts";
 import type { Target } from "./target.ts";
 
@@ -20,28 +22,57 @@ export interface Toolchain {
 export interface Compilation {
   /** The project's folder. */
   root: string;
+  /** The folders of the pack, and of those that it extends. */
+  folders: string[];
   /** Absent if there is an error. */
   ir?: Ir;
   diagnostics: Diagnostic[];
 }
 
+export interface Analysis {
+  root: string;
+  report: Report;
+  packs: LoadedPack[];
+  /** As far as it could be made. It may be unsound if the report has failed. */
+  ir?: Ir;
+}
+
 /** Load, lower, check. Every error is collected: none stops the checks that can still run. */
-export function compileProject(cwd: string, { targets, packs: bundled }: Toolchain): Compilation {
+export function analyseProject(cwd: string, { targets, packs: bundled }: Toolchain): Analysis {
   const report = new Report();
   const root = findRoot(cwd);
   if (root === undefined) report.add("config-missing", CONFIG_FILE, {});
   const config = root === undefined ? undefined : loadConfig(root, report);
+  report.silenced = Object.entries(config?.value.lint ?? {}).flatMap(([code, setting]) =>
+    setting === "off" || !setting ? code : [],
+  );
   const packs =
     root && config?.value.pack ? loadPacks(config.value.pack, config.spot.at("pack"), { root, bundled, report }) : [];
-  if (!root || !config || packs.length === 0) return { root: root ?? cwd, diagnostics: report.diagnostics };
+  if (!root || !config || packs.length === 0) return { root: root ?? cwd, report, packs };
 
   const { ir, scope } = lower({ root, config, packs, targets }, report);
   checkHierarchy(ir, scope);
   checkNames(ir, scope);
+  checkGuardExpressions(ir, scope);
+  if (!checkNesting(ir, scope)) return { root, report, packs };
   for (const workflow of ir.workflows) {
     checkWorkflow(workflow, ir, scope);
     checkWorkflowExpressions(workflow, ir, scope);
   }
-  checkGuardExpressions(ir, scope);
-  return { root, ir: report.failed ? undefined : JSON.parse(JSON.stringify(ir)), diagnostics: report.diagnostics };
+  if (ir.roles.some(({ name }) => name === ir.lead)) lintTeam(ir, scope);
+  return { root, report, packs, ir };
+}
+
+export function conclude({ root, report, packs, ir }: Analysis): Compilation {
+  const folders = packs.map(({ folder }) => folder);
+  return {
+    root,
+    folders,
+    ir: report.failed ? undefined : JSON.parse(JSON.stringify(ir)),
+    diagnostics: report.diagnostics,
+  };
+}
+
+export function compileProject(cwd: string, toolchain: Toolchain): Compilation {
+  return conclude(analyseProject(cwd, toolchain));
 }

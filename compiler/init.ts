@@ -14,6 +14,12 @@ export interface InitOptions {
   targets?: string[];
 }
 
+export function targetsUsedIn(cwd: string, { targets }: Toolchain): string[] {
+  return targets
+    .filter(({ folder }, index) => index === 0 || (folder && existsSync(join(cwd, folder))))
+    .map(({ name }) => name);
+}
+
 export function initProject(
   cwd: string,
   toolchain: Toolchain,
@@ -21,10 +27,7 @@ export function initProject(
 ): { diagnostics: Diagnostic[]; files: string[]; targets: string[] } {
   const report = new Report();
   const { pack = "starter" } = options;
-  const detected = toolchain.targets.filter(
-    ({ folder }, index) => index === 0 || (folder && existsSync(join(cwd, folder))),
-  );
-  const targets = options.targets ?? detected.map(({ name }) => name);
+  const targets = options.targets ?? targetsUsedIn(cwd, toolchain);
   if (!listFolder(toolchain.packs).includes(pack)) report.add("pack-missing", CONFIG_FILE, { name: pack });
   const paths = report.failed ? [] : glob("**", { cwd: join(toolchain.packs, pack) });
   const files = scaffold(

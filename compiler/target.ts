@@ -1,5 +1,7 @@
 /** What the compiler is told about a host. It knows none by name. */
+
 import type { HostPolicy, Json, Mode } from "../runtime-shim/policy.ts";
+import type { Importer } from "./import/limits.ts";
 import type { Ir, Role } from "./ir.ts";
 
 /** A file that rolepack owns as a whole. */
@@ -54,6 +56,11 @@ export interface Target {
   mode(ir: Ir): { mode: Mode; reason: string };
   enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;
 
+  /** The host's own chat commands, which a skill or workflow of that name would replace or lose to. */
+  builtInCommands?: string[];
+  /** The most that the host takes: characters of a role's prompt, and bytes of the lead's brief with the rules. */
+  caps?: { role?: number; brief?: number };
+  importer?: Importer;
   /** Pure: the same IR gives the same bytes. */
   emit(ir: Ir): Output[];
 }

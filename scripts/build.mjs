@@ -1,6 +1,6 @@
 /** Makes dist/: the shim and its parts, the command line, the library and its types. */
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -97,3 +97,8 @@ const tool = await build({
 writeNotices("dist/NOTICES.txt", [tool]);
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
+
+mkdirSync("dist/schemas");
+const { schemas } = await import("../dist/index.js");
+for (const [name, schema] of Object.entries(schemas()))
+  writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);

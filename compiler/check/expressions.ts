@@ -1,8 +1,10 @@
 /** Type-checks every expression against the declared inputs and the outputs of the steps before it. */
+
 import { PLACEHOLDER, soleExpression } from "../../runtime-shim/kernel/expressions.ts";
 import type { Json, NestedStep, Step, Workflow } from "../../runtime-shim/policy.ts";
 import { nearest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
+import { LIMITS } from "../limits.ts";
 import type { Spot } from "../load/source.ts";
 import type { Scope } from "../lower/scope.ts";
 import { scalarTypeOf, Types } from "./expression-types.ts";
@@ -24,6 +26,10 @@ function checkExpression(
   { scope, types, variables }: Context,
   wanted?: RegExp,
 ): string {
+  if (expression.length > LIMITS.expressionChars) {
+    scope.report.add("limit-exceeded", spot, { what: "The expression", limit: `${LIMITS.expressionChars} characters` });
+    return "dyn";
+  }
   const result = types.environment(variables).check(expression);
   const type = String(result.type ?? "dyn");
   if (result.valid && (type === "dyn" || !wanted || wanted.test(type))) return type;
@@ -100,6 +106,7 @@ function checkStep(step: Step, earlier: Step[], outer: Context): void {
 
 export function checkWorkflowExpressions(workflow: Workflow, ir: Ir, scope: Scope): void {
   for (const [index, step] of workflow.steps.entries()) {
+    if (!/\$\{\{|"(?:condition|items)":/.test(JSON.stringify(step))) continue;
     const types = new Types(ir.workflows);
     checkStep(step, workflow.steps.slice(0, index), {
       ir,

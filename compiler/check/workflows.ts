@@ -21,7 +21,7 @@ export function namedSteps(steps: Step[]): Step[] {
 }
 
 /** The work inside these steps, through nested workflows too. */
-function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkStep[] {
+export function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkStep[] {
   return flattenSteps(steps).flatMap((step) => {
     if (step.kind === "work") return [step];
     if (step.kind !== "workflow" || seen.has(step.workflow)) return [];

@@ -7,7 +7,57 @@ const error = <Message extends string, Fix extends string>(message: Message, fix
 const warning = <Message extends string, Fix extends string>(message: Message, fix: Fix) =>
   ({ severity: "warning", message, fix }) as const;
 
+/** These can be switched off in the config. */
+const LINT_MESSAGES = {
+  "step-unreachable": warning("No path leads to the step `{id}`.", "Jump to it from another step, or remove it."),
+  "produces-unwritable": error(
+    "`{role}` cannot write `{glob}`, so the step could never be handed in.",
+    "Widen the role's `tools` or `writes`, or change `produces`.",
+  ),
+  "reviewer-subordinate": warning(
+    "The reviewer `{role}` reports to `{author}`, whose work it judges.",
+    "Give the review to a role outside that chain.",
+  ),
+  "review-missing": warning(
+    "A level {level} task needs an approving review, and this workflow has none.",
+    "Add a step with `reviews`, or lower `level`.",
+  ),
+  "writes-open-shell": warning(
+    "`{role}` has an open shell, through which any program can write outside its `writes`.",
+    "Narrow the shell with `commands`, or use the host's sandbox.",
+  ),
+  "role-unstartable": warning(
+    "Nobody can start `{role}`: no role that can be reached delegates to it, and it owns no step.",
+    "Add it to a role's `delegates`, or remove it.",
+  ),
+  "command-built-in": warning(
+    "`/{name}` is a built-in command of {hosts}, and one of the two would be lost.",
+    "Rename it, or set `prefix` in the config.",
+  ),
+  "size-over-cap": warning(
+    "{what} comes to about {size} {unit}, and {host} takes only {cap}.",
+    "Shorten it, or move a part into a skill.",
+  ),
+  "section-missing": warning(
+    "The role has no heading `{heading}`, which the pack's `sections` asks for.",
+    "Add the section.",
+  ),
+  "link-broken": warning("The link leads to `{path}`, which is not there.", "Correct the path, or remove the link."),
+  "unicode-hidden": warning(
+    "The text holds {count} invisible characters here ({first}), which a model reads and a reviewer does not.",
+    "Remove them. `rolepack lint --fix` does.",
+  ),
+  "secret-pasted": warning(
+    "This looks like {kind}, and a build would copy it into every host's files.",
+    "Remove it, and revoke it if it was ever committed.",
+  ),
+} as const;
+
+export const LINT_RULES = Object.keys(LINT_MESSAGES);
+
 export const MESSAGES = {
+  ...LINT_MESSAGES,
+  "limit-exceeded": error("{what} is past the limit of {limit}.", "Split it, or make it smaller."),
   "config-missing": error(
     "There is no rolepack.config.yaml here or above.",
     "Run `rolepack init`, or `rolepack import FOLDER`.",
@@ -138,20 +188,17 @@ export const MESSAGES = {
   "install-blocked": error("Nothing was installed: {problem}.", "{fix}"),
   "scaffold-exists": error("This already exists, and is never overwritten.", "Move it, or work in another folder."),
   "import-empty": error(
-    "No agent file was found here.",
-    "Name a folder of Markdown files whose front matter has a `description`.",
+    "No agent, skill, rule or workflow was found here.",
+    "Name a project, a host's folder, or a folder of agent files.",
   ),
   "import-skipped": warning(
     "The file was not imported: {reason}.",
-    "Repair it and copy it into team/roles, if it is an agent.",
+    "If you need it, repair it and copy it into team/.",
   ),
-  "import-renamed": warning(
-    "The name `{name}` was taken, so this agent is `{id}`.",
-    "Rename its file in team/roles if you like.",
-  ),
+  "import-renamed": warning("The name `{name}` was taken, so this is `{id}`.", "Rename its file in team/ if you like."),
   "import-dropped": warning(
-    "{what} was not carried over, so the role has less than the agent had.",
-    "Grant what it needs in the role's `tools` or `commands`.",
+    "{what} was not carried over.",
+    "The pack grants less than the source did. Add what is needed in team/.",
   ),
 } as const;
 

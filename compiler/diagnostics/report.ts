@@ -15,6 +15,8 @@ export interface Diagnostic extends Position {
   severity: Severity;
   message: string;
   fix: string;
+  /** A repair that is safe to make unasked: `from`, which stands at this place, becomes `to`. */
+  repair?: { from: string; to: string };
 }
 
 /** A place in a file, or a file as a whole. */
@@ -23,12 +25,28 @@ export type Where = string | { position(): Position };
 export class Report {
   private readonly found = new Map<string, Diagnostic>();
 
-  add<Code extends DiagnosticCode>(code: Code, where: Where, parameters: ParametersOf<Code>): void {
+  /** Lint rules that the config switches off. */
+  silenced: string[] = [];
+
+  add<Code extends DiagnosticCode>(
+    code: Code,
+    where: Where,
+    parameters: ParametersOf<Code>,
+    repair?: Diagnostic["repair"],
+  ): void {
+    if (this.silenced.includes(code)) return;
     const { severity, message, fix } = MESSAGES[code];
     const fill = (text: string): string =>
       text.replace(/\{(\w+)\}/g, (_whole, name: string) => String((parameters as Record<string, unknown>)[name]));
     const position = typeof where === "string" ? { file: where, line: 1, column: 1 } : where.position();
-    const diagnostic = { code, severity, message: fill(message), fix: fill(fix), ...position };
+    const diagnostic = {
+      code,
+      severity,
+      message: fill(message),
+      fix: fill(fix),
+      ...position,
+      ...(repair && { repair }),
+    };
     this.found.set(JSON.stringify(diagnostic), diagnostic);
   }
 

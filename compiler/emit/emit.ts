@@ -6,6 +6,8 @@ import type { Ir } from "../ir.ts";
 import type { Output, Target } from "../target.ts";
 import { jsonFile } from "./formats.ts";
 import { policyOf } from "./policy.ts";
+import { ruleFiles } from "./rules.ts";
+import { schemaFiles } from "./schemas.ts";
 
 /** The owner of what every target needs. */
 export const COMMON = "shim";
@@ -28,6 +30,8 @@ export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: 
     { path: `${HOME}/.gitignore`, content: IGNORED },
     jsonFile(`${HOME}/policy.json`, policyOf(ir, used)),
     ...runtimeFiles(toolchain),
+    ...schemaFiles(),
+    ...ruleFiles(ir),
   ];
   return [
     ...common.map((output) => ({ ...output, owner: COMMON })),

@@ -1,141 +1,157 @@
-/** Turns a folder of agent files into a pack. A file that cannot be read is named, and the rest are still taken. */
-import { statSync } from "node:fs";
+/** Turns what people already have into a pack: agents, skills, rules and workflows. */
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "yaml";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { glob } from "../../runtime-shim/workspace.lazy.ts";
+import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { HUMAN_COMMANDS } from "../../runtime-shim/guard/protection.ts";
+import { compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, Report } from "../diagnostics/report.ts";
-import { frontMatter } from "../emit/formats.ts";
-import { nameFrom, readSource } from "../load/files.ts";
-import { hasFrontMatter, readFrontMatter } from "../load/front-matter.ts";
-import type { Spot } from "../load/source.ts";
 import { toId } from "../lower/names.ts";
 import type { FileOutput } from "../target.ts";
+import { type Adopted, adoptionRecord } from "../write/adopted.ts";
+import { contentHash } from "../write/manifest.ts";
 import { scaffold } from "../write/scaffold.ts";
+import { type Agent, readAgent } from "./agents.ts";
+import { type Imported, readDocument, textIn } from "./documents.ts";
+import { importRule, importSkill } from "./guidance.ts";
+import { Names } from "./names.ts";
+import { graphIn, translateGraph, Untranslatable } from "./node-graph.ts";
+import { findSources, type Source } from "./sources.ts";
+import { assembleTeam } from "./team.ts";
 
-/** Reads one host's agent format. */
-export interface Importer {
-  /** The front matter keys that the format has. */
-  keys: string[];
-  /** The role's limits and host-only fields, which never grant more than the agent had. */
-  convert(fields: JsonObject): { role: JsonObject; dropped: { key: string; what: string }[] };
+export interface ImportResult {
+  diagnostics: Diagnostic[];
+  roles: string[];
+  skills: string[];
+  rules: string[];
+  workflows: string[];
+  targets: string[];
 }
 
-interface Agent {
-  name: string;
-  description: string;
-  fields: JsonObject;
-  body: string;
-  spot: Spot;
+type Found = Source & { document: Imported };
+
+const DOCUMENTATION =
+  /^(?:readme|changelog|contributing|licen[sc]e|security|code_of_conduct|agents|claude|gemini)(?:[._-][a-z-]{2,5})?$/i;
+
+/** Leaves out documentation, other YAML and TOML, and what a build makes anew from any pack. */
+function isWanted({ kind, document: { stem, fields, body, hasFields, isGenerated, name } }: Found): boolean {
+  if (kind === "workflow") return graphIn(fields) !== undefined;
+  if (/\.toml$/i.test(name) && kind === "agent") return body !== "";
+  if (
+    isGenerated &&
+    (kind === "command" || stem === "rolepack" || /^The user (?:typed|wants the workflow) /.test(body))
+  )
+    return false;
+  return hasFields || !DOCUMENTATION.test(stem);
 }
 
-const LEAD = "lead";
-const ADDED_LEAD = {
-  fields: { description: "Coordinates the team and reports to the user.", tools: ["read"] },
-  body: "You coordinate the team. Split the request into steps, give each to the role that fits it best, and have another role review what matters. Tell the user what was done and what is still open.\n",
-};
-
-function readAgent(root: string, path: string, importer: Importer, report: Report): Agent | undefined {
-  const problems = new Report();
-  const file = readSource(root, path, problems);
-  const isDocumentation = /^(?:readme|changelog|contributing|licen[sc]e|security|code_of_conduct)\b/i.test(
-    basename(path),
-  );
-  if (file && isDocumentation && !hasFrontMatter(file.text)) return undefined;
-  const parsed = file && readFrontMatter(file, importer.keys, problems);
-  const { name, description, ...fields } = (parsed?.value ?? {}) as JsonObject;
-  if (parsed && typeof description === "string" && description.trim()) {
-    const given = typeof name === "string" || typeof name === "number" ? String(name).trim() : "";
-    return {
-      name: given || basename(path).replace(/(?:\.agent)?\.md$/i, ""),
-      description,
-      fields,
-      body: parsed.body,
-      spot: parsed.spot,
-    };
-  }
-  const [problem] = problems.diagnostics;
-  const reason = problem
-    ? problem.message
-        .replace(/^The file /, "it ")
-        .replace(/^This /, "it ")
-        .replace(/\.$/, "")
-    : "it has no `description`";
-  report.add(
-    "import-skipped",
-    problem
-      ? { position: () => ({ file: problem.file, line: problem.line, column: problem.column, frame: problem.frame }) }
-      : nameFrom(root, path),
-    { reason },
-  );
-  return undefined;
+/** A thing that several hosts have, word for word, is one thing. */
+function withoutTwins(found: Found[]): Found[] {
+  const seen = new Set<string>();
+  return found.filter(({ kind, path, host, document }) => {
+    const name = kind === "skill" ? basename(dirname(path)) : document.stem;
+    const key = JSON.stringify([kind, name, document.isGenerated || [document.fields, document.body]]);
+    return !host || seen.size < seen.add(key).size;
+  });
 }
 
-function freeId(wanted: string, taken: Set<string>): string {
-  let id = wanted;
-  for (let number = 2; taken.has(id); number++) id = `${wanted.slice(0, 42)}-${number}`;
-  taken.add(id);
-  return id;
+function importWorkflows(found: Found[], skills: Names, report: Report): FileOutput[] {
+  const nameOf = ({ document }: Found): string => textIn(graphIn(document.fields)?.name) ?? document.stem;
+  const workflows = new Names([...HUMAN_COMMANDS, ...found.flatMap((each) => skills.find(nameOf(each)) ?? [])], report);
+  const ids = found.map((each) => workflows.claim(nameOf(each), each.document));
+  return found.flatMap(({ document }, index) => {
+    try {
+      const workflow = translateGraph(document.fields, { skills, workflows }, (key, what) =>
+        report.add("import-dropped", document.at(key), { what }),
+      );
+      return { path: `workflows/${ids[index]}.yaml`, content: stringify(workflow, { lineWidth: 0 }) };
+    } catch (error) {
+      if (!(error instanceof Untranslatable)) throw error;
+      report.add("import-skipped", document.at("workflow.nodes"), { reason: error.message });
+      return [];
+    }
+  });
 }
 
-function agentPaths(source: string): string[] {
-  const entry = statSync(source, { throwIfNoEntry: false });
-  if (!entry?.isDirectory()) return entry ? [source] : [];
-  // Skills, commands and rules have a `description` too, and are no agents.
-  const ignore = [
-    "**/node_modules/**",
-    "**/.git/**",
-    "**/SKILL.md",
-    "**/._*",
-    "{,**/.claude/}{skills,commands,rules}/**",
-  ];
-  const options = {
-    cwd: source,
-    dot: true,
-    caseSensitiveMatch: false,
-    onlyFiles: false,
-    followSymbolicLinks: false,
-    ignore,
-  };
-  return glob("**/*.md", options).map((path) => join(source, path));
-}
-
-export function importAgents(
-  cwd: string,
-  path: string,
-  importer: Importer,
-  targets: string[],
-  reserved: string[],
-): { diagnostics: Diagnostic[]; roles: string[] } {
+export function importProject(cwd: string, path: string, toolchain: Toolchain, chosen?: string[]): ImportResult {
+  const { targets: hosts } = toolchain;
   const report = new Report();
-  const source = resolve(cwd, path);
-  const taken = new Set(reserved);
-  const roles: string[] = [];
-  const files: FileOutput[] = [];
-  const addRole = (id: string, fields: object, body: string): void => {
-    roles.push(id);
-    // A pack skips a README among its roles.
-    files.push({
-      path: `roles/${id === "readme" ? "readme-role" : id}.md`,
-      content: frontMatter({ ...(id === "readme" && { name: id }), ...fields }) + body,
-    });
-  };
-  for (const agent of agentPaths(source).flatMap((each) => readAgent(cwd, each, importer, report) ?? [])) {
-    const { name, description, spot } = agent;
-    const id = freeId(toId(name), taken);
-    if (id !== toId(name)) report.add("import-renamed", spot.at("name"), { name, id });
-    const { role, dropped } = importer.convert(agent.fields);
-    for (const { key, what } of dropped) report.add("import-dropped", spot.at(key), { what });
-    addRole(id, { title: name === id ? undefined : name, description, ...role }, agent.body);
-  }
-  if (roles.length === 0) report.add("import-empty", path, {});
-  if (!roles.includes(LEAD)) addRole(LEAD, ADDED_LEAD.fields, ADDED_LEAD.body);
+  const root = realpathSync(cwd);
+  const source = resolve(root, path);
+  const all = findSources(source, hosts).flatMap((each): Found[] => {
+    // Most YAML and TOML in a folder is nobody's agent or workflow, so it is not named if it does not parse.
+    const isOfInterest =
+      /\.(?:md|mdc|markdown)$/i.test(each.path) ||
+      each.host ||
+      each.path === source ||
+      /\b(?:agents|workflows)\b/.test(each.path.slice(root.length));
+    const document = readDocument(root, each.path, isOfInterest ? report : new Report());
+    return document && isWanted({ ...each, document }) ? [{ ...each, document }] : [];
+  });
+  const found = withoutTwins(all);
+  const ofKind = (kind: Source["kind"]): Found[] => found.filter((each) => each.kind === kind);
+  for (const { document } of ofKind("command"))
+    report.add("import-skipped", document.name, { reason: "it is a chat command, which a pack has no place for" });
 
-  const name = toId(basename(/\.md$/i.test(source) ? dirname(source) : source));
+  const [skills, rules] = [new Names(HUMAN_COMMANDS, report), new Names(["rolepack"], report)];
+  const skillImports = ofKind("skill").map((each) => ({
+    ...each,
+    ...importSkill(root, each.path, each.document, skills, report),
+  }));
+  const guidance = [
+    ...skillImports.flatMap(({ files }) => files),
+    ...ofKind("rule").map(({ document }) => importRule(document, rules, skills, report)),
+  ];
+  const workflows = importWorkflows(ofKind("workflow"), skills, report);
+  const agents = ofKind("agent").flatMap((each): Agent | [] => readAgent(each.document, each, hosts, report) ?? []);
+  const reserved = hosts.flatMap(({ reservedNames = [] }) => reservedNames);
+  const {
+    lead,
+    roles,
+    sections,
+    files: roleFiles,
+  } = assembleTeam({ agents, reserved, skills, leadWorks: workflows.length > 0 }, report);
+  if (agents.length + guidance.length + workflows.length === 0) report.add("import-empty", path, {});
+
+  const unread = new Set(report.diagnostics.flatMap(({ code, file }) => (code === "import-skipped" ? file : [])));
+  const adopted: Adopted = {};
+  for (const { path: file, host, kind, document } of all.filter(
+    (each) => each.kind !== "command" && !unread.has(each.document.name),
+  )) {
+    if (!host || !document.name.startsWith(`${host.importer?.folder}/`)) continue;
+    for (const each of [
+      file,
+      ...(kind === "skill" ? (skillImports.find((skill) => skill.path === file)?.taken ?? []) : []),
+    ])
+      adopted[relativeInside(root, each) as string] = { target: host.name, hash: contentHash(readFileSync(each)) };
+  }
+  // A project's own agents stay with the hosts that it uses. Agents from elsewhere get every target.
+  const inUse = hosts.filter(
+    ({ name, folder }) =>
+      Object.values(adopted).some(({ target }) => target === name) || (folder && existsSync(join(root, folder))),
+  );
+  const targets = chosen ?? (Object.keys(adopted).length > 0 ? inUse : hosts).map(({ name }) => name);
+
+  const folder = /\.\w+$/.test(basename(source).slice(1)) ? dirname(source) : source;
   const manifest = {
-    path: "pack.yaml",
-    content: stringify({ name, version: "0.1.0", description: "A team of imported agents.", lead: LEAD }),
+    name: toId(basename(Object.keys(adopted).length > 0 ? root : folder)),
+    version: "0.1.0",
+    description: "An imported team.",
+    lead,
+    sections,
   };
-  const written = scaffold(cwd, [manifest, ...files], targets, report);
-  return { diagnostics: report.diagnostics, roles: written.length > 0 ? roles : [] };
+  const files = [{ path: "pack.yaml", content: stringify(manifest) }, ...roleFiles, ...guidance, ...workflows];
+  const isWritten = scaffold(root, files, targets, report, adoptionRecord(adopted)).length > 0;
+  const named = (pattern: RegExp): string[] =>
+    isWritten ? files.flatMap((file) => pattern.exec(file.path)?.[1] ?? []) : [];
+  // A translated workflow may need a hand, and that is better said now than at the first build.
+  const remaining = isWritten && workflows.length > 0 ? compileProject(root, toolchain).diagnostics : [];
+  return {
+    diagnostics: [...report.diagnostics, ...remaining],
+    roles: isWritten ? roles : [],
+    skills: named(/^skills\/([^/]+)\/SKILL\.md$/),
+    rules: named(/^rules\/(.+)\.md$/),
+    workflows: named(/^workflows\/(.+)\.yaml$/),
+    targets,
+  };
 }

@@ -2,9 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { errorCode } from "../../runtime-shim/disk.ts";
 import type { Report } from "../diagnostics/report.ts";
+import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
-
-const MAX_FILE_BYTES = 1 << 20;
 
 export function nameFrom(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/");
@@ -14,7 +13,7 @@ export function readBytes(path: string): Buffer | { problem: string } {
   try {
     const entry = statSync(path);
     if (!entry.isFile()) return { problem: "it is not a file" };
-    return entry.size > MAX_FILE_BYTES ? { problem: "it is larger than 1 MiB" } : readFileSync(path);
+    return entry.size > LIMITS.fileBytes ? { problem: "it is larger than 1 MiB" } : readFileSync(path);
   } catch (error) {
     return { problem: `the system says ${errorCode(error)}` };
   }

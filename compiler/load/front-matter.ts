@@ -1,23 +1,26 @@
 /** Front matter as people type it. Only YAML is ever read: a fence such as `---js` opens nothing. */
+
 import { parseDocument } from "yaml";
 import { nearest, type Report } from "../diagnostics/report.ts";
+import { LIMITS } from "../limits.ts";
 import { type Located, parseYaml, positionIn, type SourceFile } from "./source.ts";
 
 const FENCED = /^(\s*?)^---(?:ya?ml)?[ \t]*\n(.*?)^---[ \t]*(?:\n|$)/ms;
 const KEY_LINE = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/;
 /** Keys whose value is prose, so that a colon or a `#` in it is meant as text. */
 const PROSE_KEYS = ["description", "doNotUseWhen", "title", "name", "vibe"];
+const GLOB_KEYS = ["globs", "writes", "tools", "paths", "applyTo"];
 /** What starts a line of an example dialogue, and looks like a key without being one. */
 const SPEAKER = /^(?:user|assistant|context|examples?\d*|commentary|note)$/i;
 
 /** A line that might be a limit is never taken for prose, however it is mistyped. */
-function continuesProse(line: string, before: string, keys: string[]): boolean {
-  const [, word = "", colon] = /^\s*([\w-]+)[ \t]*([:：=[])?/.exec(line) ?? [];
+function continuesProse(line: string, isInExample: boolean, keys: string[]): boolean {
+  const [, word = "", colon] = /^\s*["']?([\w-]+)["']?[ \t]*([:：=[])?/.exec(line) ?? [];
   const isBareKey = keys.includes(word) && /^\s*\S+\s+(?:[\w*/-]+,|\S+\s*$)/.test(line);
   if (SPEAKER.test(word) && colon) return true;
   if (isBareKey || (colon && nearest(word, keys) !== undefined)) return false;
-  if (before.lastIndexOf("<example>") > before.lastIndexOf("</example>")) return true;
-  return !KEY_LINE.test(line) && !line.startsWith("#");
+  if (isInExample) return true;
+  return !KEY_LINE.test(line) && !/^(["']).*\1[ \t]*:(?: |$)/.test(line) && !line.startsWith("#");
 }
 
 function isValidYaml(text: string): boolean {
@@ -30,18 +33,19 @@ function quoteProse(yaml: string, keys: string[]): string {
   const lines = yaml.split("\n");
   for (let index = 0; index < lines.length; index++) {
     const [, key = "", first = ""] = KEY_LINE.exec(lines[index] as string) ?? [];
-    if (first.startsWith("*") && (key === "globs" || key === "writes" || key === "tools"))
+    if (GLOB_KEYS.includes(key) && /^[*!{]/.test(first) && !/^\{.*:/.test(first))
       lines[index] = `${key}: ${JSON.stringify(first.trim())}`;
     if (!PROSE_KEYS.includes(key) || /^(?:[|>][-+\d]*\s*(?:#.*)?)?$/.test(first)) continue;
     let text = first;
     let end = index + 1;
     const isLong = key === "description" || key === "doNotUseWhen";
-    while (
-      end < lines.length &&
-      (isLong || /^\s/.test(lines[end] as string)) &&
-      continuesProse(lines[end] as string, text, keys)
-    )
-      text += `\n${lines[end++]}`;
+    let isInExample = false;
+    for (let line = first; end < lines.length; end++) {
+      if (/<\/?example>/.test(line)) isInExample = line.lastIndexOf("<example>") > line.lastIndexOf("</example>");
+      line = lines[end] as string;
+      if (!(isLong || /^\s/.test(line)) || !continuesProse(line, isInExample, keys)) break;
+      text += `\n${line}`;
+    }
     const isQuoted = /^["']/.test(first) && (isValidYaml(`${key}: ${text}`) || !/["'].*["']/.test(first));
     if (isQuoted || (!isLong && isValidYaml(`${key}: ${text}`) && !/^[[{]/.test(first))) continue;
     const folded = text
@@ -70,6 +74,10 @@ export function readFrontMatter(
     return undefined;
   }
   const [whole, blank = "", yaml = ""] = match;
-  const parsed = parseYaml(file, report, `${blank.replace(/[^\n]/g, "")}\n${quoteProse(yaml, keys)}`);
+  const parsed = parseYaml(
+    file,
+    report,
+    `${blank.replace(/[^\n]/g, "")}\n${yaml.length > LIMITS.yamlChars ? yaml : quoteProse(yaml, keys)}`,
+  );
   return parsed && { ...parsed, body: file.text.slice(whole.length) };
 }

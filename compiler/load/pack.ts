@@ -1,4 +1,5 @@
 /** Reads a pack's folder. Loading runs nothing, and reads nothing outside that folder. */
+
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { unlessMissing } from "../../runtime-shim/disk.ts";
@@ -8,6 +9,7 @@ import { ancestors } from "../../runtime-shim/project.ts";
 import { glob } from "../../runtime-shim/workspace.lazy.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
+import { LIMITS } from "../limits.ts";
 import { nameFrom, readBytes, readSource } from "./files.ts";
 import { hasFrontMatter, readFrontMatter } from "./front-matter.ts";
 import {
@@ -114,9 +116,21 @@ function checkStrays(folder: string, paths: string[], { root, report }: PackCont
   }
 }
 
+/** Past a limit only the manifest is read, so that the refusal is quick. */
+function withinLimits(folder: string, paths: string[], { root, report }: PackContext): string[] {
+  const sizeOf = (path: string): number =>
+    Math.min(LIMITS.fileBytes, statSync(join(folder, path), { throwIfNoEntry: false })?.size ?? 0);
+  const limit =
+    (paths.filter((path) => path.startsWith("roles/")).length > LIMITS.roles && `${LIMITS.roles} roles`) ||
+    (paths.length > LIMITS.packFiles && `${LIMITS.packFiles} files`) ||
+    (paths.reduce((sum, path) => sum + sizeOf(path), 0) > LIMITS.packBytes && `${LIMITS.packBytes} bytes`);
+  if (limit) report.add("limit-exceeded", nameFrom(root, join(folder, "pack.yaml")), { what: "The pack", limit });
+  return limit ? [] : paths;
+}
+
 function readFolder(folder: string, context: PackContext): LoadedPack {
   const { root, report } = context;
-  const paths = listFiles(folder, context);
+  const paths = withinLimits(folder, listFiles(folder, context), context);
   checkStrays(folder, paths, context);
   const matching = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(path));
 

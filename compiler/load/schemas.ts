@@ -1,5 +1,7 @@
 /** The JSON Schema of each file that an author writes. A `description` is the fix that a wrong value is given. */
+
 import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { LINT_RULES } from "../diagnostics/messages.ts";
 
 function object(properties: Record<string, JsonObject>, ...required: string[]): JsonObject {
   return { type: "object", properties, required, additionalProperties: false };
@@ -40,6 +42,7 @@ export const CONFIG_SCHEMA = object(
       description: "Use up to 16 lower-case letters, digits and hyphens.",
     },
     enforce: { enum: ["block", "warn"] },
+    lint: object(Object.fromEntries(LINT_RULES.map((code) => [code, { enum: ["off", "on", false, true] }]))),
   },
   "pack",
   "targets",
@@ -151,7 +154,6 @@ export const WORKFLOW_SCHEMA = {
       idempotent: flag,
       timeout: { ...duration, type: ["string", "number"], exclusiveMinimum: 0 },
       if: condition,
-      // biome-ignore lint/suspicious/noThenProperty: it is a key of the pack format, and nothing awaits a schema
       then: text,
       else: text,
       each: { type: ["string", "array"] },

@@ -13,6 +13,7 @@ export interface RawConfig {
   models: Models;
   prefix: string;
   enforce: "block" | "warn";
+  lint: Record<string, string | boolean>;
 }
 
 export interface RawPack {

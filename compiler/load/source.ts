@@ -1,7 +1,11 @@
 /** A YAML document that remembers where each of its values stands. */
+
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { redact } from "../../runtime-shim/redact.ts";
 import { messageOf } from "../../runtime-shim/refusal.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
+import { LIMITS } from "../limits.ts";
+import { checkNodes, checkText, expanded, TooLarge } from "./yaml-bounds.ts";
 
 const FRAME_WIDTH = 140;
 
@@ -14,7 +18,7 @@ export function positionIn({ name, text }: SourceFile, line: number, column: num
   const lines = text.split("\n");
   const from = Math.max(0, column - FRAME_WIDTH + 20);
   const row = (number: number): string =>
-    `${String(number).padStart(5)} | ${(lines[number - 1] ?? "").slice(from, from + FRAME_WIDTH)}`.trimEnd();
+    `${String(number).padStart(5)} | ${redact((lines[number - 1] ?? "").slice(0, from + 2 * FRAME_WIDTH)).slice(from, from + FRAME_WIDTH)}`.trimEnd();
   const frame = [
     ...(line > 1 ? [row(line - 1)] : []),
     row(line),
@@ -49,6 +53,10 @@ export class Spot {
 
   get file(): string {
     return this.parsed.file.name;
+  }
+
+  get source(): SourceFile {
+    return this.parsed.file;
   }
 
   at(...path: (string | number)[]): Spot {
@@ -94,16 +102,21 @@ export interface Located<Value> {
 }
 
 export function parseYaml(file: SourceFile, report: Report, yaml = file.text): Located<unknown> | undefined {
-  const document = parseDocument(yaml, { prettyErrors: false, merge: true, logLevel: "silent" });
-  // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
-  const [problem] = [...document.errors, ...document.warnings];
   try {
+    checkText(yaml);
+    const document = parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
+    checkNodes(document);
+    // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
+    const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw problem;
-    // Through JSON, so that an alias which refers to itself is an error and one used twice is two values.
-    return { value: JSON.parse(JSON.stringify(document.toJS() ?? {})), spot: new Spot({ file, yaml, document }) };
+    return {
+      value: expanded(document.toJS({ maxAliasCount: 10 * LIMITS.yamlAliases }) ?? {}),
+      spot: new Spot({ file, yaml, document }),
+    };
   } catch (error) {
-    const where = { position: (): Position => positionAt({ file, yaml }, problem?.pos[0] ?? 0) };
-    report.add("syntax-invalid", where, { reason: messageOf(error).split("\n")[0] as string });
+    const where = { position: (): Position => positionAt({ file, yaml }, (error as { pos?: number[] }).pos?.[0] ?? 0) };
+    if (error instanceof TooLarge) report.add("limit-exceeded", where, { what: error.message, limit: error.limit });
+    else report.add("syntax-invalid", where, { reason: messageOf(error).split("\n")[0] as string });
     return undefined;
   }
 }

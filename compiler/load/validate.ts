@@ -1,5 +1,7 @@
 import { Ajv, type ErrorObject } from "ajv";
+import { distance } from "fastest-levenshtein";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { Diagnostic } from "../diagnostics/report.ts";
 import { type Report, suggest } from "../diagnostics/report.ts";
 import { keysOf } from "./schemas.ts";
 import type { Located } from "./source.ts";
@@ -30,6 +32,17 @@ function problemOf({ keyword, params, message }: ErrorObject): string {
       .join(" or ")}`;
   if (keyword === "enum") return `must be one of ${params.allowedValues.join(", ")}`;
   return keyword === "pattern" ? "does not have the right form" : (message ?? "is wrong");
+}
+
+export function fits(schema: JsonObject, value: unknown): boolean {
+  return ajv.validate(schema, value);
+}
+
+/** Only a key that can be meant in one way is corrected, and never into one that the map already has. */
+function respelling(from: string, known: string[], map: object): Diagnostic["repair"] {
+  const plain = (key: string): string => key.toLowerCase().replace(/[-_]/g, "");
+  const [to, other] = known.filter((key) => distance(plain(key), plain(from)) <= Number(from.length > 3));
+  return to && !other && !(to in map) ? { from, to } : undefined;
 }
 
 /** Marks a map from which a wrong entry was taken, so that later checks do not report the gap as a second error. */
@@ -67,8 +80,14 @@ export function validate<Shape>(
       .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
     const { additionalProperty, missingProperty } = error.params;
     if (error.keyword === "additionalProperties") {
-      const hint = suggest(additionalProperty, keysOf(error.parentSchema as JsonObject));
-      report.add("key-unknown", spot.key(...path, additionalProperty), { key: additionalProperty, hint });
+      const known = keysOf(error.parentSchema as JsonObject);
+      const hint = suggest(additionalProperty, known);
+      report.add(
+        "key-unknown",
+        spot.key(...path, additionalProperty),
+        { key: additionalProperty, hint },
+        respelling(additionalProperty, known, error.data as object),
+      );
       discard(value, [...path, additionalProperty]);
     } else if (error.keyword === "required") {
       report.add("key-missing", spot.at(...path), { key: missingProperty });

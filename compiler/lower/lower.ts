@@ -29,13 +29,27 @@ function lowerModels(sources: Located<{ models?: Models }>[], targets: Target[],
   return Object.fromEntries(models);
 }
 
+export const PACK_PARTS = [
+  "pack.yaml",
+  "pack.yml",
+  "governance.yaml",
+  "governance.yml",
+  "roles",
+  "workflows",
+  "skills",
+  "rules",
+];
+
 /** A pack at the project's root shares it with the work, so only its own parts are frozen. */
 function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] {
   const inside = packs
     .flatMap(({ folder }) => relativeInside(root, folder) ?? [])
     .filter((path) => !/(?:^|\/)node_modules\//.test(path));
-  const parts = ["pack.yaml", "pack.yml", "governance.yaml", "governance.yml", "roles", "workflows", "skills", "rules"];
-  return [...(config === "package.json" ? [] : [config]), ...inside.flatMap((path) => (path === "" ? parts : path))];
+
+  return [
+    ...(config === "package.json" ? [] : [config]),
+    ...inside.flatMap((path) => (path === "" ? PACK_PARTS : path)),
+  ];
 }
 
 export interface Inputs {

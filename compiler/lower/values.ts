@@ -1,7 +1,11 @@
 /** The small notations of a pack: lists, globs, command prefixes and times. */
-import type { Report } from "../diagnostics/report.ts";
+
+import type { Report, Where } from "../diagnostics/report.ts";
+import { LIMITS } from "../limits.ts";
 import type { Texts } from "../load/shapes.ts";
-import type { Spot } from "../load/source.ts";
+
+/** Where each item of a list stands. */
+type Listed = { at(index: number): Where };
 
 /** For prose, in which a comma separates nothing. */
 export function listOf(given: Texts | undefined): string[] {
@@ -14,7 +18,7 @@ export function itemsOf(given: Texts | undefined): string[] {
   return listOf(items).filter(Boolean);
 }
 
-export function globsOf(given: Texts | undefined, spot: Spot, report: Report): string[] {
+export function globsOf(given: Texts | undefined, spot: Listed, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     const glob = written
       .normalize("NFC")
@@ -23,11 +27,20 @@ export function globsOf(given: Texts | undefined, spot: Spot, report: Report): s
       .replace(/\/$/, "/**");
     if (/^!?(?:\/|~\/|[a-z]:\/|$)/i.test(glob) || glob.split("/").includes(".."))
       report.add("glob-invalid", spot.at(index), { glob: written });
+    const alternatives = (glob.match(/\{[^{}]*/g) ?? []).reduce(
+      (count, part) => count * (part.includes("..") ? 64 : part.split(",").length),
+      1,
+    );
+    if (glob.length > LIMITS.globChars || alternatives > LIMITS.globAlternatives)
+      report.add("limit-exceeded", spot.at(index), {
+        what: "The glob",
+        limit: `${LIMITS.globChars} characters and ${LIMITS.globAlternatives} alternatives`,
+      });
     return glob === "." ? "**" : glob;
   });
 }
 
-export function prefixesOf(given: Texts | undefined, spot: Spot, report: Report): string[] {
+export function prefixesOf(given: Texts | undefined, spot: Listed, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     // `git push:*` and `git push *` are how hosts spell a prefix.
     const prefix = written

@@ -3,6 +3,7 @@ import { flattenSteps, type Step } from "../../runtime-shim/policy.ts";
 import { messageOf } from "../../runtime-shim/refusal.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { PackWorkflow, Trigger } from "../ir.ts";
+import { LIMITS } from "../limits.ts";
 import type { Document } from "../load/pack.ts";
 import type { RawWorkflow } from "../load/shapes.ts";
 import type { Spot } from "../load/source.ts";
@@ -61,7 +62,14 @@ export function lowerWorkflow(
 ): PackWorkflow {
   const { scope } = context;
   const { description = "", level = DEFAULT_LEVEL, input = {}, triggers = [] } = value;
-  const steps = lowerSteps(value.steps ?? {}, spot.at("steps"), context);
+  const lowered = lowerSteps(value.steps ?? {}, spot.at("steps"), context);
+  const isTooLong = flattenSteps(lowered).length > LIMITS.workflowSteps;
+  if (isTooLong)
+    scope.report.add("limit-exceeded", spot.key("steps"), {
+      what: "The workflow",
+      limit: `${LIMITS.workflowSteps} steps`,
+    });
+  const steps = isTooLong ? [] : lowered;
   spreadAttempts(steps, (step) => scope.spotOf(step).has("attempts"));
   for (const [index, trigger] of triggers.entries()) checkTrigger(trigger, spot.at("triggers", index), scope.report);
   return scope.remember({ name, description: description.trim(), level, input, steps, triggers }, spot);

@@ -1,14 +1,16 @@
 /** Compares what a build wants with the disk and the manifest. It changes nothing: `--check` stops here. */
+
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessMissing } from "../../runtime-shim/disk.ts";
 import { contains, followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
 import { own } from "../../runtime-shim/policy.ts";
-import { ancestors, HOME } from "../../runtime-shim/project.ts";
+import { ancestors } from "../../runtime-shim/project.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import type { OwnedOutput } from "../emit/emit.ts";
 import { positionIn } from "../load/source.ts";
 import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";
+import { type Adopted, backupName, readAdopted } from "./adopted.ts";
 import {
   contentHash,
   emptyManifest,
@@ -54,10 +56,12 @@ class Planner {
   private readonly claimed = new Map<string, { path: string; hash: string }>();
   private readonly request: PlanRequest;
   private readonly report: Report;
+  private readonly adopted: Adopted;
 
   constructor(request: PlanRequest, report: Report) {
     this.request = request;
     this.report = report;
+    this.adopted = readAdopted(request.root, report);
   }
 
   /** Where a path really is and what it holds, or nothing if it may not be written. */
@@ -86,11 +90,12 @@ class Planner {
 
   /** With `--force` the file is saved first. Without it, `complain` stops the build. */
   private displace(path: string, bytes: Buffer, complain: () => void): void {
-    if (!this.request.force) {
-      complain();
-      return;
-    }
-    const name = `${HOME}/backups/${path}.${contentHash(bytes).slice(0, 8)}`;
+    if (this.request.force) this.backUp(path, bytes);
+    else complain();
+  }
+
+  private backUp(path: string, bytes: Buffer): void {
+    const name = backupName(path, contentHash(bytes));
     const real = this.inspect(name)?.real;
     if (real) this.backups.push({ path: name, real, action: "create", content: bytes, mode: 0o600 });
   }
@@ -136,7 +141,11 @@ class Planner {
         real: linked,
       };
     }
-    if (bytes && ![hash, known?.hash].includes(contentHash(bytes))) {
+    const present = bytes && contentHash(bytes);
+    const original = own(this.adopted, path)?.hash;
+    if (bytes && !known && present === original) {
+      this.backUp(path, bytes);
+    } else if (bytes && ![hash, known?.hash].includes(present)) {
       this.displace(path, bytes, () => this.report.add(known ? "output-edited" : "output-foreign", path, {}));
     }
     const lostExecute = output?.executable && process.platform !== "win32" && bytes && !((place.mode ?? 0) & 0o100);
@@ -208,6 +217,28 @@ class Planner {
     this.change({ path, real, mode, content: text === undefined ? undefined : Buffer.from(text, "latin1") }, bytes);
   }
 
+  /** An imported file that the build writes under another name would otherwise be there twice. */
+  planAdopted(built: Manifest): void {
+    const { outputs } = this.request;
+    const owners = new Set(outputs.map(({ owner }) => owner));
+    for (const [path, { target, hash }] of Object.entries(this.adopted)) {
+      const place = own(built.files, path) ? undefined : this.inspect(path);
+      const saved = place && outputs.length === 0 ? this.inspect(backupName(path, hash))?.bytes : undefined;
+      const isVacant = place && (!place.bytes || this.changes.some((change) => change.path === path));
+      if (saved && isVacant) this.changes.push({ path, real: place.real, action: "create", content: saved });
+      if (
+        !place?.bytes ||
+        isVacant ||
+        !owners.has(target) ||
+        contentHash(place.bytes) !== hash ||
+        this.claimed.has(place.real)
+      )
+        continue;
+      this.backUp(path, place.bytes);
+      this.change({ path, real: place.real }, place.bytes);
+    }
+  }
+
   planManifest(path: string, manifest: Manifest): void {
     const place = this.inspect(path);
     if (place)
@@ -243,6 +274,7 @@ export function planChanges(request: PlanRequest, report: Report): Change[] {
     planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
   for (const path of Object.keys(committed.before.files))
     if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
+  planner.planAdopted(committed.after);
   for (const { name, after } of [local, committed]) planner.planManifest(name, after);
   return [...new Map(planner.backups.map((backup) => [backup.path, backup])).values(), ...planner.changes];
 }

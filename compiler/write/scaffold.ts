@@ -2,7 +2,9 @@ import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { listFolder } from "../../runtime-shim/disk.ts";
+import { followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
+import { schemaFiles, withSchemaLine } from "../emit/schemas.ts";
 import { CONFIG_FILE, configFilesIn } from "../load/config.ts";
 import type { FileOutput } from "../target.ts";
 import { applyChanges } from "./writer.ts";
@@ -10,7 +12,13 @@ import { applyChanges } from "./writer.ts";
 export const PACK_FOLDER = "team";
 
 /** Starts a project: a pack, whose `files` are relative to its folder, and a config. From then on they are the user's. */
-export function scaffold(cwd: string, files: FileOutput[], targets: string[], report: Report): string[] {
+export function scaffold(
+  cwd: string,
+  files: FileOutput[],
+  targets: string[],
+  report: Report,
+  more: FileOutput[] = [],
+): string[] {
   const root = realpathSync(cwd);
   const folder = lstatSync(join(root, PACK_FOLDER), { throwIfNoEntry: false });
   const isTaken = folder && (!folder.isDirectory() || listFolder(join(root, PACK_FOLDER)).length > 0);
@@ -18,10 +26,19 @@ export function scaffold(cwd: string, files: FileOutput[], targets: string[], re
     report.add("scaffold-exists", name, {});
   if (report.failed) return [];
   const config = { path: CONFIG_FILE, content: stringify({ pack: `./${PACK_FOLDER}`, targets }) };
-  const outputs: FileOutput[] = [...files.map((file) => ({ ...file, path: `${PACK_FOLDER}/${file.path}` })), config];
+  const inPack = files.map((file) => ({ ...file, path: `${PACK_FOLDER}/${file.path}` }));
+  const outputs = [...[...inPack, config].map(withSchemaLine), ...schemaFiles(), ...more];
+  const outside = outputs.find(({ path }) => relativeInside(root, followLinks(join(root, path))) === undefined);
+  if (outside) report.add("output-blocked", outside.path, { problem: "the path leads outside the project" });
+  if (outside) return [];
   applyChanges(
     root,
-    outputs.map(({ path, content }) => ({ path, content, real: join(root, path) })),
+    outputs.map(({ path, content, executable }) => ({
+      path,
+      content,
+      real: join(root, path),
+      mode: executable ? 0o755 : undefined,
+    })),
   );
   return outputs.map(({ path }) => path);
 }

@@ -4,6 +4,7 @@ import { hasTool } from "../../runtime-shim/policy.ts";
 import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
+import { importer } from "./importer.ts";
 import { isClaudeModel } from "./tools.ts";
 
 const MAX_DEPTH = 3;
@@ -52,6 +53,11 @@ export const claudeCode: Host = {
     if (!role || role.name === ir.lead) return "shim";
     return kind === "tools" || (kind === "delegates" && role.delegates.length === 0) ? "host" : "shim";
   },
+  importer,
+  builtInCommands:
+    "add-dir agents bug clear compact config context cost doctor exit export help hooks init login logout mcp memory model permissions plan plugin resume review rewind security-review status usage vim".split(
+      " ",
+    ),
   emit,
   driver,
 };

@@ -2,7 +2,8 @@ import { isLike, vetting } from "../shared/fields.ts";
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit, HOOKS } from "./emit.ts";
-import { requirements } from "./trust.ts";
+import { importer } from "./importer.ts";
+import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?!(?:haiku|sonnet|opus|fable|inherit)$|claude|gemini)\S+$/);
 
@@ -21,6 +22,8 @@ export const codex: Host = {
   mode: () => ({ mode: "native-tree", reason: "agents nest on the default models" }),
   enforcer: () => "shim",
   requirements,
+  importer,
+  caps: { brief: INSTRUCTIONS_BYTES },
   emit,
   driver,
 };

@@ -1,5 +1,6 @@
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
 import { type Driver, patchFor } from "../shared/driver.ts";
+import { agentName } from "./names.ts";
 
 export const driver: Driver = {
   program: "copilot",
@@ -36,5 +37,6 @@ export const driver: Driver = {
         return { name: `${SERVER_NAME}-${move.name}`, input: move.args };
     }
   },
-  offersAgent: (request, name) => /"agent_type":\{[^[]*\[[^\]]*\]/.exec(request)?.[0].includes(`"${name}"`) ?? false,
+  offersAgent: (request, name) =>
+    /"agent_type":\{[^[]*\[[^\]]*\]/.exec(request)?.[0].includes(`"${agentName(name)}"`) ?? false,
 };

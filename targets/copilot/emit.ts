@@ -1,10 +1,12 @@
 import { frontMatter, GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { rulesText } from "../../compiler/emit/rules.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, PROJECT_MCP, REASON } from "../shared/hooks.ts";
-import { inlineRule, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { agentName } from "./names.ts";
 
 export const HOOKS = ".github/hooks/rolepack.json";
 const TARGET = "copilot";
@@ -23,14 +25,14 @@ function nativeTools(tool: string): string[] {
 function agentFile(ir: Ir, role: Role): FileOutput {
   const delegating = role.delegates.length > 0 ? ["agent"] : [];
   const fields = {
-    name: ir.prefix + role.name,
+    name: agentName(ir.prefix + role.name),
     description: summaryOf(role),
     tools: role.tools && [...[...role.tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...delegating],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };
   // A custom agent is given none of the project's instructions.
-  const prompt = rolePrompt(ir, role) + ir.rules.map(inlineRule).join("");
+  const prompt = rolePrompt(ir, role) + rulesText(ir);
   return { path: `.github/agents/${fields.name}.agent.md`, content: frontMatter(fields, GENERATED) + prompt };
 }
 

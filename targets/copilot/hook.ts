@@ -1,5 +1,7 @@
 /** Copilot CLI's hook payloads in, its answers out. It also runs Claude Code's hooks, in a dialect of its own. */
+
 import * as shim from "../../runtime-shim/index.ts";
+import { agentName, roleName } from "./names.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -47,7 +49,7 @@ function actionOf({ policy }: shim.Project, payload: Payload): shim.Action {
   if (DELEGATES.includes(tool))
     return {
       kind: "delegate",
-      role: shim.roleAskedFor(policy, shim.textField(input, "agent_type")),
+      role: shim.roleAskedFor(policy, roleName(shim.textField(input, "agent_type"))),
       prompt: String(input.prompt ?? ""),
     };
   if (tool === "write_agent") return { kind: "delegate", prompt: "" };
@@ -79,9 +81,15 @@ function beforeTool(visit: shim.Visit, payload: Payload, id: string | undefined)
   if (action.kind !== "delegate") return undefined;
   // A grandchild is told only its parent's id.
   if (actor.instance) new shim.Notes(project, HOST).set(actor.instance, actor.conversation as string);
-  return prompt || model
-    ? { modifiedArgs: { ...input, ...(prompt && { prompt }), ...(model && { model }) } }
-    : undefined;
+  if (!action.role || action.role.startsWith("host:")) return undefined;
+  return {
+    modifiedArgs: {
+      ...input,
+      agent_type: agentName(project.policy.prefix + action.role),
+      ...(prompt && { prompt }),
+      ...(model && { model }),
+    },
+  };
 }
 
 function afterTool(visit: shim.Visit, payload: Payload): string | undefined {
@@ -116,7 +124,7 @@ function answer(root: string, event: string, payload: Payload, id?: string): Fie
       : `${HOST}:${shim.textField(payload, "sessionId")}`;
     const visit = {
       project,
-      actor: shim.agentNamed(project.policy, conversation, agentType, agentId),
+      actor: shim.agentNamed(project.policy, conversation, roleName(agentType ?? ""), agentId),
       cwd: payload.cwd || project.root,
       host: HOST,
     };

@@ -7,6 +7,7 @@ import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { type Here, type Host, type Requirement, readSettings } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
+import { importer } from "./importer.ts";
 
 const MAX_DEPTH = 4;
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
@@ -56,8 +57,7 @@ export const copilot: Host = {
     hookSettings: [HOOKS, ...PROJECT_SETTINGS, ".copilot/config.json", ".copilot/settings.json"],
     programs: ["copilot"],
   },
-  // A built-in agent wins over a project's agent of the same name.
-  reservedNames: ["explore", "task", "general-purpose", "code-review", "research", "security-review", "rubber-duck"],
+
   acceptsModel,
   vetField: vetting(["tools", "mcp-servers", "hooks"], {
     model: acceptsModel,
@@ -67,6 +67,12 @@ export const copilot: Host = {
   mode: (ir) => modeWithin(ir, MAX_DEPTH),
   enforcer: (kind, ir, role) => (kind === "tools" && role?.name !== ir.lead ? "host" : "shim"),
   requirements,
+  importer,
+  builtInCommands:
+    "agent clear compact context cwd delegate diff exit feedback help init login logout mcp model plan research resume review session share skills usage".split(
+      " ",
+    ),
+  caps: { role: 30_000 },
   emit,
   driver,
 };

@@ -3,6 +3,7 @@ import { modeWithin } from "../../compiler/emit/team.ts";
 import { type Host, ownCommandIn, readSettings } from "../shared/host.ts";
 import { enforcerWithoutCaller } from "../shared/unnamed.ts";
 import { emit, HOOKS } from "./emit.ts";
+import { importer } from "./importer.ts";
 
 const MAX_DEPTH = 2;
 
@@ -44,5 +45,6 @@ export const cursor: Host = {
         : { tool_name: "Write", tool_input: { file_path: move.path } }),
     }),
   },
+  importer,
   emit,
 };

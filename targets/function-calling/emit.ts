@@ -1,4 +1,5 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { inlineRule } from "../../compiler/emit/rules.ts";
 import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Output } from "../../compiler/target.ts";
@@ -6,7 +7,7 @@ import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import * as templates from "../../templates/index.ts";
-import { inlineRule, rolePrompt } from "../shared/prose.ts";
+import { rolePrompt } from "../shared/prose.ts";
 
 const TARGET = "function-calling";
 const FOLDER = `${HOME}/${TARGET}`;

@@ -3,6 +3,7 @@ import { isLike, isNumber, vetting } from "../shared/fields.ts";
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, SETTINGS } from "./emit.ts";
+import { importer } from "./importer.ts";
 import { requirements } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
@@ -25,6 +26,11 @@ export const geminiCli: Host = {
   enforcer: (kind, ir, role) =>
     role && role.name !== ir.lead && (kind === "tools" || kind === "delegates") ? "host" : "shim",
   requirements,
+  importer,
+  builtInCommands:
+    "about agents auth bug chat clear compress copy directory docs editor extensions help hooks ide init mcp memory model plan privacy quit restore resume settings skills stats theme tools vim".split(
+      " ",
+    ),
   emit,
   driver,
 };

@@ -1,6 +1,8 @@
 /** Only a profile has an identity in Hermes, so each role is one, and roles hand work over through Kanban. */
+
 import { stringify } from "yaml";
 import { GENERATED } from "../../compiler/emit/formats.ts";
+import { rulesText } from "../../compiler/emit/rules.ts";
 import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
@@ -9,7 +11,7 @@ import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
-import { commandSkill, inlineRule, oneLine, rolePrompt } from "../shared/prose.ts";
+import { commandSkill, oneLine, rolePrompt } from "../shared/prose.ts";
 
 export const FOLDER = `${HOME}/hermes`;
 const TARGET = "hermes";
@@ -48,8 +50,7 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
 export function profileFiles(ir: Ir, role: Role): FileOutput[] {
   const isLead = role.name === ir.lead;
   // No HTML comment marks these as generated: the host's scanner may drop a file that has one.
-  const soul =
-    (isLead || role.delegates.length > 0 ? KANBAN : "") + rolePrompt(ir, role) + ir.rules.map(inlineRule).join("");
+  const soul = (isLead || role.delegates.length > 0 ? KANBAN : "") + rolePrompt(ir, role) + rulesText(ir);
   return [
     { path: "SOUL.md", content: soul },
     ...skillsOf(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),

@@ -55,6 +55,7 @@ export const hermes: Host = {
   enforcer: () => "shim",
   requirements,
   install,
+  caps: { role: 20_000 },
   replay: {
     reason: "rolepack has no driver for Hermes",
     command: (root, agent) =>

@@ -1,11 +1,12 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { rulesText } from "../../compiler/emit/rules.ts";
 import { depthOf, modelOf, skillFiles, skillsOf, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import * as templates from "../../templates/index.ts";
-import { inlineRule, NOTICE, rolePrompt } from "../shared/prose.ts";
+import { NOTICE, rolePrompt } from "../shared/prose.ts";
 
 export const MAX_DEPTH = 5;
 const TARGET = "openclaw";
@@ -43,7 +44,7 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
   const id = ir.prefix + role.name;
   const workspace = `${FOLDER}/workspaces/${id}`;
   // A spawned agent is given its AGENTS.md and no other file.
-  const prompt = `${NOTICE}${rolePrompt(ir, role)}${ir.rules.map(inlineRule).join("")}`;
+  const prompt = `${NOTICE}${rolePrompt(ir, role)}${rulesText(ir)}`;
   const cap = prompt.length + 1000;
   const entry = {
     name: role.title ?? id,

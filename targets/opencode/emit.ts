@@ -11,7 +11,7 @@ export const CONFIG = ".opencode/opencode.json";
 const TARGET = "opencode";
 const BRIEF = `${HOME}/${TARGET}/team.md`;
 /** A rule that matches every tool, under a key that no user writes. The plugin takes it out once it has loaded. */
-const LOCK = "**?";
+export const LOCK = "**?";
 const LOCKED =
   "If you have no tools at all, rolepack's plugin did not load. Tell the user to run `rolepack doctor`.\n\n";
 

@@ -2,6 +2,7 @@ import { isFlag, isLike, isNumber, VENDOR_AND_MODEL, vetting } from "../shared/f
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit } from "./emit.ts";
+import { importer } from "./importer.ts";
 
 const acceptsModel = isLike(VENDOR_AND_MODEL);
 
@@ -26,6 +27,11 @@ export const opencode: Host = {
   // Its own rules know no MCP server, and a human's mention of an agent gets past them.
   enforcer: () => "shim",
   requirements: () => [],
+  importer,
+  builtInCommands:
+    "compact connect details editor exit export help init models new redo review sessions share themes undo unshare".split(
+      " ",
+    ),
   emit,
   driver,
 };

@@ -1,7 +1,9 @@
 /** The generated texts that several hosts share. */
+
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { rulesText } from "../../compiler/emit/rules.ts";
 import { leadOf, skillFiles, skillsOf } from "../../compiler/emit/team.ts";
-import type { Ir, Role, Rule } from "../../compiler/ir.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
 import type { Fields, Workflow } from "../../runtime-shim/policy.ts";
 import * as templates from "../../templates/index.ts";
@@ -65,16 +67,11 @@ export function rolePrompt(ir: Ir, role: Role): string {
   );
 }
 
-/** A rule for a host that has no rule files. */
-export function inlineRule({ name, globs, body }: Rule): string {
-  return `\n\n## Rule: ${name}${globs.length > 0 ? ` (for ${globs.map((glob) => `\`${glob}\``).join(", ")})` : ""}\n\n${body}`;
-}
-
 /** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */
 export function sharedBrief(ir: Ir): string {
   const gated = Object.values(ir.governance.gates).flatMap((gate) => Object.values(gate).flat());
   const byHand = ir.targets.includes("generic") && templates.commandLine({ lead: ir.lead, gates: quoted(gated, "") });
-  return [teamBrief(ir), ...(byHand ? ["\n\n", byHand] : []), ...ir.rules.map(inlineRule)].join("");
+  return [teamBrief(ir), ...(byHand ? ["\n\n", byHand] : []), rulesText(ir)].join("");
 }
 
 /** For a host in which no hook can tell a typed command from a model's text, so the agent is asked to open the task. */

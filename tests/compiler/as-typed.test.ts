@@ -53,6 +53,7 @@ test.each([
 
 test.each([
   "tool: read",
+  '"tool": read',
   "Tools: read",
   "  tools: read",
   "tools [read]",

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MESSAGES } from "../../compiler/diagnostics/messages.ts";
-import { build, compile, formatDiagnostic, importFolder, init } from "../../index.ts";
+import { LINT_RULES, MESSAGES } from "../../compiler/diagnostics/messages.ts";
+import { build, compile, formatDiagnostic, importFolder, init, lint } from "../../index.ts";
 import { BIN, FIXTURES, Project, run } from "../support/project.ts";
 
 const CASES = join(FIXTURES, "diagnostics");
@@ -13,7 +13,7 @@ test.each(folders)("%s", async (code) => {
   const project = new Project("minimal");
   cpSync(join(CASES, code), project.root, { recursive: true });
   const before = project.tree();
-  const { diagnostics } = build(project.root);
+  const { diagnostics } = LINT_RULES.includes(code) ? await lint(project.root) : build(project.root);
   expect(new Set(diagnostics.map((each) => each.code))).toEqual(new Set([code]));
   await expect(`${diagnostics.map(formatDiagnostic).join("\n\n")}\n`).toMatchFileSnapshot(
     join(CASES, code, "expected.txt"),
@@ -40,6 +40,16 @@ const PROVOKED = {
     const project = new Project("minimal", { "home/.openclaw/openclaw.json": "{" }).build("--target", "openclaw");
     return run(BIN, ["install", "openclaw", "--json"], project.root, { HOME: project.path("home") });
   },
+  // Neither is kept as a file: one is large, and the other would alarm a secret scanner.
+  "size-over-cap": () =>
+    compile(
+      new Project("minimal", {
+        "rolepack.config.yaml": "pack: ./team\ntargets: [copilot]\n",
+        "team/roles/writer.md": agent("") + "word ".repeat(7000),
+      }).root,
+    ),
+  "secret-pasted": () =>
+    lint(new Project("minimal", { "team/roles/writer.md": `${agent("")}ghp_${"aB3".repeat(12)}` }).root),
   "scaffold-exists": () => init(new Project("minimal").root),
   "import-empty": () => imported({ "in/README.md": "Nothing here." }),
   "import-skipped": () => imported({ "in/a.md": agent(""), "in/b.md": "Notes." }),
@@ -47,8 +57,8 @@ const PROVOKED = {
   "import-dropped": () => imported({ "in/a.md": agent("tools: Read, Teleport\n") }),
 };
 
-test.each(Object.entries(PROVOKED))("%s", (code, provoke) => {
-  expect(new Set(provoke().diagnostics.map((each) => each.code))).toEqual(new Set([code]));
+test.each(Object.entries(PROVOKED))("%s", async (code, provoke) => {
+  expect(new Set((await provoke()).diagnostics.map((each) => each.code))).toEqual(new Set([code]));
 });
 
 test("every code has a case", () => {

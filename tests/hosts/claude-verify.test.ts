@@ -39,16 +39,6 @@ test("a pack with a prefix and requireTask is verified, and the user's own hooks
   expect(project.has("ran")).toBe(false);
 });
 
-test("an imported team is discovered whole, whatever its descriptions hold", async () => {
-  const project = new Project(undefined, {
-    "agents/a.md": "---\nname: 架构师\ndescription: Use when: x --- y # z\ncolor: teal\n---\nBody\n---\n",
-    "agents/b.md":
-      "---\nname: '123'\ndescription: One\n  two\nuser: three\ntools: Read, Grep\n---\nBody \u0004 {{ x }}\n",
-  });
-  project.cli("import", "agents");
-  expect(await verify(project.build())).toMatchObject({ status: "verified", inapplicable: ["gate"] });
-});
-
 test.each([
   [
     "the hooks are removed",

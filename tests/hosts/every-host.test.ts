@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { pending, phases } from "../support/project.ts";
+import { Project, pending, phases } from "../support/project.ts";
 import { Conversation, call, lineIn, REAL_HOSTS, refused, shell, shipProject, verify } from "./hosts.ts";
 
 /** What makes each host ask the shim. */
@@ -10,6 +10,7 @@ const HOOK_FILES = {
   "gemini-cli": [".gemini/settings.json"],
   copilot: [".github/hooks/rolepack.json"],
   openclaw: [".rolepack/openclaw/plugin/index.mjs"],
+  "function-calling": [".rolepack/parts/function-calling.cjs"],
 };
 
 describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
@@ -24,12 +25,13 @@ describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
     expect(receipt).toMatchObject({ status: "failed", exit: 1, failed: ["forbidden-write"] });
   });
 
-  test.runIf(HOOK_FILES[target])("fails a build whose hooks were removed", async () => {
+  test("fails a build whose hooks were removed", async () => {
     const project = shipProject();
     for (const path of HOOK_FILES[target]) project.remove(path);
     const receipt = await verify(project, target);
     expect(receipt).toMatchObject({ status: "failed", exit: 1 });
-    expect(receipt.failed).toContain("broken-shim");
+    // A loop has no hooks to lose: without its adapter, it is refused everything.
+    expect(receipt.failed).toContain(target === "function-calling" ? "allowed-delegation" : "broken-shim");
   });
 
   test("runs ship to its end, judges each call once, and uses an approval once", async () => {
@@ -94,4 +96,20 @@ describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
     ]);
     expect(project.git("status", "--porcelain")).toBe("?? plans/\n?? src/\n");
   });
+});
+
+test.each(REAL_HOSTS)("%s discovers every role of a large imported team", async (target) => {
+  const fields = [
+    "tools: Read, Grep, Bash, some-tool\nmodel: sonnet\ncolor: teal",
+    "tools: []",
+    "tools: mcp__a-b__c, WebFetch",
+    "emoji: 🧪",
+  ];
+  const agents = Array.from({ length: 160 }, (_each, n) => [
+    `agents/${n % 7}/a${n}.md`,
+    `---\nname: ${["架构师", "Dot.NET 4.8", "123"][n] ?? `Agent ${n}`}\ndescription: Use when: ${n} --- [x] # y \${HOME} {file:x}\n${fields[n % 4]}\n---\nBody \u0004 ${"'".repeat(3)} \${name} {{ x }}\n---\n`,
+  ]);
+  const project = new Project(undefined, Object.fromEntries(agents));
+  project.cli("import", "agents", "--target", target);
+  expect(await verify(project.build(), target)).toMatchObject({ status: "verified" });
 });

@@ -211,6 +211,23 @@ describe("gemini-cli", () => {
 });
 
 describe("copilot", () => {
+  test("a role with the name of a built-in agent is the one that starts", async () => {
+    const chat = new Conversation(
+      shipProject("project", {
+        "team/roles/research.md": "---\ndescription: Ours.\nwrites: [notes/**]\n---\nOur own researcher.\n",
+      }),
+      "copilot",
+    );
+    let heard = "";
+    await chat.say("go", function* () {
+      yield chat.start("research", function* ({ raw }) {
+        heard = raw;
+        refused(yield chat.write("src/a.js"), "write-limit");
+      });
+    });
+    expect(heard.includes("Our own researcher.")).toBe(true);
+  });
+
   test("a project built only for Claude Code is judged through that host's hooks, each call once", async () => {
     const project = shipProject()
       .edit("rolepack.config.yaml", /\[.*\]/, "[claude-code]")

@@ -10,7 +10,7 @@ describe("branches and loops", () => {
     [79, { high: "skipped", low: "ready" }],
     [80, { high: "ready", low: "waiting" }],
   ])("a score of %i takes its branch, with integer arithmetic", (value, expected) => {
-    const gate = JSON.parse('{ "if": "steps.rate.score + 1 > 80", "then": "high", "else": "low" }');
+    const gate = { if: "steps.rate.score + 1 > 80", then: "high", else: "low" };
     const { team, work } = running({ rate: score, gate, high: { ...write, next: "end" }, low: write });
     work("checker", "rate", { output: { score: value } });
     expect(team.phases).toMatchObject(expected);

@@ -34,9 +34,15 @@ test("each folder imports only those that the layout allows", () => {
   ).toEqual([]);
 });
 
-test("a host's hook imports nothing but the shim", () => {
+test("a host's hook imports nothing but the shim, and its host's table of names", () => {
   expect(
-    offending(({ file, to }) => file.endsWith("/hook.ts") && to !== "runtime-shim/index.ts" && !to.startsWith("node:")),
+    offending(
+      ({ file, to }) =>
+        file.endsWith("/hook.ts") &&
+        to !== "runtime-shim/index.ts" &&
+        !to.startsWith("node:") &&
+        !to.endsWith("/names.ts"),
+    ),
   ).toEqual([]);
 });
 

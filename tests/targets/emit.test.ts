@@ -10,7 +10,7 @@ import { ALL_TARGETS, FIXTURES, Project } from "../support/project.ts";
 const EXPECTED = join(FIXTURES, "ship-built");
 /** The bundled shim, what hashes it, roles that show nothing new, and long lists of tools that `function-calling.test.ts` checks. */
 const NOT_COMPARED =
-  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|shim|NOTICES|manifest|local|(?:hermes|generic\/roles|openclaw\/workspaces)\/(?!lead|planner|\.)|function-calling\/(?:openai-r|anth|gem)))/;
+  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|schemas|shim|NOTICES|manifest|local|(?:hermes|generic\/roles|openclaw\/workspaces)\/(?!lead|planner|\.)|function-calling\/(?:openai-r|anth|gem)))/;
 
 test("the reference project builds to the committed files", async () => {
   const project = new Project("ship", ALL_TARGETS).build();
@@ -136,4 +136,11 @@ test("a colour or a model that would void an agent is not passed on", () => {
   expect(
     Object.entries(project.tree()).filter(([path, text]) => !/^team|parts\//.test(path) && /teal|sonnet/.test(text)),
   ).toEqual([]);
+});
+
+test("long rules for certain files are pointed to, so that they do not push the brief past a host's cap", () => {
+  const body = "A line of a long rule.\n".repeat(2000);
+  const project = new Project("ship", { ...ALL_TARGETS, "team/rules/long.md": `---\nglobs: "*.py"\n---\n${body}` });
+  expect(project.cli("build").diagnostics).toEqual([]);
+  expect(project.read(/`(\S+long\.md)`, for `\*\.py`/.exec(project.read("AGENTS.md"))[1])).toContain(body);
 });

@@ -1,11 +1,11 @@
 /** Where the workflow goes when a step ends: onward, past skipped steps, or back. */
+
 import type { Draft } from "../draft.ts";
 import { descendantsOf, findStep, isFinished, lineageOf, membersOf, reviewedBy } from "../queries.ts";
 import type { StepResult, StepRun, Task } from "../state.ts";
+import { END } from "../views/graph.ts";
 import { continueWhile, enter } from "./enter.ts";
 import { escalate, voidRequestsOf } from "./requests.ts";
-
-const END = "end";
 
 /** The step itself or its container, whichever stands in its workflow's running order. */
 function anchorOf(task: Task, step: StepRun): StepRun {

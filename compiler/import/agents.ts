@@ -1,0 +1,165 @@
+/** From one agent file to a role. */
+import { dirname, join } from "node:path";
+import { readText } from "../../runtime-shim/disk.ts";
+import { type JsonObject, own, type Policy } from "../../runtime-shim/policy.ts";
+import { ancestors, HOME } from "../../runtime-shim/project.ts";
+import { Report } from "../diagnostics/report.ts";
+import type { Role } from "../ir.ts";
+import { globsOf, itemsOf, prefixesOf } from "../lower/values.ts";
+import type { Target } from "../target.ts";
+import { type Imported, textIn } from "./documents.ts";
+import { type Drop, type Limits, namesIn, narrowest } from "./limits.ts";
+import type { Source } from "./sources.ts";
+
+export interface Agent extends Limits {
+  document: Imported;
+  name: string;
+  title?: string;
+  description: string;
+  aliases: string[];
+  isMain: boolean;
+  manager?: string;
+  skills: string[];
+  targets?: Record<string, JsonObject>;
+  body: string;
+}
+
+/** The author meant a limit, even where the host would have ignored the key. */
+const SPELLINGS: [string, RegExp][] = [
+  ["tools", /^(?:allowed[-_]?)?tools?$/i],
+  ["disallowedTools", /^(?:disallowed|denied)[-_]?tools?$/i],
+  ["readonly", /^read[-_]?only$/i],
+  ["name", /^name$/i],
+  ["description", /^description$/i],
+];
+/** The keys of OPC Team's roles, which no host has. */
+const TEAM_KEYS = ["agent_id", "role", "sort_order", "agent_type", "parent_agent_id", "capabilities", "aliases"];
+const PREAMBLE =
+  /^You are `[^`]+` in a team that rolepack runs\. Your limits: (.*)\nIf your prompt .*\n.*\n(?:Your skills: (.*)\n)?\n/;
+const STATED = {
+  tools: "Tools",
+  writes: "Write only to",
+  commands: "Commands that change anything",
+  delegates: "Agents you may start",
+};
+
+function isRecord(value: unknown): boolean {
+  return value !== null && typeof value === "object" && !Array.isArray(value);
+}
+
+function respelt(fields: JsonObject): JsonObject {
+  const entries = Object.entries(fields).map(
+    ([key, value]) => [SPELLINGS.find(([, like]) => like.test(key))?.[0] ?? key, value] as const,
+  );
+  // Of two lists of tools, the shorter is kept.
+  return Object.fromEntries(
+    entries.toSorted(([key, a], [other, b]) =>
+      key === "tools" && other === "tools" ? namesIn(b).length - namesIn(a).length : 0,
+    ),
+  );
+}
+
+function quotedIn(text: string | undefined): string[] {
+  return [...(text ?? "").matchAll(/`([^`]+)`/g)].map(([, item]) => item as string);
+}
+
+/** Most hosts' files cannot hold all of a role's limits. A build states them in the prompt, and in its policy. */
+function builtLimits(path: string, name: string, stated: string): Limits[] {
+  const inPrompt = Object.entries(STATED).flatMap(([key, label]) => {
+    const list = new RegExp(`(?:^| )${label}: (none|(?:\`[^\`]+\`(?:, )?)+)\\.`).exec(stated)?.[1];
+    return list ? [[key, quotedIn(list)]] : [];
+  });
+  const text = [...ancestors(dirname(path))].reduce<string | undefined>(
+    (found, folder) => found ?? readText(join(folder, HOME, "policy.json")),
+    undefined,
+  );
+  const policy = text === undefined ? undefined : (JSON.parse(text) as Policy);
+  const role = policy && own(policy.roles, name.slice(policy.prefix.length));
+  return [
+    Object.fromEntries(inPrompt),
+    role ? { ...role, delegates: role.delegates.map((each) => policy.prefix + each) } : {},
+  ];
+}
+
+/** Leaves out each glob and prefix that a pack would not accept. */
+function sayable(limits: Limits, drop: Drop): Limits {
+  const accepted = (items: string[] | undefined, check: typeof globsOf): string[] | undefined =>
+    items?.filter((item) => {
+      const report = new Report();
+      check([item], { at: () => "" }, report);
+      if (report.failed) drop("tools", `The pattern \`${item}\``);
+      return !report.failed;
+    });
+  return { ...limits, writes: accepted(limits.writes, globsOf), commands: accepted(limits.commands, prefixesOf) };
+}
+
+function describe(fields: JsonObject, aliases: string[]): string | undefined {
+  const description = textIn(fields.description);
+  return description && aliases.length > 0 ? `${description} (${aliases.join(", ")})` : description;
+}
+
+export function readAgent(
+  document: Imported,
+  { path, host }: Source,
+  targets: Target[],
+  report: Report,
+): Agent | undefined {
+  const fields = respelt(document.fields);
+  const drop: Drop = (key, what) => report.add("import-dropped", document.at(key), { what });
+  const recognising = targets.filter(({ importer }) => importer?.recognises(fields, path));
+  const home = host ?? recognising.at(-1) ?? (targets[0] as Target);
+  // A list of tools that no format claims is still meant as a limit.
+  const isUnclaimed =
+    "tools" in fields &&
+    !isRecord(fields.tools) &&
+    ![home, ...recognising].some(({ importer }) => importer?.listsTools);
+  const readers = [...new Set([home, ...recognising, ...(isUnclaimed ? targets.slice(0, 1) : [])])].flatMap(
+    ({ importer }) => importer ?? [],
+  );
+  const name = textIn(fields.agent_id) ?? textIn(fields.name) ?? document.stem;
+  const title = fields.agent_id ? textIn(fields.name) : name;
+  const aliases = [fields.aliases ?? [], fields.agent_id ? (fields.role ?? []) : []]
+    .flat()
+    .flatMap((each) => textIn(each) ?? []);
+  // In a host's own folder a file is an agent whatever it lacks.
+  const description =
+    describe(fields, fields.agent_id ? aliases.filter((each) => each.toLowerCase() !== name) : []) ??
+    (host && document.body.trim() ? `The agent ${name}.` : undefined);
+  if (!description)
+    return void report.add("import-skipped", document.at("description"), { reason: "it has no `description`" });
+
+  const text = home.importer?.unescape?.(document.body) ?? document.body;
+  const [preamble = "", stated = "", skills] = (document.isGenerated && PREAMBLE.exec(text)) || [];
+  const converted = readers.map((reader) => reader.convert(fields, drop));
+  const built = document.isGenerated ? builtLimits(path, name, stated) : [];
+  const limits = sayable(narrowest([...converted, ...built]), drop);
+
+  const consumed = [
+    "name",
+    "description",
+    "skills",
+    ...(fields.agent_id ? TEAM_KEYS : []),
+    ...readers.flatMap(({ keys }) => keys),
+  ];
+  const extra = Object.entries({ ...fields, ...converted[0]?.fields }).filter(([key, value]) => {
+    if (consumed.includes(key) && !converted[0]?.fields?.[key]) return false;
+    const isKept = home.vetField(key, value, limits as Role) === "passed";
+    if (!isKept) drop(key, `\`${key}\``);
+    return isKept;
+  });
+  if (fields.capabilities && fields.agent_id)
+    drop("capabilities", "`capabilities`, which names commands of another program,");
+  return {
+    ...limits,
+    document,
+    name,
+    title,
+    description,
+    aliases,
+    isMain: fields.agent_type === "main",
+    manager: textIn(fields.parent_agent_id),
+    skills: [...itemsOf([fields.skills ?? []].flat().join()), ...quotedIn(skills)],
+    targets: extra.length > 0 ? { [home.name]: Object.fromEntries(extra) } : undefined,
+    body: text.slice(preamble.length),
+  };
+}

@@ -1,0 +1,125 @@
+/** Lint rules about the team as a whole. They are cheap, so every build runs them. */
+
+import { baseOfGlob, matchesGlobs } from "../../runtime-shim/guard/globs.lazy.ts";
+import { PLACEHOLDER } from "../../runtime-shim/kernel/expressions.ts";
+import { arrowsOf, END } from "../../runtime-shim/kernel/views/graph.ts";
+import { flattenSteps, hasTool, type Workflow, type WorkStep } from "../../runtime-shim/policy.ts";
+import { namedSteps, workIn } from "../check/workflows.ts";
+import { rulesText } from "../emit/rules.ts";
+import { leadOf, workStepsOf } from "../emit/team.ts";
+import type { Ir, Role } from "../ir.ts";
+import type { Scope } from "../lower/scope.ts";
+
+/** What a build puts around a role's body or the lead's, at most. */
+const FRAME_CHARS = 2000;
+
+function checkReach(workflow: Workflow, scope: Scope): void {
+  const arrows = arrowsOf(workflow.steps);
+  const reached = new Set(workflow.steps.slice(0, 1).map(({ id }) => id));
+  for (const id of reached) for (const { from, to } of arrows) if (from === id) reached.add(to);
+  // A jump to nowhere has its own error, and hides where it was meant to lead.
+  const known = [END, ...namedSteps(workflow.steps).map(({ id }) => id)];
+  if (arrows.some(({ to }) => !known.includes(to))) return;
+  for (const step of workflow.steps)
+    if (!reached.has(step.id)) scope.report.add("step-unreachable", scope.spotOf(step), { id: step.id });
+}
+
+/** False only if no path at all could match both, as far as their fixed starts and ends show. */
+function mayOverlap(a: string, b: string): boolean {
+  if (!/[*?[{]/.test(a)) return matchesGlobs([b], a, false);
+  const [start, other] = [a, b].map((glob) => baseOfGlob(glob).replace(/(?<=.)$/, "/")) as [string, string];
+  const [end, otherEnd] = [a, /[*?[{]/.test(b) ? b : "*"].map((glob) => glob.split(/[*?\]}]/).at(-1)) as [
+    string,
+    string,
+  ];
+  return (start.startsWith(other) || other.startsWith(start)) && (end.endsWith(otherEnd) || otherEnd.endsWith(end));
+}
+
+function canProduce(role: Role, glob: string): boolean {
+  // A program that the role may run can write what the role itself cannot.
+  if (hasTool(role, "shell") && !role.writes && (role.commands?.length ?? 1) > 0) return true;
+  if (!hasTool(role, "write")) return false;
+  const pattern = glob.replace(PLACEHOLDER, "**");
+  const isTakenOut = role.writes?.some((each) => each.startsWith("!") && matchesGlobs([each.slice(1)], pattern, false));
+  return !isTakenOut && (role.writes?.some((each) => !each.startsWith("!") && mayOverlap(pattern, each)) ?? true);
+}
+
+function below(roles: Map<string, Role>, starts: string[]): Set<string> {
+  const reached = new Set(starts);
+  for (const name of reached) for (const next of roles.get(name)?.delegates ?? []) reached.add(next);
+  return reached;
+}
+
+function checkWork(step: WorkStep, workflow: Workflow, ir: Ir, roles: Map<string, Role>, scope: Scope): void {
+  const spot = scope.spotOf(step);
+  // A manager may have its reports write the file. The lead of a workflow cannot.
+  const writers = step.produces.length === 0 || step.role === ir.lead ? [step.role] : [...below(roles, [step.role])];
+  for (const [index, glob] of step.produces.entries()) {
+    const isWritable = writers.some((name) => !roles.has(name) || canProduce(roles.get(name) as Role, glob));
+    if (!isWritable) scope.report.add("produces-unwritable", spot.at("produces", index), { role: step.role, glob });
+  }
+  const managers = new Set([roles.get(step.role)?.reportsTo]);
+  for (const name of managers) managers.add(roles.get(name ?? "")?.reportsTo);
+  const reviewed = workIn(
+    namedSteps(workflow.steps).filter(({ id }) => id === step.reviews),
+    ir,
+  );
+  const author = reviewed.find(({ role, reviews }) => managers.has(role) && reviews === undefined)?.role;
+  if (author) scope.report.add("reviewer-subordinate", spot.at("role"), { role: step.role, author });
+}
+
+function checkHosts(ir: Ir, scope: Scope): void {
+  const { report } = scope;
+  const hosts = scope.targets.filter(({ name }) => ir.targets.includes(name));
+  for (const item of [...ir.workflows, ...ir.skills]) {
+    const name = ir.prefix + item.name;
+    const clashing = hosts.filter(({ builtInCommands }) => builtInCommands?.includes(name)).map(({ title }) => title);
+    if (clashing.length > 0) report.add("command-built-in", scope.spotOf(item), { name, hosts: clashing.join(", ") });
+  }
+  const rules = rulesText(ir);
+  for (const { title: host, caps } of hosts) {
+    const { role: forRole = Number.POSITIVE_INFINITY, brief = Number.POSITIVE_INFINITY } = caps ?? {};
+    const isRulesFault = rules.length + FRAME_CHARS > forRole;
+    for (const role of ir.roles.filter(({ name }) => !isRulesFault || name === ir.lead)) {
+      const size = role.body.length + rules.length + FRAME_CHARS;
+      if (size > forRole)
+        report.add("size-over-cap", scope.spotOf(role), {
+          what: "With the pack's rules, the role",
+          size,
+          unit: "characters",
+          host,
+          cap: forRole,
+        });
+    }
+    const size = Buffer.byteLength(leadOf(ir).body + rules) + FRAME_CHARS;
+    if (size > brief)
+      report.add("size-over-cap", scope.spotOf(leadOf(ir)), {
+        what: "With the pack's rules, the lead's brief",
+        size,
+        unit: "bytes",
+        host,
+        cap: brief,
+      });
+  }
+}
+
+export function lintTeam(ir: Ir, scope: Scope): void {
+  const { report } = scope;
+  const roles = new Map(ir.roles.map((role) => [role.name, role]));
+  for (const workflow of ir.workflows) {
+    checkReach(workflow, scope);
+    for (const step of flattenSteps(workflow.steps))
+      if (step.kind === "work") checkWork(step, workflow, ir, roles, scope);
+    if (workflow.level >= 3 && !workIn(workflow.steps, ir).some(({ reviews }) => reviews !== undefined))
+      report.add("review-missing", scope.spotOf(workflow).at("level"), { level: workflow.level });
+  }
+  const startable = below(roles, [ir.lead, ...workStepsOf(ir).map(({ role }) => role)]);
+  const isTreeSound = !report.diagnostics.some(({ code }) => code === "hierarchy-cycle" || code === "role-unknown");
+  for (const role of ir.roles) {
+    if (isTreeSound && !startable.has(role.name))
+      report.add("role-unstartable", scope.spotOf(role), { role: role.name });
+    if (role.writes && hasTool(role, "shell") && !role.commands)
+      report.add("writes-open-shell", scope.spotOf(role).key("writes"), { role: role.name });
+  }
+  checkHosts(ir, scope);
+}

@@ -1,0 +1,29 @@
+/** The project's own files that an import took into the pack. A build replaces them, and `clean` brings them back. */
+import { join } from "node:path";
+import { readText } from "../../runtime-shim/disk.ts";
+import { HOME } from "../../runtime-shim/project.ts";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import type { Report } from "../diagnostics/report.ts";
+import { jsonFile } from "../emit/formats.ts";
+import type { FileOutput } from "../target.ts";
+
+const RECORD = `${HOME}/imported.json`;
+
+export type Adopted = Record<string, { target: string; hash: string }>;
+
+export function adoptionRecord(files: Adopted): FileOutput[] {
+  return Object.keys(files).length > 0 ? [jsonFile(RECORD, { format: 1, files })] : [];
+}
+
+export function readAdopted(root: string, report: Report): Adopted {
+  try {
+    return { ...JSON.parse(readText(join(root, RECORD)) ?? "{}").files };
+  } catch (error) {
+    report.add("manifest-invalid", RECORD, { reason: messageOf(error) });
+    return {};
+  }
+}
+
+export function backupName(path: string, hash: string): string {
+  return `${HOME}/backups/${path}.${hash.slice(0, 8)}`;
+}
