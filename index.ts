@@ -1,6 +1,5 @@
 /** rolepack as a library. Every function takes a folder inside the project, and reports problems as diagnostics. */
 
-import { fileURLToPath } from "node:url";
 import { examine, hereAt, type UserOptions } from "./canary/doctor.ts";
 import { type VerifyOptions, verifyProject } from "./canary/verify.ts";
 import { type BuildOptions, type BuildResult, buildProject, cleanProject } from "./compiler/build.ts";
@@ -13,6 +12,7 @@ import { type LintResult, lintProject } from "./compiler/lint/lint.ts";
 import { listFolder } from "./runtime-shim/disk.ts";
 import { TARGETS } from "./targets/index.ts";
 import type { Requirement } from "./targets/shared/host.ts";
+import { toolchain } from "./toolchain.ts";
 
 export type { TargetHealth } from "./canary/doctor.ts";
 export type { TargetReceipt } from "./canary/receipt.ts";
@@ -29,14 +29,6 @@ export type {
   Requirement,
   UserOptions,
   VerifyOptions,
-};
-
-/** This module is at the package's root as source, and in `dist/` once bundled. */
-const PACKAGE = new URL(import.meta.url.endsWith(".ts") ? "./" : "../", import.meta.url);
-const toolchain = {
-  targets: TARGETS,
-  packs: fileURLToPath(new URL("packs", PACKAGE)),
-  runtime: fileURLToPath(new URL("dist/runtime", PACKAGE)),
 };
 
 export const targetNames: readonly string[] = TARGETS.map(({ name }) => name);

@@ -197,3 +197,4 @@ export async function doctorAction({ cwd, env }: Session, flags: Flags): Promise
 }
 
 export { installAction } from "./install.ts";
+export * from "./team-changes.ts";

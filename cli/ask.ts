@@ -2,11 +2,11 @@
 
 import * as prompts from "@clack/prompts";
 import type { InitOptions } from "../index.ts";
-import type { Session } from "../runtime-shim/cli/terminal.ts";
+import { printable, type Session } from "../runtime-shim/cli/terminal.ts";
 
 export async function confirm(session: Session, shown: string, message: string): Promise<boolean> {
   if (!session.isInteractive()) return false;
-  session.out(`${shown}\n`);
+  session.out(`${printable(shown)}\n`);
   return (await prompts.confirm({ message, initialValue: false })) === true;
 }
 
@@ -34,4 +34,14 @@ export async function askForProject(
       initialValues: detected,
     }));
   return prompts.isCancel(chosen) ? undefined : { pack, targets: chosen };
+}
+
+/** The chosen line's number, null if the person breaks off, and nothing if nobody is there. */
+export async function choose(session: Session, message: string, lines: string[]): Promise<string | null | undefined> {
+  if (!session.isInteractive()) return undefined;
+  const chosen = await prompts.select({
+    message,
+    options: lines.map((label, index) => ({ label: printable(label), value: String(index + 1) })),
+  });
+  return prompts.isCancel(chosen) ? null : chosen;
 }

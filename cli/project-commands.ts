@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { defineTaskCommands } from "../runtime-shim/cli/task-commands.ts";
 import { repeated, type Session } from "../runtime-shim/cli/terminal.ts";
 import type * as Actions from "./actions.ts";
 
@@ -9,6 +10,10 @@ export interface Flags {
   force?: boolean;
   strict?: boolean;
   status?: boolean;
+  from?: string;
+  under?: string;
+  pick?: string;
+  list?: boolean;
   watch?: boolean;
   fix?: boolean;
   format?: "text" | "json" | "sarif" | "github";
@@ -16,9 +21,14 @@ export interface Flags {
   yes?: boolean;
 }
 
-export function defineProjectCommands(program: Command, session: Session): void {
-  const define = (usage: string, about: string, name: Extract<keyof typeof Actions, `${string}Action`>): Command => {
-    const command = program.command(usage).description(about);
+export function defineCommands(program: Command, session: Session): void {
+  const define = (
+    usage: string,
+    about: string,
+    name: Extract<keyof typeof Actions, `${string}Action`>,
+    parent = program,
+  ): Command => {
+    const command = parent.command(usage).description(about);
     // The compiler is loaded only by the commands that need it.
     return command.action(
       session.action(async () => (await import("./actions.ts"))[name](session, command.opts(), command.args[0] ?? "")),
@@ -57,6 +67,11 @@ export function defineProjectCommands(program: Command, session: Session): void 
     .option("--watch", "build again after every change")
     .option("--strict", "fail if any rule is left to the prompt")
     .option(...force);
+  define("hire <need>", "find the role that fits a need in a folder of agents, and add it to the pack", "hireAction")
+    .requiredOption("--from <folder>", "the talent pool")
+    .option("--under <role>", "its manager (default: the lead)")
+    .option("--pick <name>", "a candidate's name or number (default: the best)")
+    .option("--list", "only rank the pool");
   define("clean", "undo a build", "cleanAction").option(...force);
   define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", "installAction")
     .option("--remove", "undo an install")
@@ -68,4 +83,15 @@ export function defineProjectCommands(program: Command, session: Session): void 
     .option(...targetOption("only this target"))
     .option("--status", "run nothing, and show how the receipts stand")
     .option("--strict", "fail on a pending receipt too");
+
+  defineTaskCommands(program, session);
+  const change = program.commands.find((command) => command.name() === "change");
+  define("list", "List the proposed changes.", "changeListAction", change);
+  define(
+    "show <id>",
+    "Show a change's diff, the rights that it widens, and what lint says of it.",
+    "changeShowAction",
+    change,
+  );
+  define("apply <id>", "Lint, apply and build an approved change, or change nothing.", "changeApplyAction", change);
 }

@@ -6,7 +6,7 @@ import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import type { Ir } from "./ir.ts";
 import { lintTeam } from "./lint/team.ts";
 import { CONFIG_FILE, findRoot, loadConfig } from "./load/config.ts";
-import { type LoadedPack, loadPacks } from "./load/pack.ts";
+import { type LoadedPack, loadPacks, type Overlay } from "./load/pack.ts";
 import { lower } from "./lower/lower.ts";
 import type { Target } from "./target.ts";
 
@@ -17,6 +17,8 @@ export interface Toolchain {
   packs: string;
   /** The folder of the bundled shim and its parts. */
   runtime: string;
+  /** To compile the pack as it would be after a change. */
+  overlay?: Overlay;
 }
 
 export interface Compilation {
@@ -38,7 +40,7 @@ export interface Analysis {
 }
 
 /** Load, lower, check. Every error is collected: none stops the checks that can still run. */
-export function analyseProject(cwd: string, { targets, packs: bundled }: Toolchain): Analysis {
+export function analyseProject(cwd: string, { targets, packs: bundled, overlay }: Toolchain): Analysis {
   const report = new Report();
   const root = findRoot(cwd);
   if (root === undefined) report.add("config-missing", CONFIG_FILE, {});
@@ -47,7 +49,9 @@ export function analyseProject(cwd: string, { targets, packs: bundled }: Toolcha
     setting === "off" || !setting ? code : [],
   );
   const packs =
-    root && config?.value.pack ? loadPacks(config.value.pack, config.spot.at("pack"), { root, bundled, report }) : [];
+    root && config?.value.pack
+      ? loadPacks(config.value.pack, config.spot.at("pack"), { root, bundled, overlay, report })
+      : [];
   if (!root || !config || packs.length === 0) return { root: root ?? cwd, report, packs };
 
   const { ir, scope } = lower({ root, config, packs, targets }, report);

@@ -6,6 +6,7 @@ export interface Role extends RolePolicy {
   title?: string;
   description: string;
   doNotUseWhen?: string;
+  source?: string;
   /** Absent only for the lead. */
   reportsTo?: string;
   skills: string[];
@@ -61,4 +62,6 @@ export interface Ir {
   enforce: "block" | "warn";
   /** The config file and the pack's folders, where they are inside the project. */
   sources: string[];
+  /** The pack's own folder, if it is the project's to change. */
+  packFolder?: string;
 }

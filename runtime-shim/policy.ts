@@ -128,7 +128,18 @@ export interface Profile {
   default: boolean;
 }
 
+export interface Screen {
+  /** Phrases, in which `(a|b)` is a choice `*` a few words, and ` & ` joins parts of one sentence. */
+  signals: string[];
+  /** CEL over the `facts` that the caller gives. */
+  when?: string;
+  severity: number;
+  owner?: string;
+  advice: string;
+}
+
 export interface Governance {
+  screens: Record<string, Screen>;
   gates: Record<string, Gate>;
   guards: Guard[];
   /** The pack's own edges, on top of the built-in lifecycle. */
@@ -165,6 +176,8 @@ export interface Policy extends Governance {
   hosts: Record<string, HostPolicy>;
   /** The config file and the pack's folders, relative to the project. */
   sources: string[];
+  /** The pack's own folder, if it is the project's to change. */
+  packFolder?: string;
 }
 
 /** Names come from users and models, so `constructor` must not find anything. */

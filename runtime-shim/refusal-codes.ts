@@ -45,6 +45,9 @@ export const REFUSAL_CODES = {
   "record-final": "The value is already recorded, and records are never overwritten.",
   "input-invalid": "An input is missing or malformed.",
   "output-invalid": "A step's output does not match its declared fields.",
+  "screen-stop": "A screen of severity 5 fired.",
+  "change-unapproved": "No human has approved the proposed change, or it was applied already.",
+  "change-stale": "A file has changed since the proposal, or an open task needs what it removes.",
   "receipt-mismatch": "An exported receipt does not match its journal or the checked-out files.",
 } as const;
 

@@ -126,6 +126,10 @@ export function checkGuardExpressions(ir: Ir, scope: Scope): void {
     types,
     variables: { task: types.ofTask(), input: "map<string, dyn>", steps: "map<string, dyn>" },
   };
+  for (const screen of Object.values(ir.governance.screens)) {
+    const variables = { facts: "map<string, dyn>" };
+    if (screen.when) checkExpression(screen.when, scope.spotOf(screen).at("when"), { ...context, variables }, /^bool$/);
+  }
   for (const guard of ir.governance.guards) {
     for (const key of ["when", "require"] as const)
       checkExpression(guard[key] ?? "true", scope.spotOf(guard).at(key), context, /^bool$/);

@@ -159,9 +159,9 @@ export const MESSAGES = {
     "`{role}` is not in the profile `{profile}`, which staffs this workflow's level.",
     "Add the role to the profile, or the lead will have to choose a wider one.",
   ),
-  "screens-inactive": warning(
-    "Screens are checked for form, but nothing runs them in this version.",
-    "Do not rely on them to stop anything.",
+  "signal-invalid": error(
+    "`{signal}` is not a signal.",
+    "Write words, with `(a|b)` for a choice, at most three `*` between words, and ` & ` between parts.",
   ),
   "rule-unenforced": error(
     "{count} rules are left to the prompt on {target}.",
@@ -199,6 +199,10 @@ export const MESSAGES = {
   "import-dropped": warning(
     "{what} was not carried over.",
     "The pack grants less than the source did. Add what is needed in team/.",
+  ),
+  "import-host-only": warning(
+    "The agent's own hooks are kept for {target}, and run on no other host.",
+    "If they limit the agent, say that limit with `writes`, `commands` or a gate in team/.",
   ),
 } as const;
 

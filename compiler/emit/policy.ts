@@ -3,7 +3,7 @@ import type { Ir } from "../ir.ts";
 import type { Target } from "../target.ts";
 
 export function policyOf(ir: Ir, targets: Target[]): Policy {
-  const { name, version, lead, prefix, enforce, profiles, models, sources } = ir;
+  const { name, version, lead, prefix, enforce, profiles, models, sources, packFolder } = ir;
   return {
     format: POLICY_FORMAT,
     pack: { name, version },
@@ -11,6 +11,7 @@ export function policyOf(ir: Ir, targets: Target[]): Policy {
     prefix,
     enforce,
     sources,
+    packFolder,
     hosts: Object.fromEntries(targets.map((target) => [target.name, { mode: target.mode(ir).mode, ...target.policy }])),
     roles: Object.fromEntries(
       ir.roles.map(({ name: role, tools, writes, commands, delegates, model }) => [

@@ -22,6 +22,13 @@ export function skillsOf(ir: Ir, role: Role): Skill[] {
   return ir.skills.filter(({ name }) => names.includes(name));
 }
 
+/** For a host that has no skills of the project as a whole. There, a skill that no role names goes to the lead. */
+export function skillsHeldBy(ir: Ir, role: Role): Skill[] {
+  if (role.name !== ir.lead) return skillsOf(ir, role);
+  const named = new Set([...ir.roles.flatMap(({ skills }) => skills), ...workStepsOf(ir).map(({ skill }) => skill)]);
+  return [...skillsOf(ir, role), ...ir.skills.filter(({ name }) => !named.has(name))];
+}
+
 export function modelOf(ir: Ir, role: Role, target: string): string | undefined {
   return own(own(ir.models, role.model) ?? {}, target);
 }

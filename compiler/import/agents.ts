@@ -147,6 +147,8 @@ export function readAgent(
     if (!isKept) drop(key, `\`${key}\``);
     return isKept;
   });
+  if (extra.some(([key]) => key === "hooks"))
+    report.add("import-host-only", document.at("hooks"), { target: home.name });
   if (fields.capabilities && fields.agent_id)
     drop("capabilities", "`capabilities`, which names commands of another program,");
   return {

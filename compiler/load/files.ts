@@ -19,8 +19,7 @@ export function readBytes(path: string): Buffer | { problem: string } {
   }
 }
 
-export function readUtf8(path: string): string | { problem: string } {
-  const bytes = readBytes(path);
+export function readUtf8(path: string, bytes = readBytes(path)): string | { problem: string } {
   if ("problem" in bytes) return bytes;
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
@@ -29,9 +28,13 @@ export function readUtf8(path: string): string | { problem: string } {
   }
 }
 
-export function readSource(root: string, path: string, report: Report): SourceFile | undefined {
+/** `laid` stands in for what the file holds. */
+export function readSource(root: string, path: string, report: Report, laid?: string | null): SourceFile | undefined {
   const name = nameFrom(root, path);
-  const text = readUtf8(path);
+  const text =
+    laid === null
+      ? { problem: "it would be deleted" }
+      : readUtf8(path, laid === undefined ? undefined : Buffer.from(laid));
   if (typeof text === "string") return { name, text };
   report.add("file-unreadable", name, { reason: text.problem });
   return undefined;

@@ -26,6 +26,7 @@ export const KEY_MEANINGS = {
     title: "A display name, in any script.",
     description: "When to use the role.",
     doNotUseWhen: "When not to.",
+    source: "Where the role came from, and under what licence.",
     tools: "`read`, `write`, `shell`, `web`, `mcp:SERVER` or `mcp:SERVER/TOOL`. Default: all.",
     writes: "Globs that narrow `write`. Default: the project.",
     commands: "Command prefixes that narrow `shell`. Default: any command.",
@@ -83,7 +84,7 @@ export const KEY_MEANINGS = {
     lifecycle: "Added `states` and `edges`.",
     sla: "The working time allowed at each level, as in `{ 2: 30m }`.",
     maxConcurrent: "The most steps that may run at once in a task.",
-    screens: "Detectors that `screen_text` runs over a text.",
+    screens: "Named detectors for `screen_text`: `signals`, `when`, `severity`, `owner` and `advice`.",
     requireTask: "`true`: no write without a task. A list: nor any task outside those workflows.",
   },
 };

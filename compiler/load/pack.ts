@@ -43,10 +43,14 @@ export interface LoadedPack {
   skills: (Document<RawSkill> & Pick<Skill, "files">)[];
 }
 
+/** Texts to read in place of files, by absolute path. Null hides the file. */
+export type Overlay = Map<string, string | null>;
+
 export interface PackContext {
   root: string;
   /** The folder of the packs that ship with rolepack. */
   bundled: string;
+  overlay?: Overlay;
   report: Report;
 }
 
@@ -129,8 +133,11 @@ function withinLimits(folder: string, paths: string[], { root, report }: PackCon
 }
 
 function readFolder(folder: string, context: PackContext): LoadedPack {
-  const { root, report } = context;
-  const paths = withinLimits(folder, listFiles(folder, context), context);
+  const { root, report, overlay = new Map() as Overlay } = context;
+  const laid = (path: string): string | null | undefined => overlay.get(join(folder, path));
+  const added = [...overlay.keys()].flatMap((path) => relativeInside(folder, path) ?? []);
+  const listed = [...new Set([...listFiles(folder, context), ...added])].filter((path) => laid(path) !== null).sort();
+  const paths = withinLimits(folder, listed, context);
   checkStrays(folder, paths, context);
   const matching = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(path));
 
@@ -147,7 +154,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     parse: Parse,
     stem = basename(path, extname(path)),
   ): Document<Shape> {
-    const file = readSource(root, join(folder, path), report);
+    const file = readSource(root, join(folder, path), report, laid(path));
     const parsed = file && parse(file, schema);
     if (parsed) return { ...validate<Shape>(schema, parsed, report), stem, body: parsed.body ?? "" };
     return {
@@ -163,7 +170,8 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     const prefix = `${dirname(main)}/`;
     return paths.flatMap((path) => {
       if (path === main || !path.startsWith(prefix)) return [];
-      const bytes = readBytes(join(folder, path));
+      const text = laid(path);
+      const bytes = typeof text === "string" ? Buffer.from(text) : readBytes(join(folder, path));
       if ("problem" in bytes) {
         report.add("file-unreadable", nameFrom(root, join(folder, path)), { reason: bytes.problem });
         return [];
@@ -171,7 +179,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
       return {
         path: path.slice(prefix.length),
         base64: bytes.toString("base64"),
-        executable: (statSync(join(folder, path)).mode & 0o100) !== 0,
+        executable: ((statSync(join(folder, path), { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0,
       };
     });
   }

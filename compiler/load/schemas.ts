@@ -80,6 +80,7 @@ export const ROLE_SCHEMA = object(
     title: text,
     description: text,
     doNotUseWhen: text,
+    source: text,
     tools: texts,
     writes: texts,
     commands: texts,
@@ -172,6 +173,19 @@ export const WORKFLOW_SCHEMA = {
   },
 };
 
+const screen = {
+  signals: texts,
+  when: text,
+  severity: {
+    type: "integer",
+    minimum: 1,
+    maximum: 5,
+    description: "Give 5 to stop, 4 to hold, 3 for caution, or less for a note.",
+  },
+  owner: text,
+  advice: text,
+};
+
 export const GOVERNANCE_SCHEMA = object({
   gates: mapOf(object({ commands: texts, writes: texts, tools: texts })),
   guards: {
@@ -191,7 +205,11 @@ export const GOVERNANCE_SCHEMA = object({
     description: "Map each level to a time, as in { 2: 30m }.",
   },
   maxConcurrent: count,
-  screens: { type: ["object", "array"] },
+  screens: {
+    type: ["object", "array"],
+    additionalProperties: object(screen, "severity", "advice"),
+    items: object({ id: text, ...screen }, "id", "severity", "advice"),
+  },
   requireTask: { type: ["boolean", "array"], items: text, minItems: 1 },
 });
 

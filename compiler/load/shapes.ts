@@ -27,7 +27,10 @@ export interface RawPack {
   sections: Texts;
 }
 
-export type RawRole = Record<"name" | "title" | "description" | "doNotUseWhen" | "reportsTo" | "model", string> &
+export type RawRole = Record<
+  "name" | "title" | "description" | "doNotUseWhen" | "source" | "reportsTo" | "model",
+  string
+> &
   Record<"tools" | "writes" | "commands" | "delegates" | "skills", Texts> & { targets: Record<string, JsonObject> };
 
 export type RawSkill = JsonObject & { name: string; description: string };
@@ -79,12 +82,14 @@ export interface RawWorkflow {
   steps: Record<string, RawStep>;
 }
 
+type RawScreen = Partial<Record<"when" | "owner" | "advice", string> & { signals: Texts; severity: number }>;
+
 export interface RawGovernance {
   gates: Record<string, Partial<Record<"commands" | "writes" | "tools", Texts> & Record<typeof DAMAGED, boolean>>>;
   guards: { to?: string; when?: string | boolean; require?: string | boolean; message?: string }[];
   lifecycle: { states?: Texts; edges?: Record<string, Texts> | { from?: Texts; to?: Texts }[] };
   sla: Partial<Record<Level, string>>;
   maxConcurrent: number;
-  screens: Json;
+  screens: Record<string, RawScreen> | (RawScreen & { id?: string })[];
   requireTask: boolean | string[];
 }

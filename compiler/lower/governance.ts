@@ -1,5 +1,7 @@
 import { BUILT_IN_EDGES, exitsOf } from "../../runtime-shim/kernel/lifecycle.ts";
+import type { Screen } from "../../runtime-shim/policy.ts";
 import { type Gate, type Governance, type Guard, own, type Profile } from "../../runtime-shim/policy.ts";
+import { isSignal } from "../../runtime-shim/screens/signals.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
 import type { RawGovernance, RawPack } from "../load/shapes.ts";
@@ -8,7 +10,7 @@ import { DAMAGED } from "../load/validate.ts";
 import { ID, ID_RULE } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { toolsOf } from "./tools.ts";
-import { expressionOf, globsOf, itemsOf, millisecondsOf, prefixesOf } from "./values.ts";
+import { expressionOf, globsOf, itemsOf, listOf, millisecondsOf, prefixesOf } from "./values.ts";
 
 type Source = Document<RawGovernance>;
 
@@ -29,6 +31,24 @@ function lowerGates({ value, spot }: Source, { report }: Scope): [string, Gate][
     if ([raw.commands, raw.writes, raw.tools].flatMap(itemsOf).length === 0 && !raw[DAMAGED])
       report.add("gate-empty", at, { name });
     return [name, gate];
+  });
+}
+
+function lowerScreens({ value, spot }: Source, scope: Scope): [string, Screen][] {
+  const raw = value.screens ?? {};
+  const listed = Array.isArray(raw)
+    ? raw.map((each, key) => ({ ...each, key }))
+    : Object.entries(raw).map(([id, each]) => ({ ...each, id, key: id }));
+  return listed.map(({ id = "", key, when, owner, severity = 1, advice = "", ...screen }) => {
+    const at = spot.at("screens", key);
+    const signals = listOf(screen.signals);
+    if (signals.length === 0 && when === undefined) scope.report.add("key-missing", at, { key: "signals" });
+    for (const [index, signal] of signals.entries())
+      if (!isSignal(signal)) scope.report.add("signal-invalid", at.at("signals", index), { signal });
+    return [
+      id,
+      scope.remember({ signals, when, severity, advice, owner: scope.optional("role", owner, at.at("owner")) }, at),
+    ];
   });
 }
 
@@ -67,7 +87,6 @@ export function lowerGovernance(sources: Source[], scope: Scope): Governance {
       if (!ID.test(name)) report.add("name-invalid", at, { name, kind: "state", allowed: ID_RULE });
       else if (!own(BUILT_IN_EDGES, name)) added.set(name, at);
     }
-    if (value.screens !== undefined) report.add("screens-inactive", spot.key("screens"), {});
   }
   const states = [...Object.keys(BUILT_IN_EDGES), ...added.keys()];
   const checkState = (name: string, spot: Spot, closed: string[], problem: string): void => {
@@ -98,6 +117,7 @@ export function lowerGovernance(sources: Source[], scope: Scope): Governance {
   const governance: Governance = {
     gates: Object.fromEntries(sources.flatMap((source) => lowerGates(source, scope))),
     guards,
+    screens: Object.fromEntries(sources.flatMap((source) => lowerScreens(source, scope))),
     edges: Object.fromEntries(edges),
     slaMs: Object.fromEntries(
       sources.flatMap(({ value }) =>

@@ -40,11 +40,15 @@ export const PACK_PARTS = [
   "rules",
 ];
 
-/** A pack at the project's root shares it with the work, so only its own parts are frozen. */
-function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] {
-  const inside = packs
+function ownFolders(root: string, packs: LoadedPack[]): string[] {
+  return packs
     .flatMap(({ folder }) => relativeInside(root, folder) ?? [])
     .filter((path) => !/(?:^|\/)node_modules\//.test(path));
+}
+
+/** A pack at the project's root shares it with the work, so only its own parts are frozen. */
+function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] {
+  const inside = ownFolders(root, packs);
 
   return [
     ...(config === "package.json" ? [] : [config]),
@@ -127,6 +131,7 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
     sources: sourcesOf(root, config.spot.file, packs),
+    packFolder: ownFolders(root, packs.slice(-1))[0],
   };
   return { ir, scope };
 }

@@ -31,6 +31,7 @@ function lowerRole(name: string, document: Document<RawRole>, lead: string, scop
     title: value.title ?? (value.name === undefined && stem.toLowerCase() !== name ? stem.normalize("NFC") : undefined),
     description: value.description?.trim() ?? "",
     doNotUseWhen: value.doNotUseWhen?.trim(),
+    source: value.source,
     // A key with nothing after it is an empty list, never "no limit".
     tools: value.tools === undefined ? undefined : toolsOf(value.tools, spot.at("tools"), report),
     writes: value.writes === undefined ? undefined : globsOf(value.writes, spot.at("writes"), report),

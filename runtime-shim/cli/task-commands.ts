@@ -22,15 +22,22 @@ const GROUPS = {
   risk: "record and list risks",
   memory: "write and search memory",
   message: "send and read messages between roles",
+  change: "propose, show and apply changes to the pack",
+  screen: "run the pack's detectors over a text",
 };
-const LOOKING: OperationName[] = ["task_status", "memory_read"];
+const LOOKING: OperationName[] = ["task_status", "memory_read", "screen_text"];
 const NEEDS_NO_ID: OperationName[] = ["task_status", "memory_read", "memory_write"];
 const AS_ROLE = ["--as <role>", "act as this role, which the record marks as claimed"] as const;
 
 type Flags = Record<string, unknown> & { as?: string };
 
 function resultOf(reply: Reply): Result {
-  return { text: replyText(reply), data: reply };
+  const isStop = reply.screen?.verdict === "stop";
+  return {
+    text: replyText(reply),
+    data: reply,
+    error: isStop ? { code: "screen-stop", message: "A screen says stop." } : undefined,
+  };
 }
 
 function optionsFor(name: string, { type, about, values }: Parameter): Option[] {

@@ -67,7 +67,7 @@ function resultOf(error: unknown, printed: string): Result {
 }
 
 /** Agents write some of what is printed, and a control character could redraw a human's terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(
     /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,

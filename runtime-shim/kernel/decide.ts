@@ -1,6 +1,7 @@
 import { requireMember } from "./commands/access.ts";
 import { respond } from "./commands/answers.ts";
 import { assignStep } from "./commands/assign.ts";
+import { noteApplied, proposeChange } from "./commands/changes.ts";
 import { claimChild, endChild, identifyChild, reconcile, startChild } from "./commands/children.ts";
 import { recordDecision, updateDecision } from "./commands/decisions.ts";
 import { acceptDialog, declineDialogs, passGate } from "./commands/gates.ts";
@@ -42,6 +43,7 @@ const MEMBER_COMMANDS = {
   writeMemory,
   sendMessage,
   readMessages,
+  proposeChange,
 };
 
 /** What the hooks observed, and commands that check their caller themselves. */
@@ -61,6 +63,7 @@ const OTHER_COMMANDS = {
   reconcile,
   requestStop,
   endRun,
+  noteApplied,
   tick,
 };
 

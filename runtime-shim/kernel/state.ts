@@ -109,15 +109,23 @@ export interface Child {
   gone?: boolean;
 }
 
+export interface ProposedChange {
+  /** By path from the pack's folder: the file's hash then, and that of its new text. Null means no file. */
+  files: Record<string, { before: string | null; after: string | null }>;
+  /** The lesson that it was made from, so that one is proposed once. */
+  lesson?: string;
+}
+
 export interface NewRequest {
   id: string;
-  kind: "gate" | "approval" | "ask" | "question" | "escalation" | "risk";
+  kind: "gate" | "approval" | "ask" | "question" | "escalation" | "risk" | "change";
   text: string;
   step?: string;
   choices?: string[];
   files?: Sealed;
   /** `asker` is the agent whose turn, when it ends, shows that a dialog was declined. */
   gate?: { names: string[]; role: string; action: string; asker?: string };
+  change?: ProposedChange;
   /** The call for which the host's own dialog was raised. */
   dialog?: string;
   /** For an escalation: where `retry` takes the workflow, and with what reasons. */

@@ -22,7 +22,8 @@ function parseObject(value: unknown): unknown {
 }
 
 /** The value in the parameter's type, or nothing if it does not fit. */
-function convert(value: unknown, { type, values, range = [0, 0] }: Parameter): unknown {
+function convert(value: unknown, { type, values, verbatim, range = [0, 0] }: Parameter): unknown {
+  if (verbatim) return typeof value === "string" ? value : undefined;
   const clean = (text: unknown): string | undefined =>
     typeof text === "string" && text.trim() ? redact(text.trim()) : undefined;
   switch (type) {

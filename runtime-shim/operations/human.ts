@@ -40,7 +40,11 @@ export function resolveRequest(
     ? readHead(caller.project, stream).state
     : execute<Ledger>(caller, stream, input).state;
   const request = requests.findLast((each) => each.id === id);
-  const retry = request?.kind === "gate" && response === "approve" ? " That exact call may now be made once." : "";
+  const afterwards: Record<string, string> = {
+    gate: " That exact call may now be made once.",
+    change: ` \`rolepack change apply ${id}\` makes the change.`,
+  };
+  const retry = (response === "approve" && afterwards[request?.kind ?? ""]) || "";
   const next = [`${id} is ${request?.status}.${retry}`, ...(reply?.next ?? [])];
   return reply ? { ...reply, next } : { approvals: request && [viewRequest(request)], next };
 }

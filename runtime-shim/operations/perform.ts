@@ -11,10 +11,14 @@ import { slaUsed } from "../kernel/flow/settle.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
+import type { JsonObject } from "../policy.ts";
 import { own } from "../policy.ts";
 import { type MemoryQuery, readMemory } from "../records/memory.ts";
 import { isRefusal, refuse } from "../refusal.ts";
+import { screenText } from "../screens/screen.ts";
 import { readArguments } from "./arguments.ts";
+import { isLesson, proposeLessons } from "./lessons.ts";
+import { type Proposal, proposeChange } from "./proposals.ts";
 import { listTasks, type Reply, replyTo } from "./reply.ts";
 import { OPERATION_NAMES, type OperationName } from "./table.ts";
 
@@ -138,6 +142,16 @@ const readMessages: Handler = (caller, { task }) => {
   return { ...command(caller, task, { type: "readMessages" }), messages };
 };
 
+/** For an operation that can record a lesson. */
+function learning(handler: Handler): Handler {
+  return (caller, args) => {
+    const reply = handler(caller, args);
+    const lessons =
+      (args.lessons as string[] | undefined) ?? (isLesson(args as Partial<Memory>) ? [args.text as string] : []);
+    return { ...reply, next: [...proposeLessons(caller, lessons), ...reply.next] };
+  };
+}
+
 const HANDLERS: Record<OperationName, Handler> = {
   task_create: createTask,
   task_resume: resumeTask,
@@ -148,16 +162,21 @@ const HANDLERS: Record<OperationName, Handler> = {
   step_assign: onTask("assignStep"),
   step_submit: onTask("submitStep"),
   decision_record: onTask("recordDecision"),
-  decision_update: onRecord("updateDecision", "decision"),
+  decision_update: learning(onRecord("updateDecision", "decision")),
   risk_record: onTask("recordRisk"),
   risk_update: onRecord("updateRisk", "risk"),
-  memory_write: writeMemory,
+  memory_write: learning(writeMemory),
   memory_read: (caller, { task, ...query }) => {
     const named = task === undefined ? currentTask(caller) : readTask(caller.project, task.toUpperCase());
     return { memories: readMemory(caller.project, named, query as MemoryQuery), next: [] };
   },
   message_send: onTask("sendMessage"),
   message_read: readMessages,
+  change_propose: (caller, args) => proposeChange(caller, args as unknown as Proposal),
+  screen_text: ({ project }, { text, facts }) => ({
+    screen: screenText(project.policy, text as string, facts as JsonObject),
+    next: [],
+  }),
 };
 
 /** Runs an operation of the table for a caller whose identity is already established. Throws a `Refusal`. */

@@ -16,6 +16,7 @@ import { packetFor } from "../kernel/views/packet.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
 import { own } from "../policy.ts";
 import { recallFor } from "../records/memory.ts";
+import { describeScreening, type Screening } from "../screens/screen.ts";
 
 /** What an operation answers. With `ok` added, this is its JSON. */
 export interface Reply {
@@ -28,6 +29,7 @@ export interface Reply {
   message?: Message;
   messages?: Message[];
   memories?: Memory[];
+  screen?: Screening;
   /** The packets of the ready steps that the caller takes up by itself. */
   packets?: string[];
   next: string[];
@@ -121,6 +123,7 @@ export function replyText(reply: Reply): string {
   const orNone = (lines: string[] | undefined, none: string): string[] =>
     lines?.length === 0 ? [none] : (lines ?? []);
   const lines = [
+    ...(reply.screen ? describeScreening(reply.screen) : []),
     ...(decision ? [describeDecision(decision)] : []),
     ...(risk ? [describeRisk(risk)] : []),
     ...(message ? [`Sent ${message.id} to ${message.to}.`] : []),

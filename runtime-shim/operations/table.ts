@@ -5,6 +5,8 @@ export interface Parameter {
   type: "string" | "integer" | "boolean" | "list" | "json";
   about: string;
   required?: true;
+  /** The text is used as it is, and never journalled. */
+  verbatim?: true;
   values?: readonly string[];
   range?: readonly [number, number];
 }
@@ -175,6 +177,25 @@ export const OPERATIONS = {
   message_read: {
     about: "Read your inbox, and mark it as read.",
     parameters: { task },
+  },
+  change_propose: {
+    about: "Propose an edit to the team's own pack. Nothing changes until a human has approved and applied it.",
+    parameters: {
+      reason: needed(text("Why the pack should change.")),
+      path: text("A file of the pack, such as roles/planner.md."),
+      content: { ...text("That file's whole new text."), verbatim: true },
+      files: {
+        type: "json",
+        about: "For several files: each path with its whole new text, or with null to delete it.",
+      },
+    },
+  },
+  screen_text: {
+    about: "Run the pack's detectors over a text, such as an offer. The verdict is clear, caution, hold or stop.",
+    parameters: {
+      text: needed({ ...text("The text to screen."), verbatim: true }),
+      facts: { type: "json", about: "Figures that a detector asks for, by name." },
+    },
   },
 } as const satisfies Record<string, Operation>;
 

@@ -15,8 +15,8 @@ export type MemoryQuery = Partial<Pick<Memory, "tier" | "category">> & { query?:
 
 function search(memories: Memory[], query: string): Memory[] {
   if (memories.length === 0) return [];
-  const texts = memories.map(({ text, category }) => `${text} ${category ?? ""}`);
-  return rank(texts, query).map((index) => memories[index] as Memory);
+  const documents = memories.map(({ text, category = "" }) => ({ text, category }));
+  return rank(documents, query, { text: 1, category: 1 }).map((index) => memories[index] as Memory);
 }
 
 /** Notes are those of `task` or, with no task, of every task. */

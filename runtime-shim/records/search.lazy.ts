@@ -1,7 +1,9 @@
 import MiniSearch from "minisearch";
 
 const STOP_WORDS = new Set(
-  "a an and are as at be by for from in is it of on or that the this to was we with".split(" "),
+  "a an and are as at be by can for from i in is it me my of on or our someone that the this to was we who with".split(
+    " ",
+  ),
 );
 
 /** Chinese is written without spaces, and no dictionary knows a team's own terms, so it is indexed by character pairs. */
@@ -20,17 +22,18 @@ function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
   });
 }
 
-/** The positions of the texts that match, best first. */
-export function rank(texts: string[], query: string): number[] {
+/** The positions of the documents that match, best first. `weights` names their fields. */
+export function rank(documents: Record<string, string>[], query: string, weights: Record<string, number>): number[] {
   const index = new MiniSearch({
-    fields: ["text"],
+    fields: Object.keys(weights),
     tokenize: (text) => tokensOf(text, { singles: true }),
     searchOptions: {
+      boost: weights,
       tokenize: (text) => tokensOf(text, { singles: false }),
       prefix: (term) => term.length >= 4,
       fuzzy: (term) => term.length >= 7 && 1,
     },
   });
-  index.addAll(texts.map((text, id) => ({ id, text })));
+  index.addAll(documents.map((document, id) => ({ ...document, id })));
   return index.search(query).map(({ id }) => id as number);
 }

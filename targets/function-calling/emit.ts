@@ -1,6 +1,6 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { inlineRule } from "../../compiler/emit/rules.ts";
-import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import { modelOf, skillFiles, skillsHeldBy, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Output } from "../../compiler/target.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
@@ -44,7 +44,7 @@ function toolLists(): Record<string, object[]> {
 
 /** A bare API has no skills or rule files, so a role's prompt holds them. */
 function promptOf(ir: Ir, role: Role): string {
-  const skills = skillsOf(ir, role).map(({ name, body, files }) => {
+  const skills = skillsHeldBy(ir, role).map(({ name, body, files }) => {
     const note = files.length > 0 ? `Its files are in ${FOLDER}/skills/${ir.prefix}${name}/.\n\n` : "";
     return `\n\n## Skill: ${ir.prefix}${name}\n\n${note}${body}`;
   });

@@ -3,7 +3,7 @@
 import { stringify } from "yaml";
 import { GENERATED } from "../../compiler/emit/formats.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
-import { modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import { modelOf, skillFiles, skillsHeldBy, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { shellQuote } from "../../runtime-shim/kernel/views/run-line.ts";
@@ -53,7 +53,7 @@ export function profileFiles(ir: Ir, role: Role): FileOutput[] {
   const soul = (isLead || role.delegates.length > 0 ? KANBAN : "") + rolePrompt(ir, role) + rulesText(ir);
   return [
     { path: "SOUL.md", content: soul },
-    ...skillsOf(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),
+    ...skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),
     ...(isLead ? ir.workflows.map((workflow) => commandSkill(ir, "skills", workflow)) : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
-import { depthOf, modelOf, skillFiles, skillsOf, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
+import { depthOf, modelOf, skillFiles, skillsHeldBy, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
@@ -64,7 +64,7 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
     path: `${workspace}/${name}`,
     content: `${NOTICE}See AGENTS.md.\n`,
   }));
-  const skills = skillsOf(ir, role).flatMap((skill) => skillFiles(ir, `${workspace}/skills`, skill));
+  const skills = skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, `${workspace}/skills`, skill));
   return { id, entry, files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...persona, ...skills] };
 }
 

@@ -54,6 +54,7 @@ const PROVOKED = {
   "import-empty": () => imported({ "in/README.md": "Nothing here." }),
   "import-skipped": () => imported({ "in/a.md": agent(""), "in/b.md": "Notes." }),
   "import-renamed": () => imported({ "in/a.md": agent("name: x\n"), "in/b.md": agent("name: X\n") }),
+  "import-host-only": () => imported({ "in/a.md": agent("hooks: { PreToolUse: [] }\n") }),
   "import-dropped": () => imported({ "in/a.md": agent("tools: Read, Teleport\n") }),
 };
 

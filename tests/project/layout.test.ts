@@ -11,8 +11,9 @@ const MAY_IMPORT = {
   templates: [],
   targets: ["runtime-shim", "compiler", "templates"],
   canary: BELOW,
-  "index.ts": [...BELOW, "canary"],
-  cli: [...BELOW, "canary", "index.ts", "package.json"],
+  "toolchain.ts": ["targets"],
+  "index.ts": [...BELOW, "canary", "toolchain.ts"],
+  cli: [...BELOW, "canary", "index.ts", "toolchain.ts", "package.json"],
 };
 
 const ignore = ["{node_modules,dist,tests}/**", "**/*.d.ts"];

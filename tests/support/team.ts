@@ -143,7 +143,14 @@ export class Team extends Project {
   main(conversation = "one", cwd = this.root) {
     return new Party(
       this,
-      { kind: "agent", role: "lead", evidence: "observed", main: true, plain: true, conversation },
+      {
+        kind: "agent",
+        role: openProject(this.root).policy.lead,
+        evidence: "observed",
+        main: true,
+        plain: true,
+        conversation,
+      },
       cwd,
     );
   }

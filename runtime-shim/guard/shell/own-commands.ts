@@ -13,6 +13,9 @@ const READING = [
   "decision list",
   "risk list",
   "memory read",
+  "screen text",
+  "change list",
+  "change show",
 ];
 const WRITING_FLAGS = /^--(?:fix|export)/;
 const ENTRY = /(?:^|[/\\])(?:shim\.cjs|\.rolepack[/\\].*|rolepack(?:\.js)?)$/i;

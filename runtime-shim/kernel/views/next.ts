@@ -15,11 +15,13 @@ export function humanCommand(policy: Policy, host: string | undefined, words: st
 export function describeRequest(policy: Policy, host: string | undefined, request: Request): string {
   const { id, text, files, choices = [] } = request;
   const shown = files ? ` Files: ${Object.keys(files.hashes).join(", ") || "none match"}.` : "";
+  const review =
+    request.kind === "change" ? ` \`rolepack change show ${id}\` shows the diff, and the rights that it widens.` : "";
   const commands = takesAnswer(request)
     ? (choices.length > 0 ? choices : ["TEXT"]).map((choice) => `answer ${id} ${choice}`)
     : [`approve ${id}`, `reject ${id}`];
   const how = commands.map((words) => humanCommand(policy, host, words)).join(" or ");
-  return `${id} waits for the user: ${text}${shown} They answer with ${how}.`;
+  return `${id} waits for the user: ${text}${shown}${review} They answer with ${how}.`;
 }
 
 function describeReady(policy: Policy, task: Task, step: StepRun, root: string | undefined): string {

@@ -37,7 +37,7 @@ export function viewRequest({
   files,
   usedBy,
 }: Request): RequestView {
-  const used = kind === "gate" ? usedBy !== undefined : undefined;
+  const used = kind === "gate" || kind === "change" ? usedBy !== undefined : undefined;
   return { id, kind, status, text, step, choices, answer, channel, used, files: files && Object.keys(files.hashes) };
 }
 

@@ -1,0 +1,128 @@
+/** A proposed change to the pack: what it would do, and doing it. */
+import { join } from "node:path";
+import { createTwoFilesPatch } from "diff";
+import { readText } from "../../runtime-shim/disk.ts";
+import { type Caller, execute } from "../../runtime-shim/journal/execute.ts";
+import { PROJECT_STREAM, readHead } from "../../runtime-shim/journal/stream.ts";
+import { readAllTasks } from "../../runtime-shim/journal/tasks.ts";
+import { isOpen } from "../../runtime-shim/kernel/queries.ts";
+import type { Request } from "../../runtime-shim/kernel/state.ts";
+import { hashOfFile, packFolderOf, proposedText } from "../../runtime-shim/operations/proposals.ts";
+import { flattenSteps } from "../../runtime-shim/policy.ts";
+import type { Project } from "../../runtime-shim/project.ts";
+import { refuse } from "../../runtime-shim/refusal.ts";
+import { compileProject, type Toolchain } from "../compile.ts";
+import { type Diagnostic, hasErrors } from "../diagnostics/report.ts";
+import type { Ir } from "../ir.ts";
+import { lintProject } from "../lint/lint.ts";
+import type { Overlay } from "../load/pack.ts";
+import { editAndBuild } from "./edit.ts";
+import { widenedRights } from "./widening.ts";
+
+export interface ChangeSummary {
+  id: string;
+  status: Request["status"] | "applied";
+  text: string;
+}
+
+export interface ChangeReview extends ChangeSummary {
+  diff: string;
+  /** Null if the pack does not compile, before or after. */
+  widens: string[] | null;
+  diagnostics: Diagnostic[];
+  /** Why it cannot be applied as things now are. */
+  obstacles: string[];
+}
+
+function proposalsIn(project: Project): Request[] {
+  return readHead(project, PROJECT_STREAM).state.requests.filter(({ change }) => change);
+}
+
+function summaryOf({ id, status, usedBy, text }: Request): ChangeSummary {
+  return { id, status: usedBy ? "applied" : status, text };
+}
+
+export function listChanges(project: Project): ChangeSummary[] {
+  return proposalsIn(project).map(summaryOf);
+}
+
+/** A running task keeps its workflow, and so needs that workflow's roles. */
+function strandedTasks(project: Project, after: Ir): string[] {
+  return readAllTasks(project)
+    .tasks.filter(isOpen)
+    .flatMap(({ id, steps, workflows, lead }) => {
+      const defs = [
+        ...steps.map(({ def }) => def),
+        ...Object.values(workflows).flatMap((workflow) => flattenSteps(workflow.steps)),
+      ];
+      const needed = new Set([lead, ...defs.flatMap((def) => (def.kind === "work" ? def.role : []))]);
+      const lost = [...needed].filter(
+        (role) => !after.roles.some(({ name }) => name === role) || (role === lead && lead !== after.lead),
+      );
+      return lost.length > 0 ? `The open task ${id} needs ${lost.join(", ")}.` : [];
+    });
+}
+
+async function examine(
+  project: Project,
+  toolchain: Toolchain,
+  id: string,
+): Promise<{ review: ChangeReview; overlay: Overlay }> {
+  const request = proposalsIn(project).find((each) => each.id === id.toUpperCase());
+  if (!request?.change) refuse("request-unknown", `There is no proposed change ${id}.`, "see `rolepack change list`.");
+  const folder = packFolderOf(project);
+  const files = Object.entries(request.change.files).map(([name, { before, after }]) => ({
+    name,
+    path: join(folder, name),
+    text: after === null ? null : proposedText(project, after),
+    isStale: hashOfFile(join(folder, name)) !== before,
+  }));
+  const overlay: Overlay = new Map(files.map(({ path, text }) => [path, text]));
+  const before = compileProject(project.root, toolchain).ir;
+  const { ir: after, diagnostics } = await lintProject(project.root, { ...toolchain, overlay });
+  const diff = files
+    .map(({ name, path, text }) =>
+      createTwoFilesPatch(`a/${name}`, `b/${name}`, readText(path) ?? "", text ?? "").replace(/^=+\n/, ""),
+    )
+    .join("");
+  const obstacles = [
+    ...files.flatMap(({ name, isStale }) => (isStale ? `${name} has changed since it was proposed.` : [])),
+    ...(after ? strandedTasks(project, after) : []),
+  ];
+  return {
+    overlay,
+    review: {
+      ...summaryOf(request),
+      diff,
+      diagnostics,
+      obstacles,
+      widens: before && after ? widenedRights(before, after) : null,
+    },
+  };
+}
+
+export async function reviewChange(project: Project, toolchain: Toolchain, id: string): Promise<ChangeReview> {
+  return (await examine(project, toolchain, id)).review;
+}
+
+export async function applyChange(caller: Caller, toolchain: Toolchain, id: string): Promise<ChangeReview> {
+  const { project } = caller;
+  const { review, overlay } = await examine(project, toolchain, id);
+  const { status, obstacles } = review;
+  if (caller.actor.kind !== "human") refuse("human-only", "Only a human can apply a change.", "tell the user.");
+  if (status !== "approved")
+    refuse(
+      "change-unapproved",
+      `${review.id} is ${status}.`,
+      status === "pending"
+        ? `look at \`rolepack change show ${review.id}\`, then \`rolepack approve ${review.id}\`.`
+        : "see `rolepack change list`.",
+    );
+  if (obstacles.length > 0)
+    refuse("change-stale", obstacles.join(" "), "finish the task first, or propose the change again.");
+  if (hasErrors(review.diagnostics)) return review;
+  const { diagnostics } = editAndBuild(project.root, toolchain, overlay);
+  if (hasErrors(diagnostics)) return { ...review, diagnostics };
+  execute(caller, PROJECT_STREAM, { type: "noteApplied", id: review.id });
+  return { ...review, status: "applied" };
+}

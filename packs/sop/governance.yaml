@@ -1,0 +1,3 @@
+gates:
+  publish:
+    commands: [git push]

@@ -1,0 +1,130 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { build, bundledPacks, compile, init, lint, targetNames } from "../../index.ts";
+import { Project, REPO } from "../support/project.ts";
+import { Team } from "../support/team.ts";
+
+function started(pack, targets = ["claude-code"]) {
+  const project = new Project();
+  init(project.root, { pack, targets });
+  return project;
+}
+
+const teamOf = (pack) => new Team(undefined, { "rolepack.config.yaml": `pack: ${pack}\ntargets: [claude-code]\n` });
+const irOf = (pack) => compile(started(pack).root).ir;
+const SAMPLES = { string: "something", boolean: true };
+const sample = (fields) => Object.fromEntries(Object.entries(fields).map(([name, { type }]) => [name, SAMPLES[type]]));
+
+/** Does whatever the task asks next, through the guard, until nothing is left. */
+function driveToTheEnd(team, lead) {
+  for (let move = 0; move < 60 && team.state.state !== "completed"; move++) {
+    const { request, state } = team;
+    const step = state.steps.find(({ phase }) => phase === "ready");
+    if (request) {
+      expect(request.kind).not.toBe("escalation");
+      expect((request.kind === "ask" ? team.answer(request.choices[0]) : team.approve()).code).toBeUndefined();
+      continue;
+    }
+    const { def, entry, id } = step;
+    const worker = def.role === state.lead ? lead : lead.start(def.role, id);
+    expect(worker.message).toBeUndefined();
+    for (const path of (entry.produces ?? []).map((glob) => glob.replace("*", id))) {
+      expect(worker.mayWrite(team.path(path))).toBe("allowed");
+      team.write(path, id);
+    }
+    if (entry.brief.includes("decision_record"))
+      worker.call("decision_record", { title: "Go", options: ["yes", "no"], chosen: "yes", reason: "It pays." });
+    const verdict = def.reviews ? "approve" : undefined;
+    expect(worker.submit(id, { verdict, output: sample(def.output) }).message).toBeUndefined();
+    worker.end?.();
+  }
+}
+
+test("five packs are bundled", () => {
+  expect(bundledPacks()).toEqual(["company", "executive", "pipeline", "sop", "starter"]);
+});
+
+describe.each(bundledPacks())("%s", (pack) => {
+  test("lints with no warning, and builds for every target", async () => {
+    const { root } = started(pack, targetNames);
+    expect((await lint(root)).diagnostics).toEqual([]);
+    expect(build(root).diagnostics).toEqual([]);
+    expect(build(root, { check: true }).changes).toEqual([]);
+  });
+
+  test("every role has limited tools, a brief of a page or less, and answers in the user's language", () => {
+    for (const { name, tools, body } of irOf(pack).roles) {
+      expect(tools, name).toBeDefined();
+      expect(body.split(/\s+/).length, name).toBeLessThan(450);
+      expect(body, name).toMatch(/language/);
+    }
+  });
+
+  const workflows = readdirSync(join(REPO, "packs", pack, "workflows")).map((file) => file.replace(".yaml", ""));
+  test.each(workflows)("the workflow %s runs to a verified end", (workflow) => {
+    const team = teamOf(pack);
+    const lead = team.main();
+    const input = sample(lead.visit.project.policy.workflows[workflow].input);
+    expect(lead.call("task_create", { workflow, input }).message).toBeUndefined();
+    driveToTheEnd(team, lead);
+    expect(team.receipt).toMatchObject({ status: "verified", task: { state: "completed" } });
+  });
+});
+
+test("no two roles share a fifth of their wording", () => {
+  const phrases = (body) => {
+    const words = body
+      .replace(/^#.*/gm, "")
+      .toLowerCase()
+      .match(/[a-z]+/g);
+    return new Set(words.slice(3).map((_, index) => words.slice(index, index + 4).join(" ")));
+  };
+  const roles = bundledPacks().flatMap((pack) => irOf(pack).roles.map(({ name, body }) => [name, phrases(body)]));
+  for (const [index, [name, mine]] of roles.entries()) {
+    for (const [other, theirs] of roles.slice(0, index))
+      expect([...mine].filter((each) => theirs.has(each)).length / mine.size, `${name}, ${other}`).toBeLessThan(0.2);
+  }
+});
+
+test.each([
+  ["company", "strategist", "product-manager", "red-team"],
+  ["executive", "research-chief", "principal-engineer", "governor"],
+])("%s: a level 3 task needs its %s's work approved, not by the %s but by the %s", (pack, author, other, judge) => {
+  const team = teamOf(pack);
+  const lead = team.main();
+  const done = (step, role, reviews) => {
+    expect(lead.call("step_assign", { step, role, reviews, brief: "Do it." }).message).toBeUndefined();
+    expect(lead.start(role, step).submit(step, { verdict: reviews && "approve" }).message).toBeUndefined();
+  };
+  lead.call("task_create", { title: "Raise the price" });
+  lead.call("task_assess", { level: 3, reason: "Money." });
+  lead.call("task_move", { to: "in_execution" });
+  lead.call("decision_record", { title: "Price", options: ["up", "same"], chosen: "up", reason: "Costs." });
+  done("work", author);
+  done("peer", other, "work");
+  expect(lead.call("task_move", { to: "completed" }).code).toBe("guard-unmet");
+  done("final", judge, "work");
+  expect(lead.call("task_move", { to: "completed" }).task.state).toBe("completed");
+});
+
+test("company staffs 3, 9 or all 20 roles", () => {
+  const { roles, profiles } = irOf("company");
+  expect(roles).toHaveLength(21);
+  expect(profiles.map((profile) => profile.roles?.length ?? "all")).toEqual([3, 9, "all"]);
+});
+
+test("the examples in sop's skills make a weekly job that lints, once proposed and approved", async () => {
+  const project = started("sop").build();
+  const example = (skill) => /^```\w*\n(.*?)^```/ms.exec(project.read(`team/skills/${skill}/SKILL.md`))[1];
+  const files = {
+    "workflows/weekly.yaml": example("create-workflow"),
+    "roles/reporter.md": example("create-role"),
+    "skills/list-changes/SKILL.md": example("create-skill"),
+  };
+  project.cli("change", "propose", "--as", "author", "--reason", "Weekly.", "--files", JSON.stringify(files));
+  project.cli("approve", "A001");
+  expect(project.cli("change", "apply", "A001").change.widens.join("\n")).toContain("weekly starts by itself");
+  expect((await lint(project.root)).diagnostics).toEqual([]);
+  expect(project.has(".claude/agents/reporter.md")).toBe(true);
+});
