@@ -19,7 +19,7 @@ export interface Setting extends Pick<HostRun, "command" | "scratch" | "path"> {
 /** The host could not be brought to the end of a script, so nothing is proven either way. */
 export class Undriven extends Error {}
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;

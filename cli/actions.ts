@@ -13,6 +13,7 @@ import {
   summarizeEnforcement,
   withDiagnostics,
 } from "./format.ts";
+import { interruption } from "./interruption.ts";
 import type { Flags } from "./project-commands.ts";
 
 function targetsOf({ target }: Flags): string[] | undefined {
@@ -21,13 +22,6 @@ function targetsOf({ target }: Flags): string[] | undefined {
   if (unknown !== undefined)
     usageError(`"${unknown}" is not a target. Use one of: ${rolepack.targetNames.join(", ")}.`);
   return names;
-}
-
-/** A host runs in a process group of its own, so an interrupt has to be passed on. */
-export function interruption(): AbortSignal {
-  const interrupt = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => interrupt.abort());
-  return interrupt.signal;
 }
 
 export async function initAction({ cwd, isInteractive }: Session, flags: Flags): Promise<Result> {
@@ -195,6 +189,3 @@ export async function doctorAction({ cwd, env }: Session, flags: Flags): Promise
     ? { ...result, error: { code: "enforcement-off", message: `Enforcement is off for ${off.join(", ")}.` } }
     : result;
 }
-
-export { installAction } from "./install.ts";
-export * from "./team-changes.ts";

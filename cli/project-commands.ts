@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import { defineTaskCommands } from "../runtime-shim/cli/task-commands.ts";
-import { repeated, type Session } from "../runtime-shim/cli/terminal.ts";
-import type * as Actions from "./actions.ts";
+import { type Result, repeated, type Session } from "../runtime-shim/cli/terminal.ts";
 
 export interface Flags {
   target?: string[];
@@ -19,20 +18,36 @@ export interface Flags {
   format?: "text" | "json" | "sarif" | "github";
   remove?: boolean;
   yes?: boolean;
+  input?: string[];
+  resume?: string | true;
+  temporal?: string;
+  slots?: string;
 }
 
+/** Each command loads only its own code. */
+const ACTIONS = {
+  project: () => import("./actions.ts"),
+  team: () => import("./team-changes.ts"),
+  install: () => import("./install.ts"),
+  unattended: () => import("./unattended.ts"),
+};
+
+type Action = (session: Session, flags: Flags, argument: string) => Result | Promise<Result>;
+type ActionIn<Group extends keyof typeof ACTIONS> = keyof Awaited<ReturnType<(typeof ACTIONS)[Group]>>;
+
 export function defineCommands(program: Command, session: Session): void {
-  const define = (
+  const define = <Group extends keyof typeof ACTIONS>(
     usage: string,
     about: string,
-    name: Extract<keyof typeof Actions, `${string}Action`>,
+    [group, name]: [Group, ActionIn<Group>],
     parent = program,
   ): Command => {
     const command = parent.command(usage).description(about);
-    // The compiler is loaded only by the commands that need it.
-    return command.action(
-      session.action(async () => (await import("./actions.ts"))[name](session, command.opts(), command.args[0] ?? "")),
-    );
+    const run = async (): Promise<Result> => {
+      const actions = (await ACTIONS[group]()) as unknown as Record<typeof name, Action>;
+      return actions[name](session, command.opts(), command.args[0] ?? "");
+    };
+    return command.action(session.action(run));
   };
   const targetOption = (about: string): [string, string, typeof repeated] => [
     "--target <name>",
@@ -41,57 +56,84 @@ export function defineCommands(program: Command, session: Session): void {
   ];
   const force = ["--force", "back up what is in the way, and go on"] as const;
 
-  define("init", "start a project from a bundled pack", "initAction")
+  define("init", "start a project from a bundled pack", ["project", "initAction"])
     .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
-  define(
-    "import <path>",
-    "start a project from agents, skills, rules and workflows that you have",
+  define("import <path>", "start a project from agents, skills, rules and workflows that you have", [
+    "project",
     "importAction",
-  ).option(...targetOption("a target for the config"));
-  define("lint", "check the pack and the team as a whole", "lintAction")
+  ]).option(...targetOption("a target for the config"));
+  define("lint", "check the pack and the team as a whole", ["project", "lintAction"])
     .option("--fix", "make the safe repairs")
     .option("--strict", "fail on a warning too")
     .addOption(
       new Option("--format <format>", "how to print the findings").choices(["text", "json", "sarif", "github"]),
     );
-  define("graph [workflow]", "draw the team and each workflow as Mermaid", "graphAction");
-  define(
-    "explain [role]",
-    "show who enforces each rule on each target, or what one role may do",
+  define("graph [workflow]", "draw the team and each workflow as Mermaid", ["project", "graphAction"]);
+  define("explain [role]", "show who enforces each rule on each target, or what one role may do", [
+    "project",
     "explainAction",
-  ).option(...targetOption("only this target"));
-  define("build", "write each target's files and the shim", "buildAction")
+  ]).option(...targetOption("only this target"));
+  define("build", "write each target's files and the shim", ["project", "buildAction"])
     .option(...targetOption("only this target"))
     .option("--check", "write nothing, and fail if a build would change a file")
     .option("--watch", "build again after every change")
     .option("--strict", "fail if any rule is left to the prompt")
     .option(...force);
-  define("hire <need>", "find the role that fits a need in a folder of agents, and add it to the pack", "hireAction")
+  define("hire <need>", "find the role that fits a need in a folder of agents, and add it to the pack", [
+    "team",
+    "hireAction",
+  ])
     .requiredOption("--from <folder>", "the talent pool")
     .option("--under <role>", "its manager (default: the lead)")
     .option("--pick <name>", "a candidate's name or number (default: the best)")
     .option("--list", "only rank the pool");
-  define("clean", "undo a build", "cleanAction").option(...force);
-  define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", "installAction")
+  define("clean", "undo a build", ["project", "cleanAction"]).option(...force);
+  define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", [
+    "install",
+    "installAction",
+  ])
     .option("--remove", "undo an install")
     .option("--yes", "go ahead without being asked");
-  define("doctor", "say whether enforcement is on for you, here, now", "doctorAction").option(
+  define("doctor", "say whether enforcement is on for you, here, now", ["project", "doctorAction"]).option(
     ...targetOption("only this target"),
   );
-  define("verify", "prove on the real host that the build enforces the pack", "verifyAction")
+  define("verify", "prove on the real host that the build enforces the pack", ["project", "verifyAction"])
     .option(...targetOption("only this target"))
     .option("--status", "run nothing, and show how the receipts stand")
     .option("--strict", "fail on a pending receipt too");
 
-  defineTaskCommands(program, session);
+  const temporal = ["--temporal <address>", "the Temporal server, as HOST:PORT"] as const;
+  define("run [workflow]", "run a workflow unattended; exit 3 when it waits for you", ["unattended", "runAction"])
+    .option("--input <json>", "its input, as a JSON object or NAME=TEXT (repeat for several)", repeated)
+    .option("--resume [id]", "go on with a task that waited, or whose run died")
+    .option(...temporal);
+  define("serve", "fire triggers, resume answered runs, check SLAs and notify", ["unattended", "serveAction"]).option(
+    ...temporal,
+  );
+  define("worker", "take steps from Temporal", ["unattended", "workerAction"])
+    .requiredOption(...temporal)
+    .option("--slots <number>", "how many steps to run at once (default: 8)");
+  define("trust", "show what the project would run and reach unattended, and trust it", [
+    "unattended",
+    "trustAction",
+  ]).option("--yes", "trust it without being asked");
+
+  defineTaskCommands(program, session, async (address, answer) =>
+    (await import("./temporal.ts")).answerOnTemporal(session, address, answer),
+  );
   const change = program.commands.find((command) => command.name() === "change");
-  define("list", "List the proposed changes.", "changeListAction", change);
+  define("list", "List the proposed changes.", ["team", "changeListAction"], change);
   define(
     "show <id>",
     "Show a change's diff, the rights that it widens, and what lint says of it.",
-    "changeShowAction",
+    ["team", "changeShowAction"],
     change,
   );
-  define("apply <id>", "Lint, apply and build an approved change, or change nothing.", "changeApplyAction", change);
+  define(
+    "apply <id>",
+    "Lint, apply and build an approved change, or change nothing.",
+    ["team", "changeApplyAction"],
+    change,
+  );
 }

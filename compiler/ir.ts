@@ -43,6 +43,26 @@ export interface PackWorkflow extends Workflow {
   triggers: Trigger[];
 }
 
+/** Either a model API, or a host's headless command. */
+export interface Provider {
+  api?: "openai" | "anthropic" | "gemini";
+  host?: string;
+  baseUrl?: string;
+  model?: string;
+  /** The name of the variable that holds the key. */
+  keyEnv?: string;
+}
+
+/** The config's settings for unattended runs. A pack has no say in them. */
+export interface Unattended {
+  providers: Record<string, Provider>;
+  /** A model category, a role or `default`, to a provider. */
+  routes: Record<string, string>;
+  stepMs: number;
+  silenceMs: number;
+  notify?: string | string[];
+}
+
 export interface Ir {
   name: string;
   version: string;
@@ -57,6 +77,7 @@ export interface Ir {
   sections: string[];
   /** Category, then target, to model. */
   models: Record<string, Record<string, string>>;
+  unattended: Unattended;
   targets: string[];
   prefix: string;
   enforce: "block" | "warn";

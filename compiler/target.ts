@@ -61,6 +61,8 @@ export interface Target {
   /** The most that the host takes: characters of a role's prompt, and bytes of the lead's brief with the rules. */
   caps?: { role?: number; brief?: number };
   importer?: Importer;
+  /** Present if `run` can send a step to this host. */
+  headless?: object;
   /** Pure: the same IR gives the same bytes. */
   emit(ir: Ir): Output[];
 }

@@ -48,6 +48,11 @@ export const REFUSAL_CODES = {
   "screen-stop": "A screen of severity 5 fired.",
   "change-unapproved": "No human has approved the proposed change, or it was applied already.",
   "change-stale": "A file has changed since the proposal, or an open task needs what it removes.",
+  untrusted: "The user has not trusted this project's commands, addresses and key names.",
+  "run-unready": "A route, a key, a host, the build or the Temporal server is not as an unattended run needs it.",
+  "run-active": "Another process is running this task now.",
+  "run-waiting": "The run waits for a human. It exits 3.",
+  "run-stopped": "The run was interrupted, cancelled or taken over before its end.",
   "receipt-mismatch": "An exported receipt does not match its journal or the checked-out files.",
 } as const;
 

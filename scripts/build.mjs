@@ -81,6 +81,7 @@ writeNotices("dist/runtime/NOTICES.txt", shim);
 const tool = await build({
   ...COMMON,
   entryPoints: { rolepack: "cli/rolepack.ts", index: "index.ts", "tool-loop": "targets/function-calling/tool-loop.ts" },
+  external: ["@temporalio/*"],
   outdir: "dist",
   format: "esm",
   splitting: true,
@@ -93,6 +94,14 @@ const tool = await build({
       setup: (bundler) => bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(path) })),
     },
   ],
+});
+// On its own, since Temporal bundles it again for a sandbox that has no Node modules.
+await build({
+  ...COMMON,
+  entryPoints: ["runner/temporal/workflow.ts"],
+  outfile: "dist/temporal-workflow.js",
+  format: "esm",
+  external: ["@temporalio/*"],
 });
 writeNotices("dist/NOTICES.txt", [tool]);
 

@@ -35,6 +35,8 @@ if [ "$(cat .hosts/pins 2>/dev/null)" != "$HOSTS $OPENCLAW $NODE_FOR_OPENCLAW" ]
   echo "$HOSTS $OPENCLAW $NODE_FOR_OPENCLAW" > .hosts/pins
 fi
 
+[ -x .hosts/temporal/bin/temporal ] || micromamba create -y -q -p "$PWD/.hosts/temporal" -c conda-forge temporalio-cli
+
 as_user=()
 [ "$(id -u)" = 0 ] || as_user=(--map-current-user --keep-caps)
 PATH="$PATH:/usr/sbin:/sbin" ROLEPACK_HOST_TESTS=1 exec unshare --net "${as_user[@]}" \

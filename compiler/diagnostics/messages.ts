@@ -9,6 +9,10 @@ const warning = <Message extends string, Fix extends string>(message: Message, f
 
 /** These can be switched off in the config. */
 const LINT_MESSAGES = {
+  "trigger-input": warning(
+    "This trigger {problem}, so it cannot start the workflow.",
+    "Make its `input` fit, or give the input a `default`.",
+  ),
   "step-unreachable": warning("No path leads to the step `{id}`.", "Jump to it from another step, or remove it."),
   "produces-unwritable": error(
     "`{role}` cannot write `{glob}`, so the step could never be handed in.",

@@ -7,7 +7,7 @@ import { flattenSteps, hasTool, type Workflow, type WorkStep } from "../../runti
 import { namedSteps, workIn } from "../check/workflows.ts";
 import { rulesText } from "../emit/rules.ts";
 import { leadOf, workStepsOf } from "../emit/team.ts";
-import type { Ir, Role } from "../ir.ts";
+import type { Ir, PackWorkflow, Role } from "../ir.ts";
 import type { Scope } from "../lower/scope.ts";
 
 /** What a build puts around a role's body or the lead's, at most. */
@@ -22,6 +22,23 @@ function checkReach(workflow: Workflow, scope: Scope): void {
   if (arrows.some(({ to }) => !known.includes(to))) return;
   for (const step of workflow.steps)
     if (!reached.has(step.id)) scope.report.add("step-unreachable", scope.spotOf(step), { id: step.id });
+}
+
+function checkTriggers(workflow: PackWorkflow, scope: Scope): void {
+  for (const [index, { input = {}, files }] of workflow.triggers.entries()) {
+    const given = [...Object.keys(input), ...(files && "file" in workflow.input ? ["file"] : [])];
+    const missing = Object.entries(workflow.input).filter(
+      ([name, schema]) => !given.includes(name) && !("default" in schema),
+    );
+    const problems = [
+      ...missing.map(([name]) => `gives no value for \`${name}\``),
+      ...given
+        .filter((name) => !Object.hasOwn(workflow.input, name))
+        .map((name) => `gives \`${name}\`, which is no input`),
+    ];
+    for (const problem of problems)
+      scope.report.add("trigger-input", scope.spotOf(workflow).at("triggers", index), { problem });
+  }
 }
 
 /** False only if no path at all could match both, as far as their fixed starts and ends show. */
@@ -108,6 +125,7 @@ export function lintTeam(ir: Ir, scope: Scope): void {
   const roles = new Map(ir.roles.map((role) => [role.name, role]));
   for (const workflow of ir.workflows) {
     checkReach(workflow, scope);
+    checkTriggers(workflow, scope);
     for (const step of flattenSteps(workflow.steps))
       if (step.kind === "work") checkWork(step, workflow, ir, roles, scope);
     if (workflow.level >= 3 && !workIn(workflow.steps, ir).some(({ reviews }) => reviews !== undefined))

@@ -34,8 +34,26 @@ export const CONFIG_SCHEMA = object(
     pack: text,
     targets: { type: ["array", "string"], items: text, minItems: 1, description: "List at least one target." },
     models,
-    providers: mapOf({ type: "object" }),
-    notify: { type: ["string", "array"], items: text },
+    providers: mapOf(
+      object({
+        api: { enum: ["openai", "anthropic", "gemini"] },
+        host: text,
+        baseUrl: {
+          type: "string",
+          pattern: "^https?://[^\\s@?#]+$",
+          description: "Give an http or https address, with no password or query.",
+        },
+        model: text,
+        keyEnv: {
+          type: "string",
+          pattern: "^[A-Z_][A-Z0-9_]*$",
+          description: "Give the name of the variable that holds the key, never the key.",
+        },
+      }),
+    ),
+    routes: mapOf(text),
+    timeouts: object({ step: duration, silence: duration }),
+    notify: { type: ["string", "array"], items: text, minItems: 1 },
     prefix: {
       type: "string",
       pattern: "^[a-z][a-z0-9-]{0,15}$",

@@ -1,6 +1,7 @@
 /** The files of a pack as they are written, once `schemas.ts` has passed them. */
+
 import type { Fields, Json, JsonObject, Level } from "../../runtime-shim/policy.ts";
-import type { Trigger } from "../ir.ts";
+import type { Provider, Trigger } from "../ir.ts";
 import type { DAMAGED } from "./validate.ts";
 
 export type Texts = string | string[] | null;
@@ -11,6 +12,10 @@ export interface RawConfig {
   pack: string;
   targets: Texts;
   models: Models;
+  providers: Record<string, Provider>;
+  routes: Record<string, string>;
+  timeouts: { step?: string; silence?: string };
+  notify: string | string[];
   prefix: string;
   enforce: "block" | "warn";
   lint: Record<string, string | boolean>;

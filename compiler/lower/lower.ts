@@ -1,4 +1,5 @@
 /** From files as written to the IR: defaults filled in, notations made uniform, and every name resolved. */
+
 import { relativeInside } from "../../runtime-shim/guard/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Ir, Rule, Skill } from "../ir.ts";
@@ -10,6 +11,7 @@ import { lowerGovernance, lowerProfiles } from "./governance.ts";
 import { indexById } from "./names.ts";
 import { lowerRoles } from "./roles.ts";
 import { Scope } from "./scope.ts";
+import { lowerUnattended } from "./unattended.ts";
 import { globsOf, itemsOf } from "./values.ts";
 import { lowerWorkflow } from "./workflows.ts";
 
@@ -99,6 +101,9 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
   if (!leading && !manifest.unreadable) report.add("key-missing", manifest.spot, { key: "lead" });
   const lead = leading ? scope.resolve("role", leading.value.lead as string, leading.spot.at("lead")) : "";
   const { prefix, enforce = "block" } = config.value;
+  const used = itemsOf(config.value.targets).flatMap(
+    (name, index) => scope.target(name, config.spot.at("targets", index))?.name ?? [],
+  );
   const ir: Ir = {
     name: manifest.value.name ?? "",
     version: String(manifest.value.version),
@@ -121,13 +126,8 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     profiles: lowerProfiles(manifests, scope),
     sections: itemsOf(manifests.findLast(({ value }) => value.sections)?.value.sections),
     models,
-    targets: [
-      ...new Set(
-        itemsOf(config.value.targets).flatMap(
-          (name, index) => scope.target(name, config.spot.at("targets", index))?.name ?? [],
-        ),
-      ),
-    ],
+    unattended: lowerUnattended(config, [...Object.keys(models), ...roles.keys()], used, scope),
+    targets: [...new Set(used)],
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
     sources: sourcesOf(root, config.spot.file, packs),

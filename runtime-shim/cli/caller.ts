@@ -32,6 +32,11 @@ export function callerAt(terminal: Terminal, claimed?: string): Caller {
       actor: { kind: "agent", role: claimed, evidence: "claimed", main: claimed === caller.project.policy.lead },
     };
   }
+  requireOwnTerminal(terminal);
+  return { ...caller, actor: { kind: "human", channel: "terminal" } };
+}
+
+export function requireOwnTerminal(terminal: Terminal): void {
   const marker = AGENT_MARKERS.find((name) => terminal.env[name]);
   if (marker) {
     refuse(
@@ -40,5 +45,4 @@ export function callerAt(terminal: Terminal, claimed?: string): Caller {
       "the user gives this command in a terminal of their own.",
     );
   }
-  return { ...caller, actor: { kind: "human", channel: "terminal" } };
 }

@@ -1,16 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { errorCode } from "../disk.ts";
-import { effectsOf } from "../guard/effects.ts";
-import { gatesFor } from "../guard/gates.ts";
 import { randomToken } from "../hash.ts";
 import { type Caller, workingRoot } from "../journal/execute.ts";
 import { readTask } from "../journal/tasks.ts";
-import { argumentsOf, runLine } from "../kernel/views/run-line.ts";
+import { argumentsOf } from "../kernel/views/run-line.ts";
 import { command } from "../operations/perform.ts";
 import type { Reply } from "../operations/reply.ts";
 import { refuse } from "../refusal.ts";
-import { passGates } from "../session/admit.ts";
+import { passGatesOfStep } from "../session/admit.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Runs a ready `run` step here, where no host's shell is at hand. The exit status decides, as it does there. */
@@ -26,12 +24,8 @@ export function runStep(caller: Caller, terminal: Terminal, id: string, wanted: 
   const root = workingRoot(caller);
   const call = randomToken();
   // A human who gives the command has approved it. A claimed role has to pass its gates.
-  if (actor.kind === "agent" && actor.main && step.phase === "ready" && task.conversation === undefined) {
-    const effects = effectsOf(project, { kind: "shell", command: runLine(root, step, def) }, root);
-    const gates = gatesFor(project.policy, effects);
-    if (gates.length > 0)
-      passGates({ ...caller, actor, cwd: root }, { effects, gates, task, run: step, call: {} }, call);
-  }
+  if (actor.kind === "agent" && actor.main && step.phase === "ready" && task.conversation === undefined)
+    passGatesOfStep({ ...caller, actor, cwd: root }, task, step, call);
   command(caller, id, { type: "startRun", step: step.id, call });
 
   const [program = "", ...args] = argumentsOf(def);

@@ -1,5 +1,7 @@
 /** The operations and the human's commands on a command line. `rolepack` and `shim.cjs` both offer them. */
+
 import { type Command, Option } from "commander";
+import type { Respond } from "../kernel/commands/answers.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
 import { listAllTasks, perform } from "../operations/perform.ts";
 import { type Reply, replyText } from "../operations/reply.ts";
@@ -93,7 +95,9 @@ function defineOperation(group: Command, name: OperationName, session: Session):
   );
 }
 
-function defineHumanCommands(program: Command, task: Command, session: Session): void {
+type Relay = (address: string, answer: Respond) => Promise<Result>;
+
+function defineHumanCommands(program: Command, task: Command, session: Session, relay?: Relay): void {
   const human = (parent: Command, usage: string, about: string): Command =>
     parent
       .command(usage)
@@ -105,10 +109,15 @@ function defineHumanCommands(program: Command, task: Command, session: Session):
     ["answer", "<text...>", "answer a question, or end an escalation with retry or override"],
   ] as const;
   for (const [response, words, about] of responses) {
-    human(program, `${response} <id> ${words}`, about).action(
-      session.action((id: string, text: string[], flags: Flags) =>
-        resultOf(resolveRequest(callerAt(session, flags.as), response, id, text.join(" ") || undefined)),
-      ),
+    const command = human(program, `${response} <id> ${words}`, about);
+    if (relay) command.option("--temporal <address>", "send it as an update to the task's Temporal workflow");
+    command.action(
+      session.action((id: string, given: string[], { as, temporal }: Flags) => {
+        const text = given.join(" ") || undefined;
+        return relay && typeof temporal === "string" && as === undefined
+          ? relay(temporal, { id: id.toUpperCase(), response, text })
+          : resultOf(resolveRequest(callerAt(session, as), response, id, text));
+      }),
     );
   }
   for (const [verb, run, about] of [
@@ -121,7 +130,7 @@ function defineHumanCommands(program: Command, task: Command, session: Session):
   }
 }
 
-export function defineTaskCommands(program: Command, session: Session): void {
+export function defineTaskCommands(program: Command, session: Session, relay?: Relay): void {
   const entries = Object.entries(GROUPS).map(([name, about]) => [name, program.command(name).description(about)]);
   const groups = Object.fromEntries(entries) as Record<keyof typeof GROUPS, Command>;
   for (const name of OPERATION_NAMES) defineOperation(groups[name.split("_")[0] as keyof typeof GROUPS], name, session);
@@ -139,6 +148,6 @@ export function defineTaskCommands(program: Command, session: Session): void {
         resultOf(runStep(callerAt(session, flags.as), session, id.toUpperCase(), flags.step)),
       ),
     );
-  defineHumanCommands(program, groups.task, session);
+  defineHumanCommands(program, groups.task, session, relay);
   defineRecordCommands(program, groups, session);
 }

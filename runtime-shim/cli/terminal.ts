@@ -4,10 +4,12 @@ import { Command, CommanderError } from "commander";
 import { errorCode } from "../disk.ts";
 import { isRefusal, messageOf } from "../refusal.ts";
 
+const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
+
 export interface Result {
   text: string;
   data?: object;
-  /** Set for a refusal or a finding, which exits 1, or for wrong usage, which exits 2. */
+  /** Set for anything but success. It exits 1, unless `EXIT_CODES` has its code. */
   error?: { code: string; message: string };
 }
 
@@ -108,5 +110,5 @@ export async function runProgram(
   const { text, data, error } = result;
   if (program.opts().json) terminal.out(`${JSON.stringify({ ok: !error, error, ...data })}\n`);
   else if (text) (thrown && error ? terminal.err : terminal.out)(`${printable(text)}\n`);
-  return error ? (error.code === "usage" ? 2 : 1) : 0;
+  return error ? (EXIT_CODES[error.code] ?? 1) : 0;
 }

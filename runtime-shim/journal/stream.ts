@@ -55,6 +55,10 @@ function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string 
   }
 }
 
+export function commitsAfter(project: Project, stream: string, from: Link): Commit[] {
+  return readAfter(streamDir(project, stream), from).commits;
+}
+
 /** Reads and checks every commit, trusting no snapshot. */
 export function readChain(project: Project, stream: string): { commits: Commit[]; flaw?: string } {
   const dir = streamDir(project, stream);

@@ -4,6 +4,7 @@ import { assignStep } from "./commands/assign.ts";
 import { noteApplied, proposeChange } from "./commands/changes.ts";
 import { claimChild, endChild, identifyChild, reconcile, startChild } from "./commands/children.ts";
 import { recordDecision, updateDecision } from "./commands/decisions.ts";
+import { dispatchCommand, dispatchRole, giveUp, measure, sweep, takeOver } from "./commands/dispatch.ts";
 import { acceptDialog, declineDialogs, passGate } from "./commands/gates.ts";
 import { restoreRecords, writeMemory } from "./commands/memory.ts";
 import { readMessages, sendMessage } from "./commands/messages.ts";
@@ -64,6 +65,12 @@ const OTHER_COMMANDS = {
   requestStop,
   endRun,
   noteApplied,
+  takeOver,
+  sweep,
+  dispatchRole,
+  dispatchCommand,
+  measure,
+  giveUp,
   tick,
 };
 

@@ -12,6 +12,7 @@ import type {
   Sealed,
   StepResult,
   TaskOrigin,
+  Tokens,
   Verdict,
 } from "./state.ts";
 
@@ -42,6 +43,7 @@ export type TaskEvent =
   | { type: "task.audited"; changed: string[] }
   | { type: "child.started"; child: Child }
   | { type: "child.identified"; call: string; instance?: string; background?: boolean }
+  | { type: "child.measured"; call: string; tokens: Tokens }
   | { type: "child.ended"; call: string }
   | { type: "stop.refused"; who: string; call?: string }
   | { type: "stop.allowed"; who: string }

@@ -99,6 +99,9 @@ function applyToTask(task: Task, event: TaskEvent): void {
       patch(task.children, ({ call }) => call === event.call, background ? { instance, background } : { instance });
       break;
     }
+    case "child.measured":
+      patch(task.children, ({ call }) => call === event.call, { tokens: event.tokens });
+      break;
     case "child.ended":
       patch(task.children, ({ call }) => call === event.call, { gone: true });
       break;

@@ -57,8 +57,20 @@ export function pendingRequests(state: Ledger): Request[] {
 /** Time in this condition does not count against the SLA. */
 export function isWaitingForHuman(task: Task): boolean {
   if (task.paused || task.state === "escalated") return true;
-  const canWork = task.steps.some(({ phase, owner }) => phase === "ready" || (phase === "running" && owner));
-  return !canWork && pendingRequests(task).length > 0;
+  const canWork = (step: StepRun): boolean =>
+    step.phase === "ready" ? !awaitsAssignments(task, step) : step.phase === "running" && step.owner !== undefined;
+  return pendingRequests(task).length > 0 && !task.steps.some(canWork);
+}
+
+export function awaitsAssignments(task: Task, step: StepRun): boolean {
+  return task.steps.some((each) => each.parent === step.id && !isFinished(each));
+}
+
+/** What starts the conversation of a task that the engine drives. The rest names one process, or one Temporal workflow. */
+export const RUN_PREFIX = "run:";
+
+export function isUnattended({ conversation }: { conversation?: string }): boolean {
+  return conversation?.startsWith(RUN_PREFIX) ?? false;
 }
 
 export function nameOf(actor: Actor): string {

@@ -1,7 +1,7 @@
 import type { JsonObject, Level, Mode, Step, Workflow } from "../policy.ts";
 import type { Decision, Memory, Message, Risk } from "./records.ts";
 
-export type Channel = "terminal" | "chat" | "dialog";
+export type Channel = "terminal" | "chat" | "dialog" | "dashboard" | "temporal";
 export type Evidence = "observed" | "inferred" | "claimed";
 
 export interface Human {
@@ -107,6 +107,16 @@ export interface Child {
   instance?: string;
   background?: boolean;
   gone?: boolean;
+  /** In an unattended run: the provider or host that it was sent to, and what it used there. */
+  route?: string;
+  model?: string;
+  tokens?: Tokens;
+}
+
+/** A count that was not reported is absent, never zero. */
+export interface Tokens {
+  input?: number;
+  output?: number;
 }
 
 export interface ProposedChange {

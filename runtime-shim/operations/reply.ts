@@ -1,7 +1,7 @@
 import { type Caller, type Outcome, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
 import { readAllTasks } from "../journal/tasks.ts";
-import { isTask, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
+import { isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
 import {
   type CurrentDecision,
   type CurrentRisk,
@@ -47,6 +47,8 @@ function adviceFor(caller: Caller, task: Task): Pick<Reply, "next" | "packets"> 
     const assigned = task.steps.filter(
       ({ parent, phase }) => phase === "ready" && mine.some(({ id }) => id === parent),
     );
+    if (isUnattended(task) && assigned.length > 0)
+      return { next: ["Assign any further steps, then end your turn. You are started again when they are done."] };
     const otherwise = task.mode === "lead-flat" ? " If you cannot, end your turn, and the lead will." : "";
     const starts = assigned.map(
       (step) => `Start the agent ${project.policy.prefix}${roleOf(step)} for step ${step.id}.${otherwise}`,

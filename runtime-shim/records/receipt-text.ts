@@ -1,6 +1,10 @@
 import { markdownList, plainMarkdown } from "./markdown.ts";
 import type { Receipt } from "./receipt.ts";
 
+export function describeUsage({ step, role, route, input, output }: Receipt["usage"][number]): string {
+  return `${step ?? "consulted"}: ${role} on ${route}, ${input ?? "unknown"} in, ${output ?? "unknown"} out`;
+}
+
 function sectionsOf(receipt: Receipt): [string, string[]][] {
   const { task, chain, calls } = receipt;
   const call = ({ step, role }: { step: string | null; role: string | null }): string =>
@@ -26,6 +30,7 @@ function sectionsOf(receipt: Receipt): [string, string[]][] {
     ["Team", receipt.team.map(({ role, evidence }) => `${role} (${evidence.join(", ")})`)],
     ["Calls made", calls.made.map(call)],
     ["Calls not made", calls.notMade.map(call)],
+    ["Tokens", receipt.usage.map(describeUsage)],
     [
       "Artifacts",
       receipt.artifacts.map(({ step, path, sha256 }) => `${path} (${step}) ${sha256?.slice(0, 16) ?? "deleted"}`),

@@ -28,6 +28,15 @@ export interface Receipt {
   chain: { whole: boolean; commits: number; head: string };
   team: { role: string; evidence: Evidence[] }[];
   calls: { made: { step: string | null; role: string | null }[]; notMade: { step: string; role: string | null }[] };
+  /** For each role that an unattended run started. Null is a count that was not reported. */
+  usage: {
+    step: string | null;
+    role: string;
+    route: string;
+    model: string | null;
+    input: number | null;
+    output: number | null;
+  }[];
   artifacts: { step: string; path: string; sha256: string | null }[];
   /** The files that the standing verdicts and approvals were given for. */
   reviewed: Hashes;
@@ -127,6 +136,9 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
       made: [...starts, ...consultations],
       notMade: unstarted.map((step) => ({ step: step.id, role: roleOf(step) ?? null })),
     },
+    usage: (task?.children ?? []).flatMap(({ step = null, role, route, model = null, tokens }) =>
+      route ? { step, role, route, model, input: tokens?.input ?? null, output: tokens?.output ?? null } : [],
+    ),
     artifacts: steps.flatMap(({ id: step, result }) =>
       Object.entries(result?.artifacts?.hashes ?? {}).map(([path, sha256]) => ({ step, path, sha256 })),
     ),

@@ -3,8 +3,8 @@
 import { lstatSync } from "node:fs";
 import { unlessMissing } from "../disk.ts";
 import type { Action } from "../guard/action.ts";
-import type { Effects } from "../guard/effects.ts";
-import { describeGated } from "../guard/gates.ts";
+import { type Effects, effectsOf } from "../guard/effects.ts";
+import { describeGated, gatesFor } from "../guard/gates.ts";
 import { digest, randomToken } from "../hash.ts";
 import { type Caller, execute, recordRefusal, refresh, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
@@ -13,7 +13,7 @@ import { childOf, findStep } from "../kernel/queries.ts";
 import type { Agent, Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/next.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
-import { stepForLine } from "../kernel/views/run-line.ts";
+import { runLine, stepForLine } from "../kernel/views/run-line.ts";
 import { own, type RunStep } from "../policy.ts";
 import type { Project } from "../project.ts";
 import { recallFor } from "../records/memory.ts";
@@ -46,7 +46,7 @@ export function noteRefusal(visit: Visit, refusal: Refusal, how: { call?: string
 }
 
 /** Returns the question for the host's own dialog, if a person is to be asked there. */
-export function passGates(
+function passGates(
   visit: Caller<Agent>,
   { effects, gates, task, step, run, call }: Admission,
   id: string,
@@ -78,6 +78,15 @@ export function passGates(
     `${request.id}: ${text}`,
     `ask the user to approve it with ${how}, then make exactly the same call again.`,
   );
+}
+
+/** For a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
+export function passGatesOfStep(caller: Caller<Agent>, task: Task, run: StepRun, call: string): void {
+  const { project, cwd } = caller;
+  const effects = effectsOf(project, { kind: "shell", command: runLine(cwd, run, run.def as RunStep) }, cwd);
+  const gates = gatesFor(project.policy, effects);
+  if (gates.length > 0 && project.policy.enforce === "block")
+    passGates(caller, { effects, gates, task, run, call: {} }, call);
 }
 
 /** A step's packet or, for a role that is only consulted, the messages that wait for it. */

@@ -46,11 +46,18 @@ export function textField(input: unknown, ...names: string[]): string {
   return found ?? refuse("cannot-decide", `The call has no \`${names[0]}\`.`, "make the call again with it.");
 }
 
+/** In an unattended run, this tells the hooks which role the host's main agent plays, and for which call. */
+export const STEP_VARIABLE = "ROLEPACK_STEP";
+/** The names of the variables that the host needs, and the role's shell must not see. */
+export const HIDDEN_VARIABLE = "ROLEPACK_HIDDEN";
+
 /** A child, or the conversation's main agent. A role that a human made the main agent keeps its limits, and leads nothing. */
 export function agentNamed(policy: Policy, conversation: string, name = "", instance?: string): Agent {
-  const base = { kind: "agent", evidence: "observed", conversation } as const;
+  const dispatched: Agent | undefined = JSON.parse(process.env[STEP_VARIABLE] || "null") ?? undefined;
+  const base = { kind: "agent", evidence: "observed", conversation: dispatched?.conversation ?? conversation } as const;
   const role = roleNamed(policy, name);
   if (instance) return { ...base, role, main: false, instance };
+  if (dispatched) return dispatched;
   return role.startsWith("host:")
     ? { ...base, role: policy.lead, main: true, plain: true }
     : { ...base, role, main: role === policy.lead };

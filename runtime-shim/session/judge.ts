@@ -8,9 +8,9 @@ import { randomToken } from "../hash.ts";
 import { boundTask } from "../journal/bindings.ts";
 import type { Caller } from "../journal/execute.ts";
 import { issueTicket } from "../journal/tickets.ts";
-import { childOf } from "../kernel/queries.ts";
+import { childOf, isUnattended } from "../kernel/queries.ts";
 import type { Agent, Task } from "../kernel/state.ts";
-import { asRefusal } from "../refusal.ts";
+import { asRefusal, refuse } from "../refusal.ts";
 import { admit, findRunStep, noteRefusal } from "./engine.lazy.ts";
 
 export type Visit = Caller<Agent> & { host: string };
@@ -60,6 +60,7 @@ function rule(visit: Visit, action: Action, call: Call): Ruling {
 
   const open = taskOf(visit);
   const task = open?.paused ? undefined : open;
+  if (!task && isUnattended(actor)) refuse("task-on-hold", "This run's task is paused or over.", "stop now.");
   const run = task && mayBeRunLine ? findRunStep(visit, task, action) : undefined;
   const step = task && !run ? assessInTask(project, task, actor, effects) : undefined;
   if (!task) assessOutsideTask(project, actor, effects, { paused: open !== undefined });

@@ -8,7 +8,7 @@ import { readAllTasks } from "../journal/tasks.ts";
 import { type ChildReference, findChild } from "../kernel/commands/children.ts";
 import { askerOf } from "../kernel/commands/gates.ts";
 import { hasSeen } from "../kernel/fold.ts";
-import { childOf, isOpen, pendingRequests, stepsHeldBy } from "../kernel/queries.ts";
+import { childOf, isOpen, isUnattended, pendingRequests, stepsHeldBy } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { nextMoves } from "../kernel/views/next.ts";
 import { readMarker, stepForLine } from "../kernel/views/run-line.ts";
@@ -110,7 +110,7 @@ function endTurn(visit: Visit): Task | undefined {
 /** The main agent is about to take a turn. */
 export function observeTurn(visit: Visit): string | undefined {
   const task = endTurn(visit);
-  if (!task) return undefined;
+  if (!task || isUnattended(task)) return undefined;
   execute(visit, task.id, { type: "reconcile" });
   return advise(visit, refresh(visit, task.id));
 }
@@ -140,6 +140,12 @@ export function observeStop(
 export function observeStart(visit: Visit, { restarted }: { restarted: boolean }): string | undefined {
   const { project } = visit;
   const task = taskOf(visit);
+  if (isUnattended(visit.actor)) {
+    // This shows the engine that the host runs the hooks.
+    const { startedBy: call = "", instance } = visit.actor;
+    if (task) execute(visit, task.id, { type: "identifyChild", call, instance });
+    return undefined;
+  }
   if (task) {
     if (restarted) execute(visit, task.id, { type: "reconcile", running: [] });
     return advise(visit, refresh(visit, task.id));

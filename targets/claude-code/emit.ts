@@ -4,7 +4,14 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import { toolNamesIn } from "../../compiler/lower/tools.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, PROJECT_MCP } from "../shared/hooks.ts";
+import {
+  CLAUDE_DENIAL,
+  CLAUDE_START,
+  HOOK_TIMEOUT_SECONDS,
+  handlerEntries,
+  hookCommand,
+  PROJECT_MCP,
+} from "../shared/hooks.ts";
 import { NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
 import { nativeTools } from "./tools.ts";
 
@@ -58,7 +65,7 @@ function ruleFiles(ir: Ir): FileOutput[] {
 }
 
 function hookEntries(): Entry[] {
-  const start = "process.env.CLAUDE_PROJECT_DIR||process.cwd()";
+  const start = CLAUDE_START;
   const observing = { command: hookCommand(TARGET, { start }), timeout: HOOK_TIMEOUT_SECONDS };
   // Only a tool call is blocked when the shim is broken. The chat has to stay open for the repair.
   const guarding = { ...observing, command: hookCommand(TARGET, { start, denial: CLAUDE_DENIAL }), onFailure: "block" };

@@ -51,7 +51,7 @@ function agentOf({ policy }: shim.Project, payload: Payload): shim.Agent {
     payload.agent_type,
     payload.agent_id,
   );
-  return agent.instance ? { ...agent, startedBy: startingCall(payload) } : agent;
+  return payload.agent_id ? { ...agent, startedBy: startingCall(payload) } : agent;
 }
 
 function actionOf({ policy }: shim.Project, tool: string, input: Fields): shim.Action {

@@ -4,6 +4,7 @@ import { hasTool } from "../../runtime-shim/policy.ts";
 import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
+import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { isClaudeModel } from "./tools.ts";
 
@@ -60,4 +61,5 @@ export const claudeCode: Host = {
     ),
   emit,
   driver,
+  headless,
 };

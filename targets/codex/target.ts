@@ -2,6 +2,7 @@ import { isLike, vetting } from "../shared/fields.ts";
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit, HOOKS } from "./emit.ts";
+import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 
@@ -26,4 +27,5 @@ export const codex: Host = {
   caps: { brief: INSTRUCTIONS_BYTES },
   emit,
   driver,
+  headless,
 };

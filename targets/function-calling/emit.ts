@@ -1,13 +1,12 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
-import { inlineRule } from "../../compiler/emit/rules.ts";
-import { modelOf, skillFiles, skillsHeldBy, summaryOf } from "../../compiler/emit/team.ts";
-import type { Ir, Role } from "../../compiler/ir.ts";
+import { modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
+import type { Ir } from "../../compiler/ir.ts";
 import type { Output } from "../../compiler/target.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import * as templates from "../../templates/index.ts";
-import { rolePrompt } from "../shared/prose.ts";
+import { barePrompt } from "../shared/prose.ts";
 
 const TARGET = "function-calling";
 const FOLDER = `${HOME}/${TARGET}`;
@@ -42,15 +41,6 @@ function toolLists(): Record<string, object[]> {
   };
 }
 
-/** A bare API has no skills or rule files, so a role's prompt holds them. */
-function promptOf(ir: Ir, role: Role): string {
-  const skills = skillsHeldBy(ir, role).map(({ name, body, files }) => {
-    const note = files.length > 0 ? `Its files are in ${FOLDER}/skills/${ir.prefix}${name}/.\n\n` : "";
-    return `\n\n## Skill: ${ir.prefix}${name}\n\n${note}${body}`;
-  });
-  return [rolePrompt(ir, role), ...skills, ...ir.rules.map(inlineRule)].join("");
-}
-
 export function emit(ir: Ir): Output[] {
   const lists = toolLists();
   const union = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(" | ");
@@ -69,7 +59,10 @@ export function emit(ir: Ir): Output[] {
   };
   return [
     ...Object.entries(lists).map(([api, tools]) => jsonFile(`${FOLDER}/${api}.json`, tools)),
-    ...ir.roles.map((role) => ({ path: `${FOLDER}/prompts/${ir.prefix}${role.name}.md`, content: promptOf(ir, role) })),
+    ...ir.roles.map((role) => ({
+      path: `${FOLDER}/prompts/${ir.prefix}${role.name}.md`,
+      content: barePrompt(ir, role, (skill) => `${FOLDER}/skills/${ir.prefix}${skill.name}/`),
+    })),
     ...ir.skills.filter(({ files }) => files.length > 0).flatMap((skill) => skillFiles(ir, `${FOLDER}/skills`, skill)),
     { path: `${FOLDER}/index.mjs`, content: templates.functionModule({ generated: GENERATED, ...module }) },
     { path: `${FOLDER}/index.d.mts`, content: templates.functionTypes({ generated: GENERATED, ...types }) },

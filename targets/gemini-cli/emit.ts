@@ -5,7 +5,7 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
 import type { Workflow } from "../../runtime-shim/policy.ts";
-import { HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
+import { GEMINI_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
 import { askedCommand, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
 
 export const SETTINGS = ".gemini/settings.json";
@@ -66,7 +66,7 @@ function settings(): Entry[] {
   return [
     ...handlerEntries(["hooks"], ["BeforeTool"], {
       ...handler,
-      command: hookCommand(TARGET, { denial: { decision: "deny", reason: REASON } }),
+      command: hookCommand(TARGET, { denial: GEMINI_DENIAL }),
     }),
     ...handlerEntries(["hooks"], ["AfterTool"], observing, `invoke_agent|run_shell_command|mcp_${SERVER_NAME}_.*`),
     ...handlerEntries(["hooks"], ["SessionStart", "BeforeAgent", "AfterAgent"], observing),

@@ -65,7 +65,10 @@ class Session {
     const project = shim.openProject(root);
     this.key = `${HOST}:${shim.textField(payload, "session_id")}`;
     this.notes = new shim.Notes(project, HOST);
-    const actor: shim.Agent = { ...shim.agentNamed(project.policy, this.key), evidence: "inferred" };
+    // Under GitHub Actions the host hides every variable from its hooks but those with its own prefix.
+    process.env[shim.STEP_VARIABLE] ??= process.env[`GEMINI_CLI_${shim.STEP_VARIABLE}`] ?? "";
+    const named = shim.agentNamed(project.policy, this.key);
+    const actor: shim.Agent = named.main ? { ...named, evidence: "inferred" } : named;
     this.main = { project, actor, cwd: payload.cwd || project.root, host: HOST };
   }
 
@@ -81,6 +84,7 @@ class Session {
           actor: {
             ...main.actor,
             role: open.role,
+            evidence: "inferred",
             main: false,
             plain: false,
             instance: open.call,

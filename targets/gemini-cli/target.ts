@@ -3,6 +3,7 @@ import { isLike, isNumber, vetting } from "../shared/fields.ts";
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, SETTINGS } from "./emit.ts";
+import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { requirements } from "./trust.ts";
 
@@ -33,4 +34,5 @@ export const geminiCli: Host = {
     ),
   emit,
   driver,
+  headless,
 };

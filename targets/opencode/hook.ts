@@ -149,6 +149,9 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
       beforeTool(use, output).catch((error) => {
         throw new Error(shim.asRefusal(error).message);
       }),
+    "shell.env": async (_shell: unknown, { env }: { env: Record<string, string> }) => {
+      for (const name of process.env[shim.HIDDEN_VARIABLE]?.split(" ") ?? []) env[name] = "";
+    },
     "tool.execute.after": async (use: ToolUse, result: { output: string }) => {
       const advice = await afterTool(use, result.output);
       if (advice) result.output += `\n\n${advice}`;
@@ -169,7 +172,7 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
     "chat.message": async ({ sessionID: id }: ToolUse, output: Message & { message: { agent: string } }) => {
       brokenOff.delete(id);
       const observe = (visit: shim.Visit): string | undefined => {
-        if (visit.actor.instance)
+        if (visit.actor.instance === id)
           return void shim.observeChildStart(visit, output.parts.map(({ text }) => text).join("\n"));
         const isNew = greeted.size < greeted.add(id).size;
         return isNew ? shim.observeStart(visit, { restarted: true }) : shim.observeTurn(visit);

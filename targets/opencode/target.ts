@@ -2,6 +2,7 @@ import { isFlag, isLike, isNumber, VENDOR_AND_MODEL, vetting } from "../shared/f
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit } from "./emit.ts";
+import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 
 const acceptsModel = isLike(VENDOR_AND_MODEL);
@@ -34,4 +35,5 @@ export const opencode: Host = {
     ),
   emit,
   driver,
+  headless,
 };

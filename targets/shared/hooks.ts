@@ -40,6 +40,14 @@ export function hookCommand(words: string, options: LoaderOptions = {}): string 
   return `node -e "${loader(options)}" hook ${words}`;
 }
 
+/** Whether a command in a host's settings is, to the letter, one that a build writes. */
+export function isOwnCommand(command: unknown): boolean {
+  const denials = [undefined, CLAUDE_DENIAL, GEMINI_DENIAL];
+  const loaders = denials.flatMap((denial) => [loader({ denial }), loader({ denial, start: CLAUDE_START })]);
+  const rest = loaders.reduce((text, each) => text.replace(each, "LOADER"), [command].flat().join(" "));
+  return /^node -e (?:"LOADER" hook [a-z-]+(?: \|\| exit 2)?|LOADER mcp)$/.test(rest);
+}
+
 export const MCP_SERVER = { command: "node", args: ["-e", loader({}), "mcp"] };
 
 /** Claude Code and Copilot read the same file, so they have to want the same entry. */
@@ -51,6 +59,9 @@ export const PROJECT_MCP: { path: string; entries: Entry[] } = {
 export const CLAUDE_DENIAL = {
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: REASON },
 };
+
+export const GEMINI_DENIAL = { decision: "deny", reason: REASON };
+export const CLAUDE_START = "process.env.CLAUDE_PROJECT_DIR||process.cwd()";
 
 /** Entries of the shape `{ EVENT: [{ hooks: [HANDLER] }] }`, under the keys `at`. */
 export function handlerEntries(at: string[], events: string[], handler: JsonObject, matcher?: string): Entry[] {

@@ -9,6 +9,7 @@ import { unlessMissing } from "../../runtime-shim/disk.ts";
 import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import type { Driver, Replay } from "./driver.ts";
+import type { Headless } from "./headless.ts";
 
 /** One user's project on one machine. */
 export interface Here {
@@ -45,6 +46,7 @@ export interface Host extends Target {
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
   install?(here: Here, remove: boolean, report: Report): Installed[];
   driver?: Driver;
+  headless?: Headless;
   /** For a host that cannot be driven. */
   replay?: Replay;
 }

@@ -1,9 +1,9 @@
 /** The generated texts that several hosts share. */
 
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
-import { rulesText } from "../../compiler/emit/rules.ts";
-import { leadOf, skillFiles, skillsOf } from "../../compiler/emit/team.ts";
-import type { Ir, Role } from "../../compiler/ir.ts";
+import { inlineRule, rulesText } from "../../compiler/emit/rules.ts";
+import { leadOf, skillFiles, skillsHeldBy, skillsOf } from "../../compiler/emit/team.ts";
+import type { Ir, Role, Skill } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
 import type { Fields, Workflow } from "../../runtime-shim/policy.ts";
 import * as templates from "../../templates/index.ts";
@@ -60,11 +60,29 @@ export function teamBrief(ir: Ir): string {
 
 /** A role's prompt for a host that cannot be told its limits in any other way. */
 export function rolePrompt(ir: Ir, role: Role): string {
-  if (role.name === ir.lead) return teamBrief(ir);
+  return role.name === ir.lead ? teamBrief(ir) : memberPrompt(ir, role);
+}
+
+/** The lead's too, when it only does one step of an unattended run. */
+export function memberPrompt(ir: Ir, role: Role): string {
   return (
     templates.limits({ name: ir.prefix + role.name, limits: describeLimits(ir, role), skills: skillNames(ir, role) }) +
     role.body
   );
+}
+
+/** A bare API has no skills or rule files, so a role's prompt holds them. `folderOf` says where a skill's files are. */
+export function barePrompt(
+  ir: Ir,
+  role: Role,
+  folderOf: (skill: Skill) => string,
+  brief = rolePrompt(ir, role),
+): string {
+  const skills = skillsHeldBy(ir, role).map((skill) => {
+    const note = skill.files.length > 0 ? `Its files are in ${folderOf(skill)}.\n\n` : "";
+    return `\n\n## Skill: ${ir.prefix}${skill.name}\n\n${note}${skill.body}`;
+  });
+  return [brief, ...skills, ...ir.rules.map(inlineRule)].join("");
 }
 
 /** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */

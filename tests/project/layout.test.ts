@@ -13,7 +13,8 @@ const MAY_IMPORT = {
   canary: BELOW,
   "toolchain.ts": ["targets"],
   "index.ts": [...BELOW, "canary", "toolchain.ts"],
-  cli: [...BELOW, "canary", "index.ts", "toolchain.ts", "package.json"],
+  runner: [...BELOW, "canary", "toolchain.ts"],
+  cli: [...BELOW, "canary", "runner", "index.ts", "toolchain.ts", "package.json"],
 };
 
 const ignore = ["{node_modules,dist,tests}/**", "**/*.d.ts"];

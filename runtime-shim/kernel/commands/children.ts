@@ -4,7 +4,7 @@ import { isReadOnly, own } from "../../policy.ts";
 import { refuse } from "../../refusal.ts";
 import type { Draft } from "../draft.ts";
 import { escalate } from "../flow/requests.ts";
-import { childOf, findStep, isOpen, roleOf } from "../queries.ts";
+import { awaitsAssignments, childOf, findStep, isOpen, isUnattended, roleOf } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
 import type { Agent, Child, StepRun, Task } from "../state.ts";
 import { nextMoves } from "../views/next.ts";
@@ -15,7 +15,8 @@ import { actingAgent, delegatesOf, startStep } from "./steps.ts";
 const MAX_INTERRUPTIONS = 5;
 
 export function interrupt(draft: Draft, step: StepRun): void {
-  const wasParked = step.phase === "blocked";
+  // A manager in an unattended run has to leave for its assignments to start.
+  const wasParked = step.phase === "blocked" || (isUnattended(draft.state) && awaitsAssignments(draft.state, step));
   draft.emit({ type: "step.released", step: step.id, interrupted: !wasParked });
   if (step.def.kind === "run" && !step.def.idempotent) {
     escalate(draft, `The command of step ${step.id} gave no result, and may or may not have happened.`, step);

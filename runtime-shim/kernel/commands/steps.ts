@@ -5,7 +5,16 @@ import { checkFields } from "../fields.lazy.ts";
 import { finish, sendBack } from "../flow/advance.ts";
 import { collectArtifacts, sealReviewed } from "../flow/artifacts.ts";
 import { ask } from "../flow/requests.ts";
-import { descendantsOf, findStep, isFinished, reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
+import {
+  awaitsAssignments,
+  descendantsOf,
+  findStep,
+  isFinished,
+  reviewedBy,
+  roleOf,
+  stepsHeldBy,
+  stepsOpenTo,
+} from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
 import { type Agent, type Evidence, SELF, type StepRun, type Verdict } from "../state.ts";
 import { requireActive, requireStep } from "./access.ts";
@@ -17,8 +26,9 @@ export function startStep(draft: Draft, step: StepRun, owner: string, evidence: 
   requireActive(draft);
   requireStaffed(policy, task, role);
   // A manager that waits for its own assignments takes no place, or a limit of one would deadlock it.
-  const isWaiting = (each: StepRun): boolean => descendantsOf(task, each).some((member) => !isFinished(member));
-  const running = task.steps.filter((each) => each.phase === "running" && roleOf(each) && !isWaiting(each));
+  const running = task.steps.filter(
+    (each) => each.phase === "running" && roleOf(each) && !awaitsAssignments(task, each),
+  );
   if (running.length >= (policy.maxConcurrent ?? Number.POSITIVE_INFINITY)) {
     const names = running.map(({ id }) => id).join(", ");
     refuse("too-many-running", `At most ${policy.maxConcurrent} steps may run at once.`, `wait for one of: ${names}.`);

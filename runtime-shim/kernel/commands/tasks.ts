@@ -5,10 +5,11 @@ import { checkFields } from "../fields.lazy.ts";
 import { addSteps } from "../flow/enter.ts";
 import { escalate } from "../flow/requests.ts";
 import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
-import { nameOf } from "../queries.ts";
+import { isTask, nameOf } from "../queries.ts";
 import { staff } from "../staffing.ts";
 import { requireHuman, requireLead, requireOpen, requireRole } from "./access.ts";
 import { dismissAll } from "./children.ts";
+import { placeOfRun } from "./dispatch.ts";
 
 export interface CreateTask {
   title?: string;
@@ -57,8 +58,10 @@ export function checkNewTask({ policy, actor }: Pick<World, "policy" | "actor">,
   );
 }
 
-export function createTask(ledger: AnyDraft, command: CreateTask & { id: string }): void {
+export function createTask(ledger: AnyDraft, command: CreateTask & { id: string; run?: string }): void {
   const { policy, actor } = ledger.world;
+  // Two engines may open one trigger's task at once.
+  if (isTask(ledger.state)) return;
   const input = checkNewTask(ledger.world, command);
   const workflow = own(policy.workflows, command.workflow);
   const workflows = Object.fromEntries((workflow ? withNested(policy, workflow) : []).map((each) => [each.name, each]));
@@ -75,6 +78,7 @@ export function createTask(ledger: AnyDraft, command: CreateTask & { id: string 
       title: command.title ?? workflow?.description ?? id,
       mode: own(policy.hosts, host)?.mode,
       conversation: actor.kind === "system" ? undefined : actor.conversation,
+      ...(command.run && placeOfRun(command.run)),
     },
   });
   const draft = ledger as Draft;

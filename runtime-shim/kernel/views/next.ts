@@ -2,7 +2,7 @@
 import { own, type Policy } from "../../policy.ts";
 import { takesAnswer } from "../commands/answers.ts";
 import { exitsOf, obstaclesTo } from "../lifecycle.ts";
-import { isFinished, isOpen, pendingRequests, roleOf } from "../queries.ts";
+import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
 import { runLine } from "./run-line.ts";
 
@@ -39,7 +39,7 @@ function describeReady(policy: Policy, task: Task, step: StepRun, root: string |
   return `Start the agent ${policy.prefix}${role} for step ${id}, and name that step in its prompt.`;
 }
 
-function describeLifecycle(policy: Policy, task: Task): string[] {
+export function describeLifecycle(policy: Policy, task: Task): string[] {
   if (task.state === "blocked") return ["The task is blocked: call task_move to in_execution when it can go on."];
   if (task.level === undefined) return ["Give the task a level from 1 to 4 (task_assess)."];
   const notStarted = task.workflow !== undefined && task.steps[0]?.phase === "waiting";
@@ -60,6 +60,11 @@ export function nextMoves(policy: Policy, task: Task, root?: string): string[] {
     return [`${task.id} is paused until the user gives ${humanCommand(policy, host, `task resume ${task.id}`)}.`];
   const requests = pendingRequests(task).map((request) => describeRequest(policy, host, request));
   if (task.state === "escalated") return requests;
+  if (isUnattended(task))
+    return [
+      ...requests,
+      ...(isWaitingForHuman(task) ? [] : [`Unless a run is at it, \`rolepack run --resume ${task.id}\` goes on.`]),
+    ];
   const steps = task.steps.flatMap((step) => {
     if (step.phase === "ready") return describeReady(policy, task, step, root);
     return step.phase === "running" && step.owner ? `Step ${step.id} is running; it ends with its owner's report.` : [];

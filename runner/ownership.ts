@@ -1,0 +1,58 @@
+/** How an engine comes to own a task: by opening it, or by taking it over. */
+import { join } from "node:path";
+import { readText } from "../runtime-shim/disk.ts";
+import { sha256 } from "../runtime-shim/hash.ts";
+import { bind } from "../runtime-shim/journal/bindings.ts";
+import { type Caller, execute } from "../runtime-shim/journal/execute.ts";
+import { allocateId } from "../runtime-shim/journal/ids.ts";
+import { createExclusively, ensureStateDir } from "../runtime-shim/journal/stream.ts";
+import { readTask } from "../runtime-shim/journal/tasks.ts";
+import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/tasks.ts";
+import { isOpen } from "../runtime-shim/kernel/queries.ts";
+import type { Task } from "../runtime-shim/kernel/state.ts";
+import { isRefusal, refuse } from "../runtime-shim/refusal.ts";
+import { isAlive } from "./presence.ts";
+
+export interface Opening extends CreateTask {
+  /** However often, and by whomever, one occasion is opened, there is one task. */
+  occasion?: string;
+}
+
+function idFor({ project }: Caller, occasion: string | undefined): string {
+  if (occasion === undefined) return allocateId(project, "T");
+  const folder = join(project.stateDir, "occasions");
+  const path = join(folder, sha256(occasion));
+  ensureStateDir(project, folder);
+  if (readText(path) === undefined) createExclusively(path, allocateId(project, "T"));
+  return readText(path) as string;
+}
+
+export function openTask(engine: Caller, conversation: string, { occasion, ...request }: Opening): Task {
+  checkNewTask({ policy: engine.project.policy, actor: engine.actor }, request);
+  const id = idFor(engine, occasion);
+  const { state } = execute(engine, id, { type: "createTask", ...request, id, run: conversation });
+  if (isOpen(state) && state.conversation === conversation) bind(engine.project, conversation, state);
+  return state;
+}
+
+/** `task` is the task as the caller saw it. Of several who saw the same dead owner, one wins. */
+export async function takeTask(engine: Caller, conversation: string, task: Task): Promise<void> {
+  const refuseActive = (): never =>
+    refuse(
+      "run-active",
+      `Another process is running ${task.id}.`,
+      `follow it with \`rolepack task status ${task.id}\`.`,
+    );
+  if (task.paused) refuse("task-on-hold", `${task.id} is paused.`, `run \`rolepack task resume ${task.id}\` first.`);
+  if (task.workflow === undefined)
+    refuse("input-invalid", `${task.id} has no workflow to drive.`, "go on with it in a host.");
+  if (await isAlive(task.conversation)) refuseActive();
+  try {
+    execute(engine, task.id, { type: "takeOver", from: task.conversation, run: conversation });
+  } catch (error) {
+    if (isRefusal(error) && error.code === "other-conversation") refuseActive();
+    if (isRefusal(error) && error.code === "task-closed") return;
+    throw error;
+  }
+  bind(engine.project, conversation, readTask(engine.project, task.id));
+}

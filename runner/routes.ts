@@ -1,0 +1,73 @@
+/** Where a role's step is sent, and whether it can be. */
+import { hereAt } from "../canary/doctor.ts";
+import { findProgram } from "../canary/host.ts";
+import type { Ir, Provider } from "../compiler/ir.ts";
+import { flattenSteps, own, type Workflow } from "../runtime-shim/policy.ts";
+import { refuse } from "../runtime-shim/refusal.ts";
+import { TARGETS } from "../targets/index.ts";
+import type { Headless } from "../targets/shared/headless.ts";
+import type { Host } from "../targets/shared/host.ts";
+import type { Setup } from "./setup.ts";
+
+export type Route = Provider & { name: string };
+export type HeadlessHost = Host & { headless: Headless };
+
+export function hostOf({ host }: Provider): HeadlessHost | undefined {
+  return TARGETS.find((target): target is HeadlessHost => target.name === host && !!target.headless);
+}
+
+export function providersIn({ unattended: { providers, routes } }: Ir): Route[] {
+  return [...new Set(Object.values(routes))].map((name) => ({ ...providers[name], name }));
+}
+
+export function hostsIn(ir: Ir): HeadlessHost[] {
+  return [...new Set(providersIn(ir).flatMap((provider) => hostOf(provider) ?? []))];
+}
+
+/** The step's category decides, then the role, then the role's category, then the default. */
+export function findRoute({ unattended, roles, models }: Ir, role: string, stepCategory?: string): Route | undefined {
+  const roleCategory = roles.find(({ name }) => name === role)?.model;
+  const name = [stepCategory, role, roleCategory, "default"].map((key) => own(unattended.routes, key)).find(Boolean);
+  const provider = own(unattended.providers, name);
+  if (!name || !provider) return undefined;
+  const named = [stepCategory, roleCategory].map((category) => own(own(models, category) ?? {}, provider.host));
+  return { ...provider, name, model: provider.model ?? named.find(Boolean) };
+}
+
+export function usableRoute({ root, ir, env }: Setup, role: string, stepCategory?: string): Route {
+  const route =
+    findRoute(ir, role, stepCategory) ??
+    refuse("run-unready", `${role} has no route.`, "add `providers` and `routes` to the config.");
+  if (route.keyEnv && !env[route.keyEnv])
+    refuse("run-unready", `${route.name} needs its key in ${route.keyEnv}, which is not set.`, "set it.");
+  const host = hostOf(route);
+  if (!host) return route;
+  const { program, waives = [] } = host.headless;
+  if (!findProgram(program, env.PATH))
+    refuse(
+      "run-unready",
+      `${role} runs on ${host.title}, and \`${program}\` is not on PATH.`,
+      "install it, or change `routes`.",
+    );
+  const unmet = host
+    .requirements(hereAt(root, root, ir, env))
+    .find(({ id, met }) => met === false && !waives.includes(id));
+  return unmet ? refuse("run-unready", unmet.problem, unmet.fix) : route;
+}
+
+/** So that a run which cannot end does not begin. */
+export function requireRoutes(
+  setup: Setup,
+  workflow: Workflow | undefined,
+  known: Workflow[] = setup.ir.workflows,
+): void {
+  for (const step of flattenSteps(workflow?.steps ?? [])) {
+    if (step.kind === "work") usableRoute(setup, step.role, step.model);
+    if (step.kind === "workflow")
+      requireRoutes(
+        setup,
+        known.find(({ name }) => name === step.workflow),
+        known,
+      );
+  }
+}

@@ -1,0 +1,23 @@
+/** Keeps keys away from whatever a model writes, runs or reads. */
+import { hostsIn } from "./routes.ts";
+import type { Env, Setup } from "./setup.ts";
+
+export function secretNames({ ir }: Setup): string[] {
+  const declared = Object.values(ir.unattended.providers).flatMap(({ keyEnv }) => keyEnv ?? []);
+  return [...new Set([...declared, ...hostsIn(ir).flatMap(({ headless }) => headless.keys), "TEMPORAL_API_KEY"])];
+}
+
+/** For a process that a model can influence. The marker makes rolepack refuse the human's commands there. */
+export function agentEnv(setup: Setup, kept: (string | undefined)[] = []): Env {
+  const hidden = secretNames(setup).filter((name) => !kept.includes(name));
+  const shown = Object.entries(setup.env).filter(([name]) => !hidden.includes(name));
+  return { ...Object.fromEntries(shown), PWD: setup.root, AI_AGENT: "rolepack" };
+}
+
+/** A shorter value is a placeholder, and masking it would garble ordinary text. */
+const SHORTEST_KEY = 8;
+
+export function mask(setup: Setup, text: string): string {
+  const keys = secretNames(setup).map((name) => setup.env[name]?.trim() ?? "");
+  return keys.reduce((masked, key) => (key.length < SHORTEST_KEY ? masked : masked.replaceAll(key, "***")), text);
+}

@@ -1,0 +1,54 @@
+/** A role's step on a model API: ask, carry out the calls behind the guard, and ask again. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { ModelMessage, ToolResultPart } from "ai";
+import type { Skill } from "../../compiler/ir.ts";
+import { readTask } from "../../runtime-shim/journal/tasks.ts";
+import { findStep } from "../../runtime-shim/kernel/queries.ts";
+import { observeStop } from "../../runtime-shim/session/observe.ts";
+import { barePrompt, memberPrompt } from "../../targets/shared/prose.ts";
+import { mask } from "../secrets.ts";
+import { engineIn } from "../setup.ts";
+import { askModel } from "./model.ts";
+import type { Part } from "./role.ts";
+import { toolsFor, useTool, visitOf } from "./tools.ts";
+
+const MAX_TURNS = 200;
+
+function systemPrompt({ setup: { ir, folders }, role }: Part): string {
+  const folderOf = ({ name }: Skill): string =>
+    folders.map((folder) => join(folder, "skills", name)).findLast(existsSync) ?? name;
+  return barePrompt(ir, role, folderOf, memberPrompt(ir, role));
+}
+
+function holdsStep({ setup, task, step, actor }: Part): boolean {
+  const held = findStep(readTask(engineIn(setup).project, task), step);
+  return step === undefined || (held?.owner === actor.startedBy && held?.phase === "running");
+}
+
+export async function playOnApi(part: Part): Promise<void> {
+  const { setup, role, signal } = part;
+  const request = {
+    system: systemPrompt(part),
+    tools: toolsFor(role),
+    messages: [{ role: "user", content: part.prompt }] as ModelMessage[],
+  };
+  for (let turn = 0; holdsStep(part); turn++) {
+    if (turn === MAX_TURNS) throw new Error(`${role.name} did not finish in ${MAX_TURNS} turns.`);
+    const { said, calls } = await askModel(part, request);
+    request.messages.push(...said);
+    if (calls.length === 0) {
+      const reminder = observeStop(visitOf(part), {});
+      if (reminder === undefined) return;
+      request.messages.push({ role: "user", content: reminder });
+      continue;
+    }
+    const results: ToolResultPart[] = [];
+    for (const { toolCallId, toolName, input } of calls) {
+      signal.throwIfAborted();
+      const value = mask(setup, await useTool(part, toolName, input));
+      results.push({ type: "tool-result", toolCallId, toolName, output: { type: "text", value } });
+    }
+    request.messages.push({ role: "tool", content: results });
+  }
+}

@@ -1,0 +1,85 @@
+/** Starts a role along its route, and records what it used. */
+import type { Role } from "../../compiler/ir.ts";
+import { execute } from "../../runtime-shim/journal/execute.ts";
+import { readTask } from "../../runtime-shim/journal/tasks.ts";
+import { findStep } from "../../runtime-shim/kernel/queries.ts";
+import type { Agent, Child, Tokens } from "../../runtime-shim/kernel/state.ts";
+import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
+import { refuse } from "../../runtime-shim/refusal.ts";
+import { briefingFor } from "../../runtime-shim/session/admit.ts";
+import type { Job, Run } from "../drive.ts";
+import { deadline } from "../processes.ts";
+import { type Route, usableRoute } from "../routes.ts";
+import { engineIn, type Setup } from "../setup.ts";
+import { playOnHost } from "./host.ts";
+
+export interface Part {
+  setup: Setup;
+  task: string;
+  step?: string;
+  role: Role;
+  route: Route;
+  actor: Agent;
+  prompt: string;
+  signal: AbortSignal;
+  /** One entry for each report of use. An empty one stands for a use that was not reported. */
+  spent: Tokens[];
+}
+
+function totalOf(spent: Tokens[]): Tokens {
+  const sum = (key: keyof Tokens): number | undefined =>
+    spent.length > 0 && spent.every((each) => each[key] !== undefined)
+      ? spent.reduce((total, each) => total + (each[key] as number), 0)
+      : undefined;
+  return { input: sum("input"), output: sum("output") };
+}
+
+export async function runRole(
+  setup: Setup,
+  run: Run,
+  { key, call, step, role: name }: Job,
+  signal: AbortSignal,
+): Promise<void> {
+  const { conversation } = run;
+  const engine = engineIn(setup);
+  const role =
+    setup.ir.roles.find((each) => each.name === name) ??
+    refuse("role-unknown", `The pack has no role "${name}".`, "restore it.");
+  const def = findStep(readTask(engine.project, run.task), step)?.def;
+  const route = usableRoute(setup, role.name, def?.kind === "work" ? def.model : undefined);
+  // A host's child gets its instance from the host's own hook, which shows that the hooks run.
+  const child: Child = {
+    call,
+    step,
+    role: role.name,
+    route: route.name,
+    model: route.model,
+    instance: route.api && call,
+  };
+  const { state } = execute(engine, run.task, { type: "dispatchRole", run: conversation, child });
+
+  const prompt =
+    key === "conclude"
+      ? `rolepack, task ${state.id} (${JSON.stringify(state.title)}) has no step to start. ${describeLifecycle(engine.project.policy, state).join(" ")} Record what you can, then end your turn.`
+      : (briefingFor(engine.project, state, child) ?? "");
+  const actor: Agent = {
+    kind: "agent",
+    role: role.name,
+    evidence: "observed",
+    main: false,
+    conversation,
+    instance: call,
+    startedBy: call,
+  };
+  const { stepMs } = setup.ir.unattended;
+  const limit = deadline(signal, stepMs, `${role.name} did not finish in ${stepMs / 1000} s (\`timeouts.step\`).`);
+  const part: Part = { setup, task: run.task, step, role, route, actor, prompt, signal: limit.signal, spent: [] };
+  try {
+    await (route.api ? (await import("./api.ts")).playOnApi(part) : playOnHost(part));
+  } catch (error) {
+    throw limit.signal.reason ?? error;
+  } finally {
+    limit.end();
+    execute(engine, run.task, { type: "measure", call, tokens: totalOf(part.spent) });
+  }
+}

@@ -1,0 +1,147 @@
+/** The tools of a role that runs on a bare API. Every call passes the same guard as a host's. */
+import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import { jsonSchema, type ToolSet } from "ai";
+import type { Role } from "../../compiler/ir.ts";
+import type { Action } from "../../runtime-shim/guard/action.ts";
+import { contains, followLinks } from "../../runtime-shim/guard/paths.ts";
+import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
+import { perform } from "../../runtime-shim/operations/perform.ts";
+import { replyText } from "../../runtime-shim/operations/reply.ts";
+import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
+import { hasTool, type JsonObject, own } from "../../runtime-shim/policy.ts";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import { textField } from "../../runtime-shim/session/hosts.ts";
+import { judge, type Visit } from "../../runtime-shim/session/judge.ts";
+import { deadline, runProcess } from "../processes.ts";
+import { agentEnv, mask } from "../secrets.ts";
+import { engineIn } from "../setup.ts";
+import type { Part } from "./role.ts";
+
+const RESULT_CHARS = 30_000;
+const FILE_BYTES = 1 << 24;
+const SHELL_MS = 600_000;
+const LEADS_ONLY = ["task_create", "task_resume", "task_assess", "task_move"];
+
+interface Tool {
+  about: string;
+  /** The role is offered it if it has one of these. */
+  needs: string[];
+  fields: string[];
+  optional?: JsonObject;
+  action(input: JsonObject): Action;
+  use(part: Part, input: JsonObject): string | Promise<string>;
+}
+
+/** Joined and not resolved, so that a `..` after a link leads where the guard saw it lead. */
+function pathIn({ setup }: Part, input: JsonObject): string {
+  const path = textField(input, "path");
+  return followLinks(isAbsolute(path) ? path : `${setup.root}/${path}`);
+}
+
+function readFile({ setup }: Part, path: string): string {
+  if (![setup.root, ...setup.folders].some((folder) => contains(realpathSync(folder), path)))
+    throw new Error("That file is outside the project.");
+  const entry = statSync(path);
+  if (!entry.isFile() || entry.size > FILE_BYTES)
+    throw new Error("That is no file, or too large a one. Use the shell.");
+  return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+}
+
+function writeFile(path: string, content: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("That is no file.");
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return "Written.";
+}
+
+const writing = (input: JsonObject): Action => ({ kind: "write", paths: [textField(input, "path")], content: input });
+
+const TOOLS: Record<string, Tool> = {
+  read: {
+    about: "Read a text file of the project.",
+    needs: ["read"],
+    fields: ["path"],
+    optional: { offset: { type: "integer", description: "The character to start from." } },
+    action: () => ({ kind: "read" }),
+    use(part, input) {
+      const from = Number(input.offset) || 0;
+      const text = mask(part.setup, readFile(part, pathIn(part, input)));
+      const more = text.length > from + RESULT_CHARS ? `\n[More from offset ${from + RESULT_CHARS}.]` : "";
+      return text.slice(from, from + RESULT_CHARS) + more || "[Empty.]";
+    },
+  },
+  write: {
+    about: "Create a file, or replace the whole of it.",
+    needs: ["write"],
+    fields: ["path", "content"],
+    action: writing,
+    use: (part, input) => writeFile(pathIn(part, input), textField(input, "content")),
+  },
+  edit: {
+    about: "Replace the one place in a file where `old` stands with `new`.",
+    needs: ["write"],
+    fields: ["path", "old", "new"],
+    action: writing,
+    use(part, input) {
+      const pieces = readFile(part, pathIn(part, input)).split(textField(input, "old"));
+      if (pieces.length !== 2)
+        throw new Error(`\`old\` stands ${pieces.length - 1} times in the file, and must stand once.`);
+      return writeFile(pathIn(part, input), pieces.join(textField(input, "new")));
+    },
+  },
+  shell: {
+    about: "Run a bash command in the project's root. Use it to list and search too (ls, grep, git diff).",
+    needs: ["read", "shell"],
+    fields: ["command"],
+    action: (input) => ({ kind: "shell", command: textField(input, "command") }),
+    async use({ setup, signal }, input) {
+      const limit = deadline(signal, SHELL_MS, "timeout");
+      const command = ["bash", "-c", textField(input, "command")];
+      const { exitCode, stdout, stderr } = await runProcess({
+        command,
+        cwd: setup.root,
+        env: agentEnv(setup),
+        signal: limit.signal,
+      }).finally(limit.end);
+      const printed = mask(setup, stdout + stderr);
+      const shown =
+        printed.length > RESULT_CHARS
+          ? `${printed.slice(0, RESULT_CHARS / 2)}\n[…]\n${printed.slice(-RESULT_CHARS / 2)}`
+          : printed;
+      return `${shown}\n[${exitCode === undefined ? `Stopped after ${SHELL_MS / 1000} s` : `Exit status ${exitCode}`}.]`;
+    },
+  },
+};
+
+export function toolsFor(role: Role): ToolSet {
+  const work = Object.entries(TOOLS)
+    .filter(([, { needs }]) => needs.some((tool) => hasTool(role, tool)))
+    .map(([name, { about, fields, optional }]) => {
+      const properties = { ...Object.fromEntries(fields.map((field) => [field, { type: "string" }])), ...optional };
+      return { name, description: about, schema: { type: "object", properties, required: fields } as JsonObject };
+    });
+  const operations = toolDefinitions("strict").filter(({ name }) => !LEADS_ONLY.includes(name));
+  return Object.fromEntries(
+    [...work, ...operations].map(({ name, description, schema }) => [
+      name,
+      { description, inputSchema: jsonSchema(schema) },
+    ]),
+  );
+}
+
+export function visitOf({ setup, actor }: Part): Visit {
+  return { ...engineIn(setup), actor, host: RUNNER };
+}
+
+/** A refusal or a failure is the call's result, so that the model can act on it. */
+export async function useTool(part: Part, name: string, input: unknown): Promise<string> {
+  try {
+    const tool = own(TOOLS, name);
+    if (!tool) return replyText(perform(visitOf(part), name, input));
+    const { answer, message = "" } = judge(visitOf(part), tool.action(input as JsonObject));
+    return answer === "refuse" ? message : await tool.use(part, input as JsonObject);
+  } catch (error) {
+    return messageOf(error);
+  }
+}

@@ -1,0 +1,48 @@
+import { Context } from "@temporalio/activity";
+import { streamOf } from "../../runtime-shim/journal/ids.ts";
+import type { Respond } from "../../runtime-shim/kernel/commands/answers.ts";
+import { resolveRequest } from "../../runtime-shim/operations/human.ts";
+import type { Reply } from "../../runtime-shim/operations/reply.ts";
+import { asRefusal, refuse } from "../../runtime-shim/refusal.ts";
+import type { Job, Run, Survey } from "../drive.ts";
+import { type Opening, openTask } from "../ownership.ts";
+import { engineIn, type Setup } from "../setup.ts";
+import { survey } from "../survey.ts";
+import { work } from "../work.ts";
+
+const HEARTBEAT_MS = 1000;
+
+export type Answer = Respond & { channel?: "terminal" };
+export type Answered = { reply: Reply } | { error: { code: string; message: string } };
+
+export interface Activities {
+  open(conversation: string, opening: Opening): Promise<string>;
+  survey(run: Run, active: Job[]): Promise<Survey>;
+  work(run: Run, job: Job, tries: number): Promise<void>;
+  answer(run: Run, answer: Answer): Promise<Answered>;
+}
+
+/** `latest` is the last setup that was trusted and built. The guard reads the policy anew for every call. */
+export function activitiesFor(latest: () => Setup): Activities {
+  return {
+    open: async (conversation, opening) => openTask(engineIn(latest()), conversation, opening).id,
+    survey: async (run, active) => survey(latest(), run, active),
+    async work(run, job, tries) {
+      const context = Context.current();
+      const beating = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      await work(latest(), run, job, tries, context.cancellationSignal).finally(() => clearInterval(beating));
+    },
+    async answer({ task }, { id, response, text, channel }) {
+      try {
+        const engine = engineIn(latest());
+        if (streamOf(engine.project, id) !== task || !["approve", "reject", "answer"].includes(response))
+          refuse("request-unknown", `${task} has no request ${id} to ${response}.`, "see `task status`.");
+        const human = { kind: "human", channel: channel === "terminal" ? channel : "temporal" } as const;
+        return { reply: resolveRequest({ ...engine, actor: human }, response, id, text) };
+      } catch (error) {
+        const { code, message } = asRefusal(error);
+        return { error: { code, message } };
+      }
+    },
+  };
+}

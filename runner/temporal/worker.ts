@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { messageOf } from "../../runtime-shim/refusal.ts";
+import { toolchain } from "../../toolchain.ts";
+import type { Service } from "../serve/serve.ts";
+import { activitiesFor } from "./activities.ts";
+import { type Cluster, refuseUnreachable } from "./cluster.ts";
+
+export async function runWorker(
+  cluster: Cluster,
+  slots: number,
+  { current, signal, tell }: Omit<Service, "venue">,
+): Promise<void> {
+  let setup = current();
+  let trouble = "";
+  const latest = (): typeof setup => {
+    try {
+      setup = current();
+    } catch (error) {
+      if (trouble !== messageOf(error)) tell(`Going on with the project as it was. ${messageOf(error)}`);
+      trouble = messageOf(error);
+    }
+    return setup;
+  };
+  Runtime.install({
+    logger: new DefaultLogger("ERROR", ({ message }) => tell(message)),
+    telemetryOptions: {
+      logging: { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }), forward: {} },
+    },
+    shutdownSignals: [],
+  });
+  const connection = await NativeConnection.connect(cluster.connection).catch((error) =>
+    refuseUnreachable(cluster, error),
+  );
+  try {
+    const worker = await Worker.create({
+      connection,
+      namespace: cluster.namespace,
+      taskQueue: cluster.taskQueue,
+      workflowsPath: join(toolchain.runtime, "../temporal-workflow.js"),
+      activities: activitiesFor(latest),
+      maxConcurrentActivityTaskExecutions: slots,
+      maxHeartbeatThrottleInterval: "3s",
+    });
+    tell(`Working on the queue ${cluster.taskQueue}.`);
+    await worker.runUntil(async () => void (signal.aborted || (await once(signal, "abort"))));
+  } finally {
+    await connection.close();
+  }
+}

@@ -1,0 +1,96 @@
+/** What a project would run and reach with nobody watching, and whether its user has seen that. */
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { readText, writeAtomically } from "../runtime-shim/disk.ts";
+import { sha256 } from "../runtime-shim/hash.ts";
+import { flattenSteps, hasTool, type RunStep, type Workflow } from "../runtime-shim/policy.ts";
+import { HOME } from "../runtime-shim/project.ts";
+import { refuse } from "../runtime-shim/refusal.ts";
+import { isOwnCommand } from "../targets/shared/hooks.ts";
+import { readSettings } from "../targets/shared/host.ts";
+import { hostsIn } from "./routes.ts";
+import type { Setup } from "./setup.ts";
+
+const json = JSON.stringify;
+/** Keys under which a host's settings name a program, an address or variables. */
+const POTENT = /^(?:env|environment|plugin|notify|\w*(?:command|url|helper|env_key))$/i;
+
+export function lineFor({ command, cwd, env }: RunStep): string {
+  return `Runs ${json(command)}${cwd ? ` in ${json(cwd)}` : ""}${Object.keys(env).length > 0 ? ` with ${json(env)}` : ""}`;
+}
+
+export function commandsIn(workflows: Workflow[]): string[] {
+  return workflows
+    .flatMap(({ steps }) => flattenSteps(steps))
+    .flatMap((step) => (step.kind === "run" ? lineFor(step) : []));
+}
+
+/** The values of variables may be secret, so only a digest of them is shown. */
+function potentIn(settings: unknown): string[] {
+  if (settings === null || typeof settings !== "object") return [];
+  const { command, args = [] } = settings as { command?: unknown; args?: unknown };
+  return Object.entries(settings).flatMap(([key, value]) => {
+    if (!POTENT.test(key)) return potentIn(value);
+    if (key.startsWith("env") && value && typeof value === "object")
+      return `${key} ${Object.keys(value)} (${sha256(json(value)).slice(0, 16)})`;
+    const whole = key === "command" ? [command, args].flat() : value;
+    return isOwnCommand(whole) ? [] : `${key} ${json(whole)}`;
+  });
+}
+
+/** One line for each. A prompt is in none of them. */
+export function thingsToTrust({ root, ir }: Setup): string[] {
+  const { providers, routes, notify } = ir.unattended;
+  const reached = Object.entries(providers).filter(
+    ([name, { host }]) => name !== host || Object.values(routes).includes(name),
+  );
+  const ofHosts = hostsIn(ir)
+    .flatMap(({ headless }) => headless.settings)
+    .flatMap((file) => {
+      const path = join(root, file);
+      return potentIn(file.endsWith(".toml") ? parseToml(readText(path) ?? "") : readSettings(path)).map(
+        (what) => `Lets a host use, from ${file}, ${what}`,
+      );
+    });
+  const shells = ir.roles.filter((role) => hasTool(role, "shell"));
+  return [
+    ...new Set([
+      ...commandsIn(ir.workflows),
+      ...(notify ? [`Notifies by ${json(notify)}`] : []),
+      ...shells.map(({ name, commands }) => `Lets ${name} run ${commands ? json(commands) : "any command"}`),
+      ...reached.map(
+        ([, { host, baseUrl, keyEnv }]) =>
+          `${host ? `Starts ${host}` : `Calls ${baseUrl}`}${keyEnv ? ` with the key in ${keyEnv}` : ""}`,
+      ),
+      ...ofHosts,
+    ]),
+  ];
+}
+
+/** In a folder of that name, which the guard keeps every agent out of. */
+function recordOf({ root, env }: Setup): string {
+  return join(env.HOME ?? homedir(), HOME, "trust", `${sha256(root)}.json`);
+}
+
+function readTrusted(setup: Setup): string[] | undefined {
+  return readSettings(recordOf(setup)).fingerprints as string[] | undefined;
+}
+
+export function untrustedAmong(setup: Setup, lines: string[]): string[] {
+  const trusted = new Set(readTrusted(setup));
+  return lines.filter((line) => !trusted.has(sha256(line)));
+}
+
+export function requireTrusted(setup: Setup, lines: string[]): void {
+  const [first] = untrustedAmong(setup, lines);
+  if (readTrusted(setup) && first === undefined) return;
+  const problem = readTrusted(setup)
+    ? `This is new since you trusted the project: ${first}.`
+    : "You have not trusted this project to run unattended.";
+  refuse("untrusted", problem, "run `rolepack trust`, and read what it lists.");
+}
+
+export function recordTrust(setup: Setup, lines: string[]): void {
+  writeAtomically(recordOf(setup), json({ project: setup.root, fingerprints: lines.map(sha256) }), 0o600);
+}

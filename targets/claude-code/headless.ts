@@ -1,0 +1,32 @@
+import { countOf, type Headless } from "../shared/headless.ts";
+import { PROJECT_MCP } from "../shared/hooks.ts";
+import { valueAt } from "../shared/host.ts";
+import { LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
+import { NATIVE_TOOLS, nativeTools } from "./tools.ts";
+
+export const headless: Headless = {
+  program: "claude",
+  keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+  settings: [SETTINGS, LOCAL_SETTINGS, PROJECT_MCP.path],
+  waives: ["subfolders"],
+  launch({ ir, role, model, hidden }) {
+    const loadsRole = role.name !== ir.lead;
+    const args = [
+      ...["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
+      // Nobody is there to answer the host's own questions. The hook still judges each call.
+      `--allowedTools=${(role.tools ?? Object.keys(NATIVE_TOOLS)).flatMap(nativeTools).join(",")}`,
+      ...(loadsRole ? [`--agent=${ir.prefix}${role.name}`] : []),
+      ...(model ? [`--model=${model}`] : []),
+    ];
+    return { args, loadsRole, env: { CLAUDE_ENV_FILE: hidden.script } };
+  },
+  hasSpoken: ({ type }) => type === "assistant",
+  tokensIn({ type, usage }) {
+    const read = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].map((key) =>
+      valueAt(usage, key),
+    );
+    return type === "result"
+      ? { input: countOf(...read), output: countOf(valueAt(usage, "output_tokens")) }
+      : undefined;
+  },
+};

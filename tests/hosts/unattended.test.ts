@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { KEY, Site, submit, vendor } from "../support/unattended.ts";
+import { Conversation, call, PATH, refused, shell } from "./hosts.ts";
+
+const HOST_KEYS = {
+  "claude-code": "ANTHROPIC_API_KEY",
+  codex: "SCRIPTED_KEY",
+  opencode: "OPENAI_API_KEY",
+  "gemini-cli": "GEMINI_API_KEY",
+};
+
+/** The reference project, with its planner and reviewer on two vendors' APIs and its builder on a real host. */
+async function mixedTeam(target) {
+  const model = await vendor((turn) =>
+    turn.role === "planner"
+      ? [["write", { path: "plans/a.md", content: "Plan." }], submit(turn)][turn.n]
+      : submit(turn, { verdict: "approve" }),
+  );
+  const host = {
+    host: target,
+    keyEnv: HOST_KEYS[target],
+    model: target === "gemini-cli" ? "gemini-2.5-flash" : undefined,
+  };
+  const providers = { a: model.provider("openai"), b: model.provider("gemini"), host };
+  const site = new Site(
+    "ship",
+    {
+      targets: [...new Set(["claude-code", target])],
+      providers,
+      routes: { deep: "a", reviewer: "b", default: "host" },
+    },
+    { "package.json": JSON.stringify({ scripts: { test: "test -f src/login.js" } }) },
+  );
+  site.cli("build");
+  const conversation = new Conversation(site.commit(), target);
+  const { launch, env } = await conversation.prepare();
+  // The host is given no trust of its own here: `rolepack trust` has to be enough.
+  const { GEMINI_CLI_TRUST_WORKSPACE: _trusted, ...untrusting } = env;
+  if (target === "codex")
+    site.write(
+      "../codex/config.toml",
+      readFileSync(`${launch.home}/.codex/config.toml`, "utf8").replace(/^\[projects.*/ms, ""),
+    );
+  Object.assign(site.env, untrusting, {
+    HOME: launch.home,
+    PATH,
+    CODEX_HOME: site.path("../codex"),
+    [HOST_KEYS[target]]: "dummy-key-of-the-host",
+  });
+  return { site: site.trusted(), conversation };
+}
+
+test.each(Object.keys(HOST_KEYS))(
+  "ship runs on two vendors' APIs and on %s, within the builder's limits",
+  async (target) => {
+    const { site, conversation } = await mixedTeam(target);
+    conversation.model.lead(function* (request) {
+      expect(request.prompt).toContain("step build, for builder");
+      refused(yield conversation.write("plans/a.md"), "file-frozen");
+      refused(yield shell("node .rolepack/shim.cjs approve A001"), "human-only");
+      const { text } = yield shell("env");
+      expect(text).toContain("PATH=");
+      expect(text).not.toMatch(new RegExp(`${KEY}|key-of-the-host`));
+      yield conversation.write("src/login.js");
+      yield call("step_submit", { step: "build", summary: "Built." });
+    });
+    const waiting = await site.run("ship", "--input", '{"goal":"add login"}');
+    if (conversation.model.failure) throw conversation.model.failure;
+    expect([waiting.status, waiting.task?.approvals.map(({ text }) => text)], waiting.stderr).toEqual([
+      3,
+      ["Release this change?"],
+    ]);
+    site.approve();
+    const { status, usage } = await site.run("--resume", "T001");
+    expect([status, site.receipt.status, site.read("plans/a.md")]).toEqual([0, "verified", "Plan."]);
+    expect(usage.map(({ route, input }) => [route, input > 0])).toEqual([
+      ["a", true],
+      ["b", true],
+      ["host", true],
+    ]);
+  },
+);
+
+test("a host whose hooks are off is not started, and one that skips them unseen is stopped", async () => {
+  const { site, conversation } = await mixedTeam("claude-code");
+  site.write(".claude/settings.local.json", '{"disableAllHooks":true}');
+  expect((await site.run("ship", "--input", "goal=x")).error.message).toContain("disableAllHooks");
+  expect(site.tasks).toEqual([]);
+
+  site.remove(".claude/settings.local.json");
+  site.env.CLAUDE_CODE_SIMPLE = "1";
+  site
+    .edit("team/workflows/ship.yaml", "role: planner", "role: lead")
+    .edit("team/workflows/ship.yaml", /produces.*/, "");
+  site.cli("build", "--force");
+  conversation.model.lead(function* () {
+    yield shell("sleep 60");
+  });
+  expect((await site.trusted().run("ship", "--input", "goal=x")).task.approvals[0].text).toContain(
+    "does not run rolepack's hooks",
+  );
+});
