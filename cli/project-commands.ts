@@ -22,6 +22,8 @@ export interface Flags {
   resume?: string | true;
   temporal?: string;
   slots?: string;
+  port?: string;
+  export?: string;
 }
 
 /** Each command loads only its own code. */
@@ -29,6 +31,7 @@ const ACTIONS = {
   project: () => import("./actions.ts"),
   team: () => import("./team-changes.ts"),
   install: () => import("./install.ts"),
+  dashboard: () => import("./dashboard.ts"),
   unattended: () => import("./unattended.ts"),
 };
 
@@ -103,6 +106,9 @@ export function defineCommands(program: Command, session: Session): void {
     .option("--status", "run nothing, and show how the receipts stand")
     .option("--strict", "fail on a pending receipt too");
 
+  define("dashboard", "see the team at work, and answer it, on a local page", ["dashboard", "dashboardAction"])
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
+    .option("--export <file>", "write a read-only page, and serve nothing");
   const temporal = ["--temporal <address>", "the Temporal server, as HOST:PORT"] as const;
   define("run [workflow]", "run a workflow unattended; exit 3 when it waits for you", ["unattended", "runAction"])
     .option("--input <json>", "its input, as a JSON object or NAME=TEXT (repeat for several)", repeated)

@@ -103,7 +103,15 @@ await build({
   format: "esm",
   external: ["@temporalio/*"],
 });
-writeNotices("dist/NOTICES.txt", [tool]);
+const page = await build({
+  ...COMMON,
+  entryPoints: ["dashboard/page/page.tsx", "dashboard/page/page.css"],
+  outdir: "dist",
+  platform: "browser",
+  target: "es2022",
+  minify: true,
+});
+writeNotices("dist/NOTICES.txt", [tool, page]);
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isSeq, parseDocument } from "yaml";
 import { listFolder, readText } from "../../runtime-shim/disk.ts";
 import { ancestors } from "../../runtime-shim/project.ts";
-import { rank } from "../../runtime-shim/records/search.lazy.ts";
+import { searchIn } from "../../runtime-shim/records/search.lazy.ts";
 import { refuse } from "../../runtime-shim/refusal.ts";
 import { analyseProject, compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, hasErrors, Report, suggest } from "../diagnostics/report.ts";
@@ -57,7 +57,10 @@ export function rankPool(cwd: string, pool: string, need: string, toolchain: Too
     description,
     body,
   }));
-  return rank(documents, need, WEIGHTS)
+  return searchIn(
+    documents,
+    WEIGHTS,
+  )(need)
     .slice(0, SHORTLIST)
     .map((index) => {
       const { name, title, description, document } = agents[index] as Agent;

@@ -1,7 +1,9 @@
 /** Once a second: look after the open tasks, then fire what is due. */
+
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { listFolder } from "../../runtime-shim/disk.ts";
+import { readCards } from "../../runtime-shim/journal/cards.ts";
 import { ORIGIN } from "../../runtime-shim/journal/commit.ts";
 import { refresh } from "../../runtime-shim/journal/execute.ts";
 import { PROJECT_STREAM, readHead, TASK_ID } from "../../runtime-shim/journal/stream.ts";
@@ -46,6 +48,7 @@ export class Server {
 
   async serve(): Promise<void> {
     const { signal, tell } = this.service;
+    for (const card of readCards(engineIn(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
     await this.look();
     tell(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
     while (!signal.aborted) {

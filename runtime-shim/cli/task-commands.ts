@@ -3,8 +3,8 @@
 import { type Command, Option } from "commander";
 import type { Respond } from "../kernel/commands/answers.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
-import { listAllTasks, perform } from "../operations/perform.ts";
-import { type Reply, replyText } from "../operations/reply.ts";
+import { perform } from "../operations/perform.ts";
+import { listTasks, type Reply, replyText } from "../operations/reply.ts";
 import {
   OPERATION_NAMES,
   OPERATIONS,
@@ -137,7 +137,7 @@ export function defineTaskCommands(program: Command, session: Session, relay?: R
   groups.task
     .command("list")
     .description("List every task.")
-    .action(session.action(() => resultOf(listAllTasks(onlooker(session)))));
+    .action(session.action(() => resultOf(listTasks(onlooker(session)))));
   groups.step
     .command("run <id>")
     .description("Run the task's ready `run` step here. Its exit status decides.")

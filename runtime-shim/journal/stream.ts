@@ -31,7 +31,7 @@ function commitPath(dir: string, seq: number): string {
   return join(dir, `${String(seq).padStart(6, "0")}.json`);
 }
 
-function parse<T>(text: string | undefined): T | undefined {
+export function parseOrNothing<T>(text: string | undefined): T | undefined {
   try {
     return JSON.parse(text ?? "");
   } catch {
@@ -48,7 +48,7 @@ function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string 
     const text = readText(commitPath(dir, last.seq + 1));
     if (text === undefined)
       return last.seq < reached ? { commits, flaw: `commit ${last.seq + 1} is missing` } : { commits };
-    const commit = parse<Commit>(text);
+    const commit = parseOrNothing<Commit>(text);
     const flaw = flawIn(commit, last);
     if (flaw) return { commits, flaw };
     commits.push(commit as Commit);
@@ -72,7 +72,7 @@ function readSnapshot(dir: string): Head | undefined {
   const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
   if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
   const head = JSON.parse(body) as Head;
-  return parse<Commit>(readText(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
+  return parseOrNothing<Commit>(readText(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
 }
 
 export function refuseDamaged(stream: string, flaw: string): never {

@@ -14,7 +14,7 @@ export function isTask(state: Ledger): state is Task {
   return "steps" in state;
 }
 
-export function isOpen(task: Task): boolean {
+export function isOpen(task: Pick<Task, "state">): boolean {
   return task.state !== "completed" && task.state !== "cancelled";
 }
 

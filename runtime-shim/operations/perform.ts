@@ -7,7 +7,6 @@ import { requireRole } from "../kernel/commands/access.ts";
 import { inboxOf } from "../kernel/commands/messages.ts";
 import { type CreateTask, checkNewTask } from "../kernel/commands/tasks.ts";
 import type { Command } from "../kernel/decide.ts";
-import { slaUsed } from "../kernel/flow/settle.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
@@ -107,16 +106,8 @@ const resumeTask: Handler = (caller, { task }) => {
   return reply;
 };
 
-export function listAllTasks(caller: Caller, include: (task: Task) => boolean = () => true): Reply {
-  return listTasks(
-    caller,
-    include,
-    (task) => task.sla !== "within" || (isOpen(task) && slaUsed(caller.project.policy, task, Date.now()) > 1),
-  );
-}
-
 const showStatus: Handler = (caller, { task }) => {
-  if (task === undefined && !currentTask(caller)) return listAllTasks(caller, isOpen);
+  if (task === undefined && !currentTask(caller)) return listTasks(caller, isOpen);
   const { id } = readTask(caller.project, taskIdFor(caller, task));
   return replyTo(caller, { state: refresh(caller, id), events: [] });
 };

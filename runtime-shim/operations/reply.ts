@@ -1,7 +1,8 @@
+import { readCards } from "../journal/cards.ts";
 import { type Caller, type Outcome, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
-import { readAllTasks } from "../journal/tasks.ts";
-import { isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
+import { slaUsed } from "../kernel/flow/settle.ts";
+import { isOpen, isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
 import {
   type CurrentDecision,
   type CurrentRisk,
@@ -11,6 +12,7 @@ import {
   type Message,
 } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
+import type { Card } from "../kernel/views/card.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { packetFor } from "../kernel/views/packet.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
@@ -82,16 +84,14 @@ export function replyTo(caller: Caller, { state, events }: Outcome): Reply {
   return reply;
 }
 
-export function listTasks(
-  { project, host }: Caller,
-  include: (task: Task) => boolean,
-  isOverdue: (task: Task) => boolean,
-): Reply {
-  const { tasks, damaged } = readAllTasks(project);
+export function listTasks({ project, host }: Caller, include: (card: Card) => boolean = () => true): Reply {
+  const { cards, damaged } = readCards(project);
   const requests = pendingRequests(readHead(project, PROJECT_STREAM).state);
-  const listed = tasks
+  const isOverdue = (card: Card): boolean =>
+    card.sla !== "within" || (isOpen(card) && slaUsed(project.policy, card, Date.now()) > 1);
+  const listed = cards
     .filter(include)
-    .map((task) => ({ id: task.id, title: task.title, state: task.state, overdue: isOverdue(task) }));
+    .map((card) => ({ id: card.id, title: card.title, state: card.state, overdue: isOverdue(card) }));
   return {
     tasks: [...listed, ...damaged.map((id) => ({ id, title: "", state: "damaged" }))],
     approvals: requests.map(viewRequest),

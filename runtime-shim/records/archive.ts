@@ -34,7 +34,7 @@ const SHAPES: Record<keyof Records, Fields> = {
   memories: { ...stamp, tier: { enum: ["summary", "long"] }, text },
 };
 
-export function allRecords(project: Project): Records & { damaged: string[] } {
+export function allRecords(project: Project): Records & { notes: Memory[]; damaged: string[] } {
   const { tasks, damaged } = readAllTasks(project);
   const lasting = readHead(project, RECORDS_STREAM).state;
   const ledgers = [lasting, ...tasks];
@@ -42,6 +42,7 @@ export function allRecords(project: Project): Records & { damaged: string[] } {
     decisions: ledgers.flatMap(({ decisions }) => decisions).sort((a, b) => byId(a.id, b.id)),
     risks: ledgers.flatMap(({ risks }) => risks).sort((a, b) => byId(a.id, b.id)),
     memories: lasting.memories,
+    notes: tasks.flatMap(({ memories }) => memories),
     damaged,
   };
 }

@@ -5,7 +5,7 @@ export function describeUsage({ step, role, route, input, output }: Receipt["usa
   return `${step ?? "consulted"}: ${role} on ${route}, ${input ?? "unknown"} in, ${output ?? "unknown"} out`;
 }
 
-function sectionsOf(receipt: Receipt): [string, string[]][] {
+export function sectionsOf(receipt: Receipt): [string, string[]][] {
   const { task, chain, calls } = receipt;
   const call = ({ step, role }: { step: string | null; role: string | null }): string =>
     `${step ?? "consulted"}: ${role ?? "command"}`;
@@ -24,7 +24,7 @@ function sectionsOf(receipt: Receipt): [string, string[]][] {
       [
         facts.filter(Boolean).join(", "),
         `mode ${receipt.mode} on ${receipt.host ?? "the command line"}`,
-        `${chain.commits} commits, ending in ${chain.head.slice(0, 16)}`,
+        `the chain ends at commit ${chain.commits}, in ${chain.head.slice(0, 16)}`,
       ],
     ],
     ["Team", receipt.team.map(({ role, evidence }) => `${role} (${evidence.join(", ")})`)],

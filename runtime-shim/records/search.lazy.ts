@@ -22,8 +22,11 @@ function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
   });
 }
 
-/** The positions of the documents that match, best first. `weights` names their fields. */
-export function rank(documents: Record<string, string>[], query: string, weights: Record<string, number>): number[] {
+/** The search gives the positions of the documents that match, best first. `weights` names their fields. */
+export function searchIn(
+  documents: Record<string, string>[],
+  weights: Record<string, number>,
+): (query: string) => number[] {
   const index = new MiniSearch({
     fields: Object.keys(weights),
     tokenize: (text) => tokensOf(text, { singles: true }),
@@ -35,5 +38,5 @@ export function rank(documents: Record<string, string>[], query: string, weights
     },
   });
   index.addAll(documents.map((document, id) => ({ ...document, id })));
-  return index.search(query).map(({ id }) => id as number);
+  return (query) => index.search(query).map(({ id }) => id as number);
 }

@@ -2,9 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { boundTaskIds } from "../journal/bindings.ts";
+import { readCards } from "../journal/cards.ts";
 import { execute, refresh, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead, streamDir } from "../journal/stream.ts";
-import { readAllTasks } from "../journal/tasks.ts";
 import { type ChildReference, findChild } from "../kernel/commands/children.ts";
 import { askerOf } from "../kernel/commands/gates.ts";
 import { hasSeen } from "../kernel/fold.ts";
@@ -150,7 +150,7 @@ export function observeStart(visit: Visit, { restarted }: { restarted: boolean }
     if (restarted) execute(visit, task.id, { type: "reconcile", running: [] });
     return advise(visit, refresh(visit, task.id));
   }
-  const { tasks, damaged } = readAllTasks(project);
+  const { cards: tasks, damaged } = readCards(project);
   const open = tasks.filter(isOpen).slice(-OPEN_TASKS_TOLD);
   const lost = [
     ...new Set([...damaged, ...boundTaskIds(project).filter((id) => !tasks.some((each) => each.id === id))]),

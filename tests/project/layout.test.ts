@@ -14,11 +14,12 @@ const MAY_IMPORT = {
   "toolchain.ts": ["targets"],
   "index.ts": [...BELOW, "canary", "toolchain.ts"],
   runner: [...BELOW, "canary", "toolchain.ts"],
-  cli: [...BELOW, "canary", "runner", "index.ts", "toolchain.ts", "package.json"],
+  dashboard: [...BELOW, "canary", "runner", "toolchain.ts"],
+  cli: [...BELOW, "canary", "dashboard", "runner", "index.ts", "toolchain.ts", "package.json"],
 };
 
 const ignore = ["{node_modules,dist,tests}/**", "**/*.d.ts"];
-const imports = fastGlob.sync("**/*.ts", { cwd: REPO, ignore }).flatMap((file) => {
+const imports = fastGlob.sync("**/*.{ts,tsx}", { cwd: REPO, ignore }).flatMap((file) => {
   const names = [...readFileSync(join(REPO, file), "utf8").matchAll(/(?:\bfrom |^import |\bimport\()"([^"]+)"/gm)];
   return names.map(([, name]) => ({
     file,

@@ -82,14 +82,19 @@ export class Site extends Team {
     return this;
   }
 
-  /** The process, with what it has `said` on standard error, and its `result` once it ends. */
-  start(...args) {
+  spawn(...args) {
     const child = spawn(process.execPath, [BIN, ...args, "--json"], {
       cwd: this.root,
       env: { ...ENV, ...this.env },
       stdio: ["ignore", "pipe", "pipe"],
     });
     onTestFinished(() => child.kill("SIGKILL"));
+    return child;
+  }
+
+  /** The process, with what it has `said` on standard error, and its `result` once it ends. */
+  start(...args) {
+    const child = this.spawn(...args);
     child.said = "";
     child.stderr.on("data", (chunk) => {
       child.said += chunk;

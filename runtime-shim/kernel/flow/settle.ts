@@ -37,8 +37,10 @@ export function settle(draft: Draft): void {
   if (task.steps.every(isFinished)) tryMove(draft, "completed");
 }
 
+export type Clock = Pick<Task, "level" | "createdAt" | "waitedMs" | "waitingSince">;
+
 /** Working time so far as a share of the task's SLA, or 0 if it has none. */
-export function slaUsed(policy: Policy, task: Task, now: number): number {
+export function slaUsed(policy: Policy, task: Clock, now: number): number {
   const limit = task.level && policy.slaMs[task.level];
   return limit ? ((task.waitingSince ?? now) - task.createdAt - task.waitedMs) / limit : 0;
 }

@@ -49,8 +49,12 @@ export function describeEvent(event: Event): string | undefined {
     case "decision.recorded":
       return `${event.decision.id} decided ${event.decision.title}: ${event.decision.chosen}`;
     case "decision.updated":
-    case "risk.updated":
-      return `${event.id} updated`;
+    case "risk.updated": {
+      const { at: _at, by: _by, ...changes } = event.update;
+      return `${event.id}: ${Object.entries(changes)
+        .map((change) => change.join(" "))
+        .join(", ")}`;
+    }
     case "risk.recorded":
       return `${event.risk.id} risk: ${event.risk.title}`;
     case "message.sent":

@@ -1,0 +1,58 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { ratioRow, row, sideBySide, time } from "./measure.mjs";
+import { builtProject, operator, withTasks } from "./tasks.mjs";
+
+const CALLS = {
+  read: (root) => ({ tool_name: "Read", tool_input: { file_path: join(root, "README.md") } }),
+  shell: () => ({ tool_name: "Bash", tool_input: { command: "git status --short && npm test 2>&1 | tail -n 20" } }),
+  write: (root) => ({ tool_name: "Write", tool_input: { file_path: join(root, "src/a.js"), content: "" } }),
+};
+
+/** The very command that the build registered, through a shell as the host runs it. */
+function hook(root, kind) {
+  const { command } = JSON.parse(readFileSync(join(root, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
+    .hooks[0];
+  const payload = JSON.stringify({
+    hook_event_name: "PreToolUse",
+    session_id: "bench",
+    cwd: root,
+    tool_use_id: "call",
+    ...CALLS[kind](root),
+  });
+  return () => time(["sh", "-c", command], root, payload);
+}
+
+/** The lead gets a step of its own, so that its calls are work in that task. */
+function withOpenTask(root, events) {
+  const call = operator(root);
+  call("", "task_create", { title: "Open" });
+  call("", "step_assign", { step: "own", role: "lead", brief: "Work." });
+  for (let n = 0; n < events; n++) call("", "task_progress", { message: `Event ${n}` });
+  return root;
+}
+
+export function benchHooks(scratch, bodies) {
+  const empty = builtProject(scratch, bodies);
+  const large = {
+    "2000 roles": [builtProject(scratch, bodies, 2000), empty],
+    "10000 tasks": [withTasks(builtProject(scratch, bodies), 10_000, 0), empty],
+    "10000 events in the open task": [
+      withOpenTask(builtProject(scratch, bodies), 10_000),
+      withOpenTask(builtProject(scratch, bodies), 0),
+    ],
+  };
+  time(["sync"], empty);
+  const bare = () => time(["sh", "-c", "node -e 0"], empty, "");
+  const { node, read, shell } = sideBySide(101, { node: bare, read: hook(empty, "read"), shell: hook(empty, "shell") });
+  ratioRow("Hook on a read, against `node -e 0`", read, node, 1.3);
+  ratioRow("Hook on a shell command, against `node -e 0`", shell, node, 1.6);
+  for (const [what, [root, base]] of Object.entries(large)) {
+    for (const kind of Object.keys(CALLS)) {
+      const { big, small } = sideBySide(61, { big: hook(root, kind), small: hook(base, kind) });
+      ratioRow(`Hook on a ${kind} with ${what}, against none`, big, small, 1.2);
+    }
+  }
+  const size = statSync(join(empty, ".rolepack/shim.cjs")).size / 1000;
+  row("`shim.cjs`", `${size.toFixed(1)} KB`, "at most 60", size <= 60);
+}

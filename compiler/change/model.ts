@@ -1,0 +1,43 @@
+/** Sets a category's model in the project's config, and builds. */
+import { join } from "node:path";
+import { applyEdits, modify } from "jsonc-parser";
+import { isScalar, parseDocument } from "yaml";
+import { readText } from "../../runtime-shim/disk.ts";
+import { own } from "../../runtime-shim/policy.ts";
+import { refuse } from "../../runtime-shim/refusal.ts";
+import { compileProject, type Toolchain } from "../compile.ts";
+import type { Diagnostic } from "../diagnostics/report.ts";
+import { configFilesIn } from "../load/config.ts";
+import { editAndBuild } from "./edit.ts";
+
+function withValue(name: string, text: string, keys: string[], value: string): string {
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  if (name.endsWith(".json")) {
+    const path = name === "package.json" ? ["rolepack", ...keys] : keys;
+    return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }));
+  }
+  const document = parseDocument(text);
+  const old = document.getIn(keys, true);
+  // In place where it can be, so that not even the spacing around it changes.
+  if (isScalar(old) && old.range) return text.slice(0, old.range[0]) + JSON.stringify(value) + text.slice(old.range[1]);
+  document.setIn(keys, value);
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false }).replace(/\r?\n/g, eol);
+}
+
+export function setModel(
+  cwd: string,
+  toolchain: Toolchain,
+  { category, target, model }: Record<"category" | "target" | "model", string>,
+): Diagnostic[] {
+  const { root, ir, diagnostics } = compileProject(cwd, toolchain);
+  if (!ir) return diagnostics;
+  const host = toolchain.targets.find(({ name }) => name === target && ir.targets.includes(name));
+  if (!host || !own(ir.models, category))
+    refuse("input-invalid", "The project has no such category or target.", "reload the page.");
+  if (!/^\S+$/.test(model) || !host.acceptsModel(model))
+    refuse("input-invalid", `${host.title} cannot be given "${model}".`, "name one of its own models.");
+  const [name = ""] = configFilesIn(root);
+  const path = join(root, name);
+  const text = withValue(name, readText(path) ?? "", ["models", category, target], model);
+  return editAndBuild(root, toolchain, new Map([[path, text]])).diagnostics;
+}

@@ -1,0 +1,54 @@
+/** The one HTML document, live or exported. */
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { printable } from "../runtime-shim/cli/terminal.ts";
+import type { Project } from "../runtime-shim/project.ts";
+import { asRefusal } from "../runtime-shim/refusal.ts";
+import { toolchain } from "../toolchain.ts";
+import { readView, VIEWS } from "./api.ts";
+import { boardOf } from "./views/board.ts";
+
+/** A control or direction character from an agent could make a command read as another, so each is spelt out. */
+export function toJson(value: unknown): string {
+  const visible = (_key: string, each: unknown): unknown =>
+    typeof each === "string" ? printable(each.replaceAll("\r\n", "\n")) : each;
+  return JSON.stringify(value, visible).replaceAll("<", "\\u003c");
+}
+
+/** With `views`, the page holds its own data and asks no server. */
+export function documentWith(views?: Record<string, unknown>): string {
+  const [script, style] = ["js", "css"].map((ending) =>
+    readFileSync(join(toolchain.runtime, `../page.${ending}`), "utf8"),
+  ) as [string, string];
+  const only = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const policy = `default-src 'none'; script-src ${only(script)}; style-src ${only(style)}; img-src data:; connect-src ${views ? "'none'" : "'self'"}; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="icon" href="data:,">
+<title>rolepack</title>
+<style>${style}</style>
+<body>
+<div id="page"></div>
+<script id="views" type="application/json">${toJson(views ?? null)}</script>
+<script>${script}</script>
+</html>
+`;
+}
+
+/** It is made to be passed on, so it holds the names and hashes of files and not their contents. */
+export async function exportedDocument(project: Project): Promise<string> {
+  const board = await boardOf(project, { withFiles: false });
+  const views: Record<string, unknown> = { board: { data: board } };
+  for (const name of [...Object.keys(VIEWS), ...board.cards.map(({ id }) => id), ...board.damaged]) {
+    try {
+      views[name] ??= { data: await readView(project, name) };
+    } catch (error) {
+      views[name] = { error: asRefusal(error).message };
+    }
+  }
+  return documentWith(views);
+}

@@ -1,0 +1,98 @@
+import dagre, { type EdgeLabel, type GraphLabel, type Graph as Laidable, type NodeLabel } from "@dagrejs/dagre";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Drawing } from "../views/drawing.ts";
+import { Wide } from "./parts.tsx";
+
+const BOX = { width: 190, line: 17, padding: 14 };
+const CURRENT = ["ready", "running", "blocked"];
+
+type Point = { x: number; y: number };
+type Laid = Laidable<GraphLabel, NodeLabel, EdgeLabel>;
+type Direction = "TB" | "LR";
+
+function layOut({ nodes, arrows }: Drawing, rankdir: Direction): Laid {
+  const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({
+    rankdir,
+    nodesep: rankdir === "LR" ? 10 : 24,
+    ranksep: rankdir === "LR" ? 44 : 30,
+    marginx: 4,
+    marginy: 4,
+  });
+  // By position, since a name such as `constructor` is no safe key there.
+  const keyOf = (id: string): string => String(nodes.findIndex((node) => node.id === id));
+  for (const [index, { lines }] of nodes.entries())
+    graph.setNode(String(index), { width: BOX.width, height: BOX.padding + BOX.line * (1 + lines.length) });
+  for (const [index, { from, to, label }] of arrows.entries())
+    graph.setEdge(keyOf(from), keyOf(to), label ? { width: 36, height: 12, weight: 1 } : { weight: 4 }, String(index));
+  dagre.layout(graph);
+  return graph;
+}
+
+function curveThrough(points: Point[]): string {
+  const bends = points.slice(1, -1).map(({ x, y }, index) => {
+    const next = points[index + 2] as Point;
+    return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
+  });
+  return `M${points[0]?.x},${points[0]?.y} ${bends.join(" ")} L${points.at(-1)?.x},${points.at(-1)?.y}`;
+}
+
+function elbow({ x = 0, y = 0 }: Partial<Point>, { x: toX = 0, y: toY = 0 }: Partial<Point>): string {
+  return `M${x + BOX.width / 2},${y} H${(x + toX) / 2} V${toY} H${toX - BOX.width / 2}`;
+}
+
+export function Graph({ drawing, direction, label }: { drawing: Drawing; direction: Direction; label: string }): VNode {
+  const graph = useMemo(() => layOut(drawing, direction), [JSON.stringify(drawing), direction]);
+  const { width, height } = graph.graph();
+  return (
+    <Wide label={label}>
+      <svg class="graph" width={width} height={height}>
+        <title>{label}</title>
+        <marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
+          <path d="M0,0 8,4 0,8z" />
+        </marker>
+        {graph.edges().map((edge) => {
+          const { points = [], x, y } = graph.edge(edge);
+          return (
+            <g key={edge.name}>
+              <path
+                class="arrow"
+                d={direction === "LR" ? elbow(graph.node(edge.v), graph.node(edge.w)) : curveThrough(points)}
+                marker-end="url(#tip)"
+              />
+              <text x={x} y={y}>
+                {drawing.arrows[Number(edge.name)]?.label}
+              </text>
+            </g>
+          );
+        })}
+        {drawing.nodes.map(({ id, label: name, lines, phase }, index) => {
+          const box = { x: 0, y: 0, ...graph.node(String(index)) };
+          return (
+            <foreignObject
+              key={id}
+              x={box.x - box.width / 2}
+              y={box.y - box.height / 2}
+              width={box.width}
+              height={box.height}
+            >
+              <div
+                class={`node ${phase ?? ""}`}
+                aria-current={CURRENT.includes(phase ?? "") ? "step" : undefined}
+                title={[name, ...lines].join("\n")}
+              >
+                <div>
+                  <b>{name}</b>
+                  <small>{phase}</small>
+                </div>
+                {lines.map((line) => (
+                  <p key={line}>{line}</p>
+                ))}
+              </div>
+            </foreignObject>
+          );
+        })}
+      </svg>
+    </Wide>
+  );
+}

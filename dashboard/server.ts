@@ -1,0 +1,66 @@
+/** Whoever can call this acts as the human, so it answers only its own page, on loopback, with the token. */
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { sha256 } from "../runtime-shim/hash.ts";
+import { parseOrNothing } from "../runtime-shim/journal/stream.ts";
+import { openProject } from "../runtime-shim/project.ts";
+import { isRefusal, messageOf } from "../runtime-shim/refusal.ts";
+import { act, readView } from "./api.ts";
+import { documentWith, toJson } from "./document.ts";
+
+const LOOPBACK = "127.0.0.1";
+const BODY_BYTES = 200_000;
+const HEADERS = {
+  "cache-control": "no-store",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "x-frame-options": "DENY",
+};
+
+type Answer = [status: number, body: string, type?: string];
+
+const failure = (status: number, error: string): Answer => [status, toJson({ error })];
+
+function turnAway({ headers, method, socket }: IncomingMessage, given: string, token: string): Answer | undefined {
+  const { host = "", origin } = headers;
+  if (![LOOPBACK, "localhost"].some((name) => host === `${name}:${socket.localPort}`))
+    return failure(403, "This host name is not served.");
+  if (origin === undefined ? method !== "GET" : origin !== `http://${host}`)
+    return failure(403, "Only the dashboard's own page may ask.");
+  const isRight = timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)));
+  return isRight ? undefined : failure(401, "Open the link that `rolepack dashboard` printed.");
+}
+
+async function answer(request: IncomingMessage, root: string, token: string): Promise<Answer> {
+  const { pathname, searchParams } = new URL(request.url ?? "", "http://host");
+  const turnedAway = turnAway(request, searchParams.get("token") ?? "", token);
+  if (turnedAway) return turnedAway;
+  if (pathname === "/") return [200, documentWith(), "text/html"];
+  const name = /^\/api\/(\w+)$/.exec(pathname)?.[1];
+  if (name === undefined) return failure(404, "Nothing is here.");
+  if (request.method === "GET") return [200, toJson({ data: await readView(openProject(root), name) })];
+  if (request.method !== "POST") return failure(405, "Use GET or POST.");
+  if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) return failure(413, "That is too long.");
+  const fields = parseOrNothing<Record<string, unknown>>(await text(request));
+  return fields?.constructor === Object
+    ? [200, toJson({ data: await act(openProject(root), name, fields) })]
+    : failure(400, "Send a JSON object.");
+}
+
+export async function serveDashboard(root: string, port: number): Promise<{ url: string; close(): void }> {
+  const token = randomBytes(24).toString("hex");
+  const server = createServer(async (request, response) => {
+    const [status, body, type = "application/json"] = await answer(request, root, token).catch((error) =>
+      failure(isRefusal(error) ? 409 : 500, messageOf(error)),
+    );
+    response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(body);
+  });
+  await once(server.listen(port, LOOPBACK), "listening");
+  return {
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

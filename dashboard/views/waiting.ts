@@ -1,0 +1,114 @@
+/** The open requests, each with exactly what an answer would allow. */
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { reviewChange } from "../../compiler/change/proposals.ts";
+import { formatDiagnostic } from "../../compiler/diagnostics/report.ts";
+import { contains, followLinks } from "../../runtime-shim/guard/paths.ts";
+import { sha256 } from "../../runtime-shim/hash.ts";
+import { refresh } from "../../runtime-shim/journal/execute.ts";
+import { PROJECT_STREAM, readHead } from "../../runtime-shim/journal/stream.ts";
+import { takesAnswer } from "../../runtime-shim/kernel/commands/answers.ts";
+import { findStep, isTask } from "../../runtime-shim/kernel/queries.ts";
+import type { Ledger, Request, Sealed } from "../../runtime-shim/kernel/state.ts";
+import { own } from "../../runtime-shim/policy.ts";
+import type { Project } from "../../runtime-shim/project.ts";
+import { isRefusal, messageOf } from "../../runtime-shim/refusal.ts";
+import { toolchain } from "../../toolchain.ts";
+
+const TASKS_LISTED = 30;
+const REVIEW_MS = 10_000;
+const reviews = new Map<string, Promise<Waiting["change"]>>();
+const SHOWN = { files: 20, bytes: 100_000 };
+
+export interface Waiting extends Pick<Request, "id" | "kind" | "text" | "step" | "choices"> {
+  task?: string;
+  title?: string;
+  takesAnswer: boolean;
+  files: { path: string; sha256: string | null; text?: string }[];
+  /** What the approval also lets through once. */
+  grants?: string;
+  change?: { diff: string; widens: string[] | null; problems: string[] };
+}
+
+/** Only the very bytes that the request is about. */
+function textOf(root: string, path: string, hash: string | null): string | undefined {
+  const real = followLinks(join(root, path));
+  const entry = statSync(real, { throwIfNoEntry: false });
+  if (!contains(root, real) || !entry?.isFile() || entry.size > SHOWN.bytes) return undefined;
+  const bytes = readFileSync(real);
+  return sha256(bytes) === hash && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+function filesOf({ mainRoot }: Project, sealed: Sealed | undefined, withFiles: boolean): Waiting["files"] {
+  return Object.entries(sealed?.hashes ?? {}).map(([path, hash], index) => ({
+    path,
+    sha256: hash,
+    text: withFiles && index < SHOWN.files ? textOf(join(mainRoot, sealed?.worktree ?? ""), path, hash) : undefined,
+  }));
+}
+
+async function changeOf(project: Project, id: string): Promise<Waiting["change"]> {
+  try {
+    const { diff, widens, obstacles, diagnostics } = await reviewChange(project, toolchain, id);
+    return {
+      diff,
+      widens,
+      problems: [...obstacles, ...diagnostics.filter(({ severity }) => severity === "error").map(formatDiagnostic)],
+    };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { diff: "", widens: null, problems: [messageOf(error)] };
+  }
+}
+
+/** A review lints the whole pack, which is too much for every look at the board. Applying checks it anew. */
+function recentChangeOf(project: Project, id: string): Promise<Waiting["change"]> {
+  const key = `${project.root} ${id}`;
+  if (!reviews.has(key)) {
+    reviews.set(key, changeOf(project, id));
+    setTimeout(() => reviews.delete(key), REVIEW_MS).unref();
+  }
+  return reviews.get(key) as Promise<Waiting["change"]>;
+}
+
+async function describe(project: Project, ledger: Ledger, request: Request, withFiles: boolean): Promise<Waiting> {
+  const { id, kind, text, step, choices } = request;
+  const task = isTask(ledger) ? ledger : undefined;
+  const def = task && findStep(task, step)?.def;
+  const grant = kind === "approval" && def?.kind === "approval" ? def.grants : undefined;
+  return {
+    ...{ id, kind, text, step, choices, task: task?.id, title: task?.title },
+    takesAnswer: takesAnswer(request),
+    files: filesOf(project, request.files, withFiles),
+    grants:
+      grant &&
+      `${grant}: ${Object.values(own(project.policy.gates, grant) ?? {})
+        .flat()
+        .join(", ")}`,
+    change: kind === "change" ? await recentChangeOf(project, id) : undefined,
+  };
+}
+
+export async function waitingIn(
+  project: Project,
+  tasks: string[],
+  withFiles: boolean,
+): Promise<{ waiting: Waiting[]; moreWaiting: number; unreadable: string[] }> {
+  const waiting: Waiting[] = [];
+  const unreadable: string[] = [];
+  for (const stream of [...tasks.slice(0, TASKS_LISTED), PROJECT_STREAM]) {
+    try {
+      // An approval whose files have changed is asked anew, so that what is shown is what would be approved.
+      const ledger =
+        stream === PROJECT_STREAM
+          ? readHead(project, stream).state
+          : refresh({ project, actor: { kind: "system" }, cwd: project.root }, stream);
+      for (const request of ledger.requests.filter(({ status }) => status === "pending"))
+        waiting.push(await describe(project, ledger, request, withFiles));
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      unreadable.push(stream);
+    }
+  }
+  return { waiting, unreadable, moreWaiting: Math.max(0, tasks.length - TASKS_LISTED) };
+}

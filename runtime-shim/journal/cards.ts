@@ -1,0 +1,65 @@
+/** A few facts of every task, for lists. They come from a disposable index, since folding thousands of tasks is slow. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, listFolder, readText, writeAtomically } from "../disk.ts";
+import { type Card, cardOf } from "../kernel/views/card.ts";
+import type { Project } from "../project.ts";
+import { isRefusal } from "../refusal.ts";
+import { byId } from "./ids.ts";
+import { parseOrNothing, TASK_ID } from "./stream.ts";
+import { findTask } from "./tasks.ts";
+
+/** Raise this when a card changes, so that old indexes are dropped. */
+const INDEX = "index-1.json";
+const NEWEST_READ = 20;
+/** A folder's time is coarse, so one that changed this recently could change again unnoticed. */
+const SETTLED_MS = 2000;
+
+type Index = Record<string, [changedAt: number, card: Card]>;
+
+/**
+ * A folder's time shows an added or removed commit, and not one that was edited in place. So the newest tasks, and those
+ * that `isDoubted`, are read from their journals.
+ */
+export function readCards(
+  project: Project,
+  isDoubted: (position: number) => boolean = () => false,
+): { cards: Card[]; damaged: string[] } {
+  const folder = join(project.stateDir, "tasks");
+  const path = join(project.stateDir, INDEX);
+  const index = parseOrNothing<Index>(readText(path)) ?? {};
+  const ids = listFolder(folder)
+    .filter((id) => TASK_ID.test(id))
+    .sort(byId);
+  const cards: Card[] = [];
+  const damaged: string[] = [];
+  let isChanged = false;
+  for (const [position, id] of ids.entries()) {
+    const changedAt = statSync(`${folder}/${id}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const isSettled = Date.now() - changedAt > SETTLED_MS;
+    const known = index[id]?.[0] === changedAt ? index[id][1] : undefined;
+    if (known && position < ids.length - NEWEST_READ && !isDoubted(position)) {
+      cards.push(known);
+      continue;
+    }
+    try {
+      const task = findTask(project, id);
+      if (task) cards.push(cardOf(task));
+      if (!task || known || !isSettled) continue;
+      index[id] = [changedAt, cardOf(task)];
+      isChanged = true;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      damaged.push(id);
+      isChanged ||= id in index;
+      delete index[id];
+    }
+  }
+  try {
+    if (isChanged) writeAtomically(path, JSON.stringify(index));
+  } catch (error) {
+    // A list must work where nothing can be written.
+    if (!errorCode(error)) throw error;
+  }
+  return { cards, damaged };
+}
