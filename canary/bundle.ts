@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { COMMON } from "../compiler/emit/emit.ts";
+import { contentHash } from "../compiler/write/content.ts";
 import {
-  contentHash,
   type FileRecord,
   LOCAL_MANIFEST,
   MANIFEST,

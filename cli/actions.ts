@@ -2,7 +2,6 @@ import { suggest } from "../compiler/diagnostics/report.ts";
 import * as rolepack from "../index.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { refuse } from "../runtime-shim/refusal.ts";
-import { askForProject } from "./ask.ts";
 import { asAnnotations, asSarif } from "./findings.ts";
 import {
   describeExplanation,
@@ -27,7 +26,12 @@ function targetsOf({ target }: Flags): string[] | undefined {
 export async function initAction({ cwd, isInteractive }: Session, flags: Flags): Promise<Result> {
   const given = { pack: flags.pack, targets: targetsOf(flags) };
   const options = isInteractive()
-    ? await askForProject(rolepack.bundledPacks(), rolepack.targetNames, rolepack.detectTargets(cwd), given)
+    ? await (await import("./ask.ts")).askForProject(
+        rolepack.bundledPacks(),
+        rolepack.targetNames,
+        rolepack.detectTargets(cwd),
+        given,
+      )
     : given;
   if (!options) return { text: "Nothing was written." };
   const { diagnostics, files, targets } = rolepack.init(cwd, options);

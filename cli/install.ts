@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { hereAt } from "../canary/doctor.ts";
 import { Report } from "../compiler/diagnostics/report.ts";
-import { contentHash } from "../compiler/write/manifest.ts";
+import { contentHash } from "../compiler/write/content.ts";
 import * as rolepack from "../index.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { unlessMissing, writeAtomically } from "../runtime-shim/disk.ts";

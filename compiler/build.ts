@@ -7,7 +7,8 @@ import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
 import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
-import { type Change, planChanges } from "./write/plan.ts";
+import { type Change, type Plan, planChanges } from "./write/plan.ts";
+import { isAsStamped, STAMP, stamp } from "./write/stamp.ts";
 import { applyChanges } from "./write/writer.ts";
 
 export interface BuildOptions {
@@ -42,15 +43,18 @@ export function buildProject(
   const report = new Report();
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
-  // A target that is left as it is still needs its place in the policy.
-  const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
-  const outputs = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
-  const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
-  const planned = planChanges(
-    { root, outputs: outputs.filter((output) => !(check && "local" in output)), covers, sources: ir.sources, force },
-    report,
-  );
-  const changes = check ? planned.filter(({ local }) => !local) : planned;
+  const sources = { root, ir, runtime: toolchain.runtime };
+  const plan = (): Plan => {
+    // A target that is left as it is still needs its place in the policy.
+    const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
+    const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
+    const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
+    const outputs = check ? all.filter((output) => !("local" in output)) : all;
+    return planChanges({ root, outputs, covers, sources: ir.sources, force }, report);
+  };
+  const isWhole = !targets && !check;
+  const planned = isWhole && isAsStamped(sources) ? undefined : plan();
+  const changes = planned?.changes.filter(({ local }) => !(check && local)) ?? [];
 
   const explanation = explainRules(ir, selected);
   for (const { name: target } of strict ? selected : []) {
@@ -60,7 +64,10 @@ export function buildProject(
   const explained = new Set(report.diagnostics.map(({ file }) => file));
   for (const { path, action } of check ? changes : [])
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
-  if (!report.failed) applyChanges(root, changes);
+  if (planned && !check && !report.failed) {
+    applyChanges(root, planned.steps);
+    if (isWhole) stamp(sources, planned.paths);
+  }
   const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
   return { ...compilation, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
 }
@@ -75,7 +82,7 @@ export function cleanProject(
   const configured = findRoot(start);
   const root =
     [...ancestors(start)].find((folder) => folder === configured || existsSync(join(folder, MANIFEST))) ?? start;
-  const changes = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
-  if (!report.failed) applyChanges(root, changes);
+  const { changes, steps } = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
+  if (!report.failed) applyChanges(root, [{ path: STAMP, real: join(root, STAMP) }, ...steps]);
   return { diagnostics: report.diagnostics, changes: report.failed ? [] : summarize(changes) };
 }

@@ -67,12 +67,19 @@ export function analyseProject(cwd: string, { targets, packs: bundled, overlay }
   return { root, report, packs, ir };
 }
 
+/** The bodies are text already, and most of the bulk. */
+function asPlainData(ir: Ir): Ir {
+  const plain: Ir = JSON.parse(JSON.stringify({ ...ir, roles: ir.roles.map((role) => ({ ...role, body: "" })) }));
+  for (const [index, role] of plain.roles.entries()) role.body = ir.roles[index]?.body ?? "";
+  return plain;
+}
+
 export function conclude({ root, report, packs, ir }: Analysis): Compilation {
   const folders = packs.map(({ folder }) => folder);
   return {
     root,
     folders,
-    ir: report.failed ? undefined : JSON.parse(JSON.stringify(ir)),
+    ir: ir && !report.failed ? asPlainData(ir) : undefined,
     diagnostics: report.diagnostics,
   };
 }

@@ -4,10 +4,13 @@ import type { HostPolicy, Json, Mode } from "../runtime-shim/policy.ts";
 import type { Importer } from "./import/limits.ts";
 import type { Ir, Role } from "./ir.ts";
 
+/** A list is text in pieces. A role's body is a piece of its own, so that it is encoded once for all targets. */
+export type Content = string | Uint8Array | string[];
+
 /** A file that rolepack owns as a whole. */
 export interface FileOutput {
   path: string;
-  content: string | Uint8Array;
+  content: Content;
   executable?: boolean;
 }
 

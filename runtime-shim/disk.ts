@@ -1,4 +1,15 @@
-import { constants, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { randomToken } from "./hash.ts";
 
@@ -16,10 +27,22 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
+/** A pipe in a file's place would hang the hook, and several hosts then allow the call. */
+const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
+
 export function readText(path: string): string | undefined {
-  // Without waiting, since a pipe in a file's place would hang the hook, and several hosts then allow the call.
-  const flag = (constants.O_RDONLY | constants.O_NONBLOCK) as unknown as string;
-  return unlessMissing(() => readFileSync(path, { encoding: "utf8", flag }));
+  return unlessMissing(() => readFileSync(path, { encoding: "utf8", flag: WITHOUT_WAITING as unknown as string }));
+}
+
+export function readStart(path: string, bytes: number): string | undefined {
+  const file = unlessMissing(() => openSync(path, WITHOUT_WAITING));
+  if (file === undefined) return undefined;
+  try {
+    const buffer = Buffer.alloc(bytes);
+    return buffer.toString("utf8", 0, readSync(file, buffer));
+  } finally {
+    closeSync(file);
+  }
 }
 
 export function listFolder(path: string): string[] {
@@ -28,6 +51,10 @@ export function listFolder(path: string): string[] {
 
 export function temporaryBeside(path: string): string {
   return join(dirname(path), `.${basename(path).slice(0, 40)}.${randomToken()}.tmp`);
+}
+
+export function isTemporary(name: string): boolean {
+  return /^\..*\.[0-9a-f]{16}\.tmp$/.test(name);
 }
 
 /** A reader finds the old content or the new, never a part. */

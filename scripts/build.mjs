@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { templateModule } from "./templates.mjs";
+import { validatorsModule } from "./validators.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -33,7 +34,7 @@ function onDemand(entry, partsFolder) {
           contents: exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
         };
       });
-      bundler.onResolve({ filter: /^\.\/(?:parts\/)?[\w-]+\.cjs$/ }, ({ importer }) =>
+      bundler.onResolve({ filter: /^\.\/(?:\w+\/)*[\w-]+\.cjs$/ }, ({ importer }) =>
         importer.endsWith(".lazy.ts") ? { external: true } : undefined,
       );
       // An adapter uses the shim that loaded it, not a copy.
@@ -78,6 +79,13 @@ const shim = await Promise.all([
 ]);
 writeNotices("dist/runtime/NOTICES.txt", shim);
 
+const generated = {
+  name: "generated",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(path) }));
+    bundler.onLoad({ filter: /load[/\\]validators\.ts$/ }, async () => ({ contents: await validatorsModule() }));
+  },
+};
 const tool = await build({
   ...COMMON,
   entryPoints: { rolepack: "cli/rolepack.ts", index: "index.ts", "tool-loop": "targets/function-calling/tool-loop.ts" },
@@ -85,15 +93,12 @@ const tool = await build({
   outdir: "dist",
   format: "esm",
   splitting: true,
+  minify: !process.env.PROF,
   banner: {
     js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
   },
-  plugins: [
-    {
-      name: "templates",
-      setup: (bundler) => bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(path) })),
-    },
-  ],
+  // It loads the shim's own parts when it needs what is in them.
+  plugins: [generated, onDemand("", "./runtime/parts")],
 });
 // On its own, since Temporal bundles it again for a sandbox that has no Node modules.
 await build({

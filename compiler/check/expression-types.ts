@@ -1,5 +1,6 @@
 /** The CEL types of what an expression can see. `kernel/expressions.ts` builds the values. */
-import { Environment } from "@marcbachmann/cel-js";
+import type { Environment } from "@marcbachmann/cel-js";
+import { typedEnvironment } from "../../runtime-shim/kernel/cel.lazy.ts";
 import type { Fields, Json, Step, Workflow } from "../../runtime-shim/policy.ts";
 import { namedSteps } from "./workflows.ts";
 
@@ -98,7 +99,7 @@ export class Types {
   }
 
   environment(variables: Record<string, string>): Environment {
-    const environment = new Environment({ homogeneousAggregateLiterals: false });
+    const environment = typedEnvironment();
     for (const [index, fields] of this.records.entries()) environment.registerType(`Record${index}`, { fields });
     for (const [name, type] of Object.entries(variables)) environment.registerVariable(name, type);
     return environment;

@@ -1,5 +1,5 @@
 /** A workflow's jumps, reviews and nested workflows lead somewhere that makes sense. */
-import { Ajv } from "ajv";
+import { flawOfField } from "../../runtime-shim/kernel/fields.lazy.ts";
 import {
   type Fields,
   flattenSteps,
@@ -8,7 +8,6 @@ import {
   type Workflow,
   type WorkStep,
 } from "../../runtime-shim/policy.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import type { Spot } from "../load/source.ts";
@@ -31,21 +30,8 @@ export function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkSte
 
 function checkSchemas(fields: Fields, spot: Spot, { report }: Scope): void {
   for (const [name, schema] of Object.entries(fields)) {
-    try {
-      // Strict, so that a misspelt keyword is an error and not a check that never runs.
-      new Ajv({ strictSchema: true, strictTypes: false, strictTuples: false, logger: false }).compile({
-        type: "object",
-        properties: { [name]: schema },
-      });
-    } catch (error) {
-      report.add("schema-invalid", spot.key(name), {
-        name,
-        reason:
-          messageOf(error)
-            .split(", data/")[0]
-            ?.replace(/^(?:strict mode|schema is invalid): (?:data\/properties\/)?/, "") ?? "",
-      });
-    }
+    const reason = flawOfField(name, schema);
+    if (reason !== undefined) report.add("schema-invalid", spot.key(name), { name, reason });
   }
 }
 

@@ -18,6 +18,7 @@ export function workStepsOf(ir: Ir): WorkStep[] {
 
 /** The role's own skills, and those that its steps name. */
 export function skillsOf(ir: Ir, role: Role): Skill[] {
+  if (ir.skills.length === 0) return [];
   const names = [...role.skills, ...workStepsOf(ir).flatMap((step) => (step.role === role.name && step.skill) || [])];
   return ir.skills.filter(({ name }) => names.includes(name));
 }

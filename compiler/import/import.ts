@@ -9,7 +9,7 @@ import { type Diagnostic, Report } from "../diagnostics/report.ts";
 import { toId } from "../lower/names.ts";
 import type { FileOutput } from "../target.ts";
 import { type Adopted, adoptionRecord } from "../write/adopted.ts";
-import { contentHash } from "../write/manifest.ts";
+import { contentHash } from "../write/content.ts";
 import { scaffold } from "../write/scaffold.ts";
 import { type Agent, readAgent } from "./agents.ts";
 import { type Imported, readDocument, textIn } from "./documents.ts";

@@ -5,6 +5,8 @@ import type { Report } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
 
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
 export function nameFrom(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/");
 }
@@ -22,7 +24,7 @@ export function readBytes(path: string): Buffer | { problem: string } {
 export function readUtf8(path: string, bytes = readBytes(path)): string | { problem: string } {
   if ("problem" in bytes) return bytes;
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    return bytes.includes("\r") ? UTF8.decode(bytes).replace(/\r\n?/g, "\n") : UTF8.decode(bytes);
   } catch {
     return { problem: "it is not UTF-8" };
   }

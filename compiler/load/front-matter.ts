@@ -46,6 +46,7 @@ function quoteProse(yaml: string, keys: string[]): string {
       if (!(isLong || /^\s/.test(line)) || !continuesProse(line, isInExample, keys)) break;
       text += `\n${line}`;
     }
+    if (/^[\w-]+$/.test(text) && !isLong) continue;
     const isQuoted = /^["']/.test(first) && (isValidYaml(`${key}: ${text}`) || !/["'].*["']/.test(first));
     if (isQuoted || (!isLong && isValidYaml(`${key}: ${text}`) && !/^[[{]/.test(first))) continue;
     const folded = text

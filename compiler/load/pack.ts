@@ -1,17 +1,16 @@
 /** Reads a pack's folder. Loading runs nothing, and reads nothing outside that folder. */
 
-import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
 import { relativeInside } from "../../runtime-shim/guard/paths.ts";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
 import { ancestors } from "../../runtime-shim/project.ts";
-import { glob } from "../../runtime-shim/workspace.lazy.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import { nameFrom, readBytes, readSource } from "./files.ts";
 import { hasFrontMatter, readFrontMatter } from "./front-matter.ts";
+import { listFiles } from "./listing.ts";
 import {
   GOVERNANCE_SCHEMA,
   keysOf,
@@ -56,15 +55,6 @@ export interface PackContext {
 
 const MANIFEST = /^pack\.ya?ml$/i;
 const GOVERNANCE = /^governance\.ya?ml$/i;
-const CLUTTER = [
-  "**/node_modules/**",
-  "**/.git/**",
-  "**/.DS_Store",
-  "**/._*",
-  "**/*~",
-  "**/.*.swp",
-  "**/__pycache__/**",
-];
 
 function findPack(name: string, from: string, bundled: string): string | undefined {
   const installed = [...ancestors(from)].map((folder) => join(folder, "node_modules", name));
@@ -74,34 +64,6 @@ function findPack(name: string, from: string, bundled: string): string | undefin
   ];
   const found = candidates.find((folder) => ["pack.yaml", "pack.yml"].some((file) => existsSync(join(folder, file))));
   return found && realpathSync(found);
-}
-
-function listFiles(folder: string, { root, report }: PackContext, under = "", trail: string[] = []): string[] {
-  const patterns = under ? ["**"] : ["*", "{roles,workflows,rules,skills}/**"];
-  const options = {
-    cwd: join(folder, under),
-    dot: true,
-    onlyFiles: false,
-    followSymbolicLinks: false,
-    markDirectories: true,
-    ignore: CLUTTER,
-  };
-  const paths = glob(patterns, options).flatMap((path) => {
-    const name = under + path;
-    if (name.endsWith("/")) return [];
-    if (!lstatSync(join(folder, name)).isSymbolicLink()) return [name];
-    if (!/^(?:roles|workflows|rules|skills|pack\.|governance\.)/.test(name)) return [];
-    const real = unlessMissing(() => realpathSync(join(folder, name)));
-    if (real !== undefined && relativeInside(folder, real) === undefined) {
-      report.add("file-outside-pack", nameFrom(root, join(folder, name)), {});
-      return [];
-    }
-    if (real === undefined || !statSync(real).isDirectory()) return [name];
-    return trail.includes(real) ? [] : listFiles(folder, { root, report, bundled: "" }, `${name}/`, [...trail, real]);
-  });
-  const escaped = (path: string): boolean =>
-    relativeInside(folder, unlessMissing(() => realpathSync(dirname(join(folder, path)))) ?? folder) === undefined;
-  return [...new Set(paths)].filter((path) => !escaped(path)).sort();
 }
 
 /** A limit in a file that is never read would fail in silence, so near misses are errors. */
@@ -127,7 +89,9 @@ function withinLimits(folder: string, paths: string[], { root, report }: PackCon
   const limit =
     (paths.filter((path) => path.startsWith("roles/")).length > LIMITS.roles && `${LIMITS.roles} roles`) ||
     (paths.length > LIMITS.packFiles && `${LIMITS.packFiles} files`) ||
-    (paths.reduce((sum, path) => sum + sizeOf(path), 0) > LIMITS.packBytes && `${LIMITS.packBytes} bytes`);
+    (paths.length * LIMITS.fileBytes > LIMITS.packBytes &&
+      paths.reduce((sum, path) => sum + sizeOf(path), 0) > LIMITS.packBytes &&
+      `${LIMITS.packBytes} bytes`);
   if (limit) report.add("limit-exceeded", nameFrom(root, join(folder, "pack.yaml")), { what: "The pack", limit });
   return limit ? [] : paths;
 }

@@ -4,6 +4,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "ya
 import { redact } from "../../runtime-shim/redact.ts";
 import { messageOf } from "../../runtime-shim/refusal.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
+import { readFlat } from "../flat-yaml.ts";
 import { LIMITS } from "../limits.ts";
 import { checkNodes, checkText, expanded, TooLarge } from "./yaml-bounds.ts";
 
@@ -15,7 +16,7 @@ export interface SourceFile {
 }
 
 export function positionIn({ name, text }: SourceFile, line: number, column: number): Position {
-  const lines = text.split("\n");
+  const lines = text.split("\n", line);
   const from = Math.max(0, column - FRAME_WIDTH + 20);
   const row = (number: number): string =>
     `${String(number).padStart(5)} | ${redact((lines[number - 1] ?? "").slice(0, from + 2 * FRAME_WIDTH)).slice(from, from + FRAME_WIDTH)}`.trimEnd();
@@ -31,7 +32,8 @@ interface Parsed {
   file: SourceFile;
   /** The YAML that was parsed. Its lines are the file's, though lenient reading may have rewritten some. */
   yaml: string;
-  document: Document;
+  /** A flat document is parsed only when a place in it is wanted. */
+  document(): Document;
 }
 
 function positionAt({ file, yaml }: Pick<Parsed, "file" | "yaml">, offset: number): Position {
@@ -68,7 +70,7 @@ export class Spot {
   }
 
   has(key: string): boolean {
-    return this.parsed.document.hasIn([...this.path, key]);
+    return this.parsed.document().hasIn([...this.path, key]);
   }
 
   /** The place of some text inside the value. */
@@ -77,7 +79,7 @@ export class Spot {
   }
 
   position(): Position {
-    let node: unknown = this.parsed.document.contents;
+    let node: unknown = this.parsed.document().contents;
     let key: unknown;
     let isWhole = true;
     for (const step of this.path) {
@@ -104,14 +106,19 @@ export interface Located<Value> {
 export function parseYaml(file: SourceFile, report: Report, yaml = file.text): Located<unknown> | undefined {
   try {
     checkText(yaml);
-    const document = parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
+    const parse = (): Document =>
+      parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
+    const flat = readFlat(yaml);
+    let parsed: Document | undefined;
+    if (flat) return { value: flat, spot: new Spot({ file, yaml, document: () => (parsed ??= parse()) }) };
+    const document = parse();
     checkNodes(document);
     // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw problem;
     return {
       value: expanded(document.toJS({ maxAliasCount: 10 * LIMITS.yamlAliases }) ?? {}),
-      spot: new Spot({ file, yaml, document }),
+      spot: new Spot({ file, yaml, document: () => document }),
     };
   } catch (error) {
     const where = { position: (): Position => positionAt({ file, yaml }, (error as { pos?: number[] }).pos?.[0] ?? 0) };

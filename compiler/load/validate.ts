@@ -1,19 +1,11 @@
-import { Ajv, type ErrorObject } from "ajv";
+import type { ErrorObject } from "ajv";
 import { distance } from "fastest-levenshtein";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { type Report, suggest } from "../diagnostics/report.ts";
 import { keysOf } from "./schemas.ts";
 import type { Located } from "./source.ts";
-
-const ajv = new Ajv({
-  allErrors: true,
-  verbose: true,
-  strict: false,
-  meta: false,
-  validateSchema: false,
-  ownProperties: true,
-});
+import { validatorFor } from "./validators.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   object: "a map",
@@ -35,7 +27,7 @@ function problemOf({ keyword, params, message }: ErrorObject): string {
 }
 
 export function fits(schema: JsonObject, value: unknown): boolean {
-  return ajv.validate(schema, value);
+  return validatorFor(schema)(value);
 }
 
 /** Only a key that can be meant in one way is corrected, and never into one that the map already has. */
@@ -71,7 +63,7 @@ export function validate<Shape>(
   { value, spot }: Located<unknown>,
   report: Report,
 ): Located<Partial<Shape>> {
-  const check = ajv.compile(schema);
+  const check = validatorFor(schema);
   check(value);
   for (const error of check.errors ?? []) {
     const path = error.instancePath

@@ -7,19 +7,19 @@ import type { Report } from "../diagnostics/report.ts";
 import { jsonFile } from "../emit/formats.ts";
 import type { FileOutput } from "../target.ts";
 
-const RECORD = `${HOME}/imported.json`;
+export const IMPORTED = `${HOME}/imported.json`;
 
 export type Adopted = Record<string, { target: string; hash: string }>;
 
 export function adoptionRecord(files: Adopted): FileOutput[] {
-  return Object.keys(files).length > 0 ? [jsonFile(RECORD, { format: 1, files })] : [];
+  return Object.keys(files).length > 0 ? [jsonFile(IMPORTED, { format: 1, files })] : [];
 }
 
 export function readAdopted(root: string, report: Report): Adopted {
   try {
-    return { ...JSON.parse(readText(join(root, RECORD)) ?? "{}").files };
+    return { ...JSON.parse(readText(join(root, IMPORTED)) ?? "{}").files };
   } catch (error) {
-    report.add("manifest-invalid", RECORD, { reason: messageOf(error) });
+    report.add("manifest-invalid", IMPORTED, { reason: messageOf(error) });
     return {};
   }
 }

@@ -1,7 +1,6 @@
 /** What a build owns. `manifest.json` is committed; `local.json` covers the files that differ between checkouts. */
 import { join } from "node:path";
 import { readText } from "../../runtime-shim/disk.ts";
-import { sha256 } from "../../runtime-shim/hash.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import { messageOf } from "../../runtime-shim/refusal.ts";
 import type { Report } from "../diagnostics/report.ts";
@@ -42,17 +41,6 @@ export function emptyManifest(): Manifest {
   return { format: MANIFEST_FORMAT, files: {}, shared: {}, blocks: {} };
 }
 
-/** Line ends do not count, since git may convert them on checkout. */
-export function contentHash(content: string | Uint8Array): string {
-  const bytes =
-    typeof content === "string"
-      ? Buffer.from(content)
-      : Buffer.from(content.buffer, content.byteOffset, content.length);
-  return sha256(
-    bytes.includes("\r\n") ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes,
-  );
-}
-
 export function readManifest(root: string, name: string, report: Report): Manifest {
   const text = readText(join(root, name));
   if (text === undefined) return emptyManifest();
@@ -72,6 +60,10 @@ export function readManifest(root: string, name: string, report: Report): Manife
   }
 }
 
+function topOf(path: string): string {
+  return path.slice(0, `${path}/`.indexOf("/"));
+}
+
 export function manifestText({ format, files, shared, blocks }: Manifest): string | undefined {
   const sorted = <T>(record: Record<string, T>): [string, T][] =>
     Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -81,7 +73,9 @@ export function manifestText({ format, files, shared, blocks }: Manifest): strin
     `{${sorted(record)
       .map(([path, value]) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(value)}`)
       .join(",")}\n  }`;
-  return `{\n  "format": ${format},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "blocks": ${block(blocks)}\n}\n`;
+  // The guard reads only this line for a write that is nowhere near a generated file.
+  const tops = [files, shared].flatMap(Object.entries).flatMap(([path, { real = path }]) => [topOf(path), topOf(real)]);
+  return `{\n  "format": ${format},\n  "tops": ${JSON.stringify([...new Set(tops)].sort())},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "blocks": ${block(blocks)}\n}\n`;
 }
 
 export function ownersIn({ files, shared, blocks }: Manifest): string[] {

@@ -1,25 +1,15 @@
 /** Compares what a build wants with the disk and the manifest. It changes nothing: `--check` stops here. */
 
-import { readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
-import { contains, followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
 import { own } from "../../runtime-shim/policy.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import type { OwnedOutput } from "../emit/emit.ts";
 import { positionIn } from "../load/source.ts";
 import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";
 import { type Adopted, backupName, readAdopted } from "./adopted.ts";
-import {
-  contentHash,
-  emptyManifest,
-  LOCAL_MANIFEST,
-  MANIFEST,
-  type Manifest,
-  manifestText,
-  readManifest,
-} from "./manifest.ts";
+import { chunksOf, contentHash, hashOfChunks } from "./content.ts";
+import { Ground } from "./ground.ts";
+import { emptyManifest, LOCAL_MANIFEST, MANIFEST, type Manifest, manifestText, readManifest } from "./manifest.ts";
+import { PENDING, pendingText, recover } from "./recovery.ts";
 import { type Clash, updateShared } from "./shared-file.ts";
 import { updateBlock } from "./text-block.ts";
 
@@ -28,10 +18,20 @@ export interface Change {
   /** Absolute, with links resolved. */
   real: string;
   action: "create" | "change" | "delete";
-  content?: string | Uint8Array;
+  content?: string | Uint8Array | Buffer[];
   mode?: number;
   /** Not drift: the file differs between checkouts. */
   local?: boolean;
+  /** Nothing is there, and the next build would know a part of it for its own, so it is written in place. */
+  isNew?: boolean;
+}
+
+export interface Plan {
+  changes: Change[];
+  /** The changes, between the making and the removal of the note from which a killed build is finished. */
+  steps: Change[];
+  /** Every file that the manifests name, and the manifests. */
+  paths: string[];
 }
 
 export interface PlanRequest {
@@ -46,7 +46,7 @@ export interface PlanRequest {
 
 function groupByPath<Item extends { path: string }>(items: Item[]): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(item.path, [...(groups.get(item.path) ?? []), item]);
+  for (const item of items) if (!groups.get(item.path)?.push(item)) groups.set(item.path, [item]);
   return groups;
 }
 
@@ -57,35 +57,16 @@ class Planner {
   private readonly request: PlanRequest;
   private readonly report: Report;
   private readonly adopted: Adopted;
+  private readonly encoded = new Map<string, Buffer>();
+  readonly ground: Ground;
+  /** Files that a killed build may have left in part. */
+  unfinished = new Set<string>();
 
   constructor(request: PlanRequest, report: Report) {
     this.request = request;
     this.report = report;
+    this.ground = new Ground(request.root, request.sources, report);
     this.adopted = readAdopted(request.root, report);
-  }
-
-  /** Where a path really is and what it holds, or nothing if it may not be written. */
-  private inspect(path: string): { real: string; linked?: string; bytes?: Buffer; mode?: number } | undefined {
-    const { root, sources } = this.request;
-    const blocked = (problem: string): undefined => void this.report.add("output-blocked", path, { problem });
-    const real = followLinks(join(root, path));
-    const inside = relativeInside(root, real);
-    if (inside === undefined) return blocked("the path leads outside the project");
-    if (sources.some((source) => contains(source, inside)) || contains(".git", inside))
-      return blocked(`the path leads to ${inside}`);
-    const entry = unlessMissing(() => statSync(real, { throwIfNoEntry: false }));
-    if (entry && !entry.isFile()) return blocked("a folder has that name");
-    for (const folder of entry ? [] : ancestors(dirname(real))) {
-      const above = unlessMissing(() => statSync(folder, { throwIfNoEntry: false }));
-      if (above?.isDirectory()) break;
-      if (above) return blocked(`${relativeInside(root, folder)} is a file`);
-    }
-    return {
-      real,
-      linked: inside === path ? undefined : inside,
-      bytes: entry && readFileSync(real),
-      mode: entry && entry.mode & 0o777,
-    };
   }
 
   /** With `--force` the file is saved first. Without it, `complain` stops the build. */
@@ -96,7 +77,7 @@ class Planner {
 
   private backUp(path: string, bytes: Buffer): void {
     const name = backupName(path, contentHash(bytes));
-    const real = this.inspect(name)?.real;
+    const real = this.ground.inspect(name)?.real;
     if (real) this.backups.push({ path: name, real, action: "create", content: bytes, mode: 0o600 });
   }
 
@@ -108,7 +89,10 @@ class Planner {
     }
   }
 
-  private change(change: Omit<Change, "action">, bytes: Buffer | undefined): void {
+  private change(
+    change: Omit<Change, "action" | "content"> & { content?: string | Uint8Array },
+    bytes: Buffer | undefined,
+  ): void {
     const isSame = change.content === undefined ? !bytes : bytes && contentHash(bytes) === contentHash(change.content);
     if (!isSame)
       this.changes.push({ ...change, action: change.content === undefined ? "delete" : bytes ? "change" : "create" });
@@ -122,12 +106,13 @@ class Planner {
       after.files[path] = { ...known, owners: others };
       return;
     }
-    const place = this.inspect(path);
+    const place = this.ground.inspect(path);
     if (!place || (!output && this.claimed.has(place.real))) return;
     const { real, linked, bytes } = place;
-    const hash = output && contentHash(output.content);
+    const chunks = output && chunksOf(output.content, this.encoded);
+    const hash = chunks && hashOfChunks(chunks);
+    const rival = this.claimed.get(real);
     if (hash) {
-      const rival = this.claimed.get(real);
       const isContested =
         (rival && rival.hash !== hash) || outputs.slice(1).some(({ content }) => contentHash(content) !== hash);
       if (isContested)
@@ -143,16 +128,24 @@ class Planner {
     }
     const present = bytes && contentHash(bytes);
     const original = own(this.adopted, path)?.hash;
-    if (bytes && !known && present === original) {
+    if (bytes && !known && present !== hash && this.unfinished.has(path)) {
+      if (bytes.length > 0) this.backUp(path, bytes);
+    } else if (bytes && !known && present === original) {
       this.backUp(path, bytes);
     } else if (bytes && ![hash, known?.hash].includes(present)) {
       this.displace(path, bytes, () => this.report.add(known ? "output-edited" : "output-foreign", path, {}));
     }
     const lostExecute = output?.executable && process.platform !== "win32" && bytes && !((place.mode ?? 0) & 0o100);
-    this.change(
-      { path, real, content: output?.content, mode: output?.executable ? 0o755 : undefined },
-      lostExecute ? undefined : bytes,
-    );
+    if (present === hash && !lostExecute) return;
+    const action = !chunks ? "delete" : bytes ? "change" : "create";
+    this.changes.push({
+      path,
+      real,
+      action,
+      content: chunks,
+      mode: output?.executable ? 0o755 : undefined,
+      isNew: !bytes && !rival,
+    });
   }
 
   planShared(
@@ -168,7 +161,7 @@ class Planner {
       after.shared[path] = known;
       return;
     }
-    const place = this.inspect(path);
+    const place = this.ground.inspect(path);
     if (!place) return;
     const { real, linked, bytes, mode } = place;
     const wanted = [
@@ -199,7 +192,7 @@ class Planner {
       after.blocks[path] = { ...known, owners: others };
       return;
     }
-    const place = this.inspect(path);
+    const place = this.ground.inspect(path);
     // People link GEMINI.md to AGENTS.md. Both get the same block, so one that is no longer wanted must not remove it.
     if (!place || (outputs.length === 0 && this.claimed.has(place.real))) return;
     const { real, linked, bytes, mode } = place;
@@ -222,8 +215,8 @@ class Planner {
     const { outputs } = this.request;
     const owners = new Set(outputs.map(({ owner }) => owner));
     for (const [path, { target, hash }] of Object.entries(this.adopted)) {
-      const place = own(built.files, path) ? undefined : this.inspect(path);
-      const saved = place && outputs.length === 0 ? this.inspect(backupName(path, hash))?.bytes : undefined;
+      const place = own(built.files, path) ? undefined : this.ground.inspect(path);
+      const saved = place && outputs.length === 0 ? this.ground.inspect(backupName(path, hash))?.bytes : undefined;
       const isVacant = place && (!place.bytes || this.changes.some((change) => change.path === path));
       if (saved && isVacant) this.changes.push({ path, real: place.real, action: "create", content: saved });
       if (
@@ -239,13 +232,9 @@ class Planner {
     }
   }
 
-  planManifest(path: string, manifest: Manifest): void {
-    const place = this.inspect(path);
-    if (place)
-      this.change(
-        { path, real: place.real, content: manifestText(manifest), local: path === LOCAL_MANIFEST },
-        place.bytes,
-      );
+  planManifest(path: string, content: string | undefined): void {
+    const place = this.ground.inspect(path);
+    if (place) this.change({ path, real: place.real, content, local: path === LOCAL_MANIFEST }, place.bytes);
   }
 }
 
@@ -253,11 +242,13 @@ class Planner {
  * The changes, in the order to make them. The shim is whole before a hook names it, a hook is gone before the shim
  * is, and the manifests come last, so that the next build finishes one that was killed.
  */
-export function planChanges(request: PlanRequest, report: Report): Change[] {
+export function planChanges(request: PlanRequest, report: Report): Plan {
   const { root, outputs } = request;
   const planner = new Planner(request, report);
   const committed = { name: MANIFEST, before: readManifest(root, MANIFEST, report), after: emptyManifest() };
   const local = { name: LOCAL_MANIFEST, before: readManifest(root, LOCAL_MANIFEST, report), after: emptyManifest() };
+  const { unfinished, litter } = recover(planner.ground, [committed.before, local.before]);
+  planner.unfinished = unfinished;
 
   const files = groupByPath(outputs.filter((output) => "content" in output));
   for (const [path, group] of files) planner.planFile(path, group, committed.before, committed.after);
@@ -272,9 +263,25 @@ export function planChanges(request: PlanRequest, report: Report): Change[] {
   const blocks = groupByPath(outputs.filter((output) => "block" in output));
   for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
     planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
-  for (const path of Object.keys(committed.before.files))
+  for (const path of [...Object.keys(committed.before.files), ...unfinished])
     if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
   planner.planAdopted(committed.after);
-  for (const { name, after } of [local, committed]) planner.planManifest(name, after);
-  return [...new Map(planner.backups.map((backup) => [backup.path, backup])).values(), ...planner.changes];
+  const texts = [manifestText(committed.after), manifestText(local.after)];
+  planner.planManifest(LOCAL_MANIFEST, texts[1]);
+  planner.planManifest(MANIFEST, texts[0]);
+
+  const changes = [...new Map(planner.backups.map((backup) => [backup.path, backup])).values(), ...planner.changes];
+  const named = [committed, local].flatMap(({ name, after }, index) =>
+    texts[index] ? [name, ...[after.files, after.shared, after.blocks].flatMap(Object.keys)] : [],
+  );
+  const note = planner.ground.inspect(PENDING);
+  if (!note || (changes.length === 0 && !note.bytes)) return { changes, steps: changes, paths: named };
+  const pending = { path: PENDING, real: note.real };
+  const steps: Change[] = [
+    ...litter,
+    { ...pending, action: "create", content: pendingText(texts, changes) },
+    ...changes,
+    { ...pending, action: "delete" },
+  ];
+  return { changes, steps, paths: named };
 }

@@ -7,6 +7,7 @@ import type { Report } from "../diagnostics/report.ts";
 import { schemaFiles, withSchemaLine } from "../emit/schemas.ts";
 import { CONFIG_FILE, configFilesIn } from "../load/config.ts";
 import type { FileOutput } from "../target.ts";
+import { chunksOf } from "./content.ts";
 import { applyChanges } from "./writer.ts";
 
 export const PACK_FOLDER = "team";
@@ -35,7 +36,7 @@ export function scaffold(
     root,
     outputs.map(({ path, content, executable }) => ({
       path,
-      content,
+      content: chunksOf(content),
       real: join(root, path),
       mode: executable ? 0o755 : undefined,
     })),

@@ -35,14 +35,15 @@ function isOurs(value: unknown): boolean {
   return JSON.stringify(value).includes(`${HOME}/shim.cjs`);
 }
 
-function isSame(a: Entry, b: Entry): boolean {
-  return digest([a.at, a.value]) === digest([b.at, b.value]);
+function keyOf({ at, value }: Entry): string {
+  return digest([at, value]);
 }
 
 class SharedText {
   readonly clashes: Clash[] = [];
   text: string;
   created: string[][];
+  private parsed?: { text: string; tree?: Node };
 
   constructor(text: string, created: string[][]) {
     this.text = text;
@@ -50,8 +51,9 @@ class SharedText {
   }
 
   nodeAt(path: string[]): Node | undefined {
-    const tree = parseTree(this.text, [], { allowTrailingComma: true });
-    return tree && findNodeAtLocation(tree, path);
+    if (this.parsed?.text !== this.text)
+      this.parsed = { text: this.text, tree: parseTree(this.text, [], { allowTrailingComma: true }) };
+    return this.parsed.tree && findNodeAtLocation(this.parsed.tree, path);
   }
 
   find({ at, value, item }: Entry): Node | undefined {
@@ -81,10 +83,14 @@ class SharedText {
     }
     if (node?.type === type) return node;
     if (node) this.evict(node, path, `it is not a ${type === "array" ? "list" : "map"}`);
-    const parent = this.container(path.slice(0, -1), "object");
-    this.text = insertMember(this.text, parent, path.at(-1), type === "array" ? [] : {});
-    if (!this.created.some((known) => known.join() === path.join())) this.created.push(path);
+    this.create(path, type === "array" ? [] : {});
     return this.nodeAt(path) as Node;
+  }
+
+  private create(path: string[], value: unknown): void {
+    const parent = this.container(path.slice(0, -1), "object");
+    this.text = insertMember(this.text, parent, path.at(-1), value);
+    if (!this.created.some((known) => known.join() === path.join())) this.created.push(path);
   }
 
   /** A hook that was edited would otherwise outlive the shim, or run beside the new entry. */
@@ -99,6 +105,10 @@ class SharedText {
     const rival = item ? undefined : this.nodeAt(at);
     if (rival) this.evict(rival, at, "it holds something else");
     if (item) this.container(at.slice(0, -1), "object");
+    if (item && !this.nodeAt(at)) {
+      this.create(at, [value]);
+      return;
+    }
     const container = item ? this.container(at, "array") : this.container(at.slice(0, -1), "object");
     this.text = insertMember(this.text, container, item ? undefined : at.at(-1), value);
   }
@@ -130,7 +140,8 @@ export function updateShared(
 ): SharedResult {
   const bom = original?.startsWith(BOM) ? BOM : "";
   const file = open(original?.slice(bom.length), before?.created ?? []);
-  const obsolete = (before?.entries ?? []).filter((entry) => !wanted.some((each) => isSame(each, entry)));
+  const [wantedKeys, knownKeys] = [wanted, before?.entries ?? []].map((list) => new Set(list.map(keyOf)));
+  const obsolete = (before?.entries ?? []).filter((entry) => !wantedKeys?.has(keyOf(entry)));
   for (const entry of obsolete.filter(({ scaffold }) => !scaffold)) {
     file.remove(file.find(entry));
     if (!wanted.some(({ at }) => at.join() === entry.at.join())) file.evictEdited(entry);
@@ -138,7 +149,7 @@ export function updateShared(
 
   // An equal entry that the user made is theirs, and stays when rolepack's would go.
   const entries = wanted.filter((entry) => {
-    if (file.find(entry)) return isOurs(entry.value) || before?.entries.some((each) => isSame(each, entry));
+    if (file.find(entry)) return isOurs(entry.value) || knownKeys?.has(keyOf(entry));
     file.add(entry);
     return true;
   });

@@ -1,7 +1,8 @@
 /** Keeps rolepack's block in a shared Markdown or TOML file, and leaves every foreign byte where it is. */
 import { parse } from "smol-toml";
 import { messageOf } from "../../runtime-shim/refusal.ts";
-import { type BlockRecord, contentHash } from "./manifest.ts";
+import { contentHash } from "./content.ts";
+import type { BlockRecord } from "./manifest.ts";
 import type { Clash } from "./shared-file.ts";
 
 const MARK = /^(?:<!--|#) rolepack:(begin|end)\b.*(?:\r?\n|$)/gm;

@@ -1,8 +1,10 @@
 /** The one module of the compiler that changes files. */
+
 import { lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessMissing, writeAtomically } from "../../runtime-shim/disk.ts";
 import { ancestors } from "../../runtime-shim/project.ts";
+import { Creator } from "./creator.ts";
 import type { Change } from "./plan.ts";
 
 function removeEmptyFolders(root: string, from: string): void {
@@ -13,14 +15,25 @@ function removeEmptyFolders(root: string, from: string): void {
   }
 }
 
-export function applyChanges(root: string, changes: Pick<Change, "path" | "real" | "content" | "mode">[]): void {
-  for (const { path, real, content, mode } of changes) {
-    if (content !== undefined) {
-      writeAtomically(real, content, mode);
-      continue;
+export function applyChanges(root: string, changes: Omit<Change, "action">[]): void {
+  const creator = new Creator(
+    changes.flatMap(({ real, content, mode, isNew }) =>
+      isNew && Array.isArray(content) ? { path: real, chunks: content, mode } : [],
+    ),
+  );
+  try {
+    for (const { path, real, content, mode, isNew } of changes) {
+      if (isNew && Array.isArray(content)) {
+        creator.next();
+      } else if (content !== undefined) {
+        writeAtomically(real, Array.isArray(content) ? Buffer.concat(content) : content, mode);
+      } else {
+        rmSync(real, { force: true });
+        // A folder that the user's link leads to stays, or the link would dangle.
+        if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));
+      }
     }
-    rmSync(real, { force: true });
-    // A folder that the user's link leads to stays, or the link would dangle.
-    if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));
+  } finally {
+    creator.stop();
   }
 }

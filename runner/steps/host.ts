@@ -50,7 +50,7 @@ export async function playOnHost({ setup, task, role, route, actor, prompt, sign
       [STEP_VARIABLE]: identity,
       [HIDDEN_VARIABLE]: hidden.names.join(" "),
     },
-    input: PREFACE + (loadsRole ? "" : `${memberPrompt(ir, role)}\n\n`) + prompt,
+    input: PREFACE + (loadsRole ? "" : `${memberPrompt(ir, role).join("")}\n\n`) + prompt,
     signal: stopped,
     onLine,
   });

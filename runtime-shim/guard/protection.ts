@@ -2,12 +2,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readText } from "../disk.ts";
+import { readStart, readText } from "../disk.ts";
 import type { Policy } from "../policy.ts";
 import { HOME, type Project } from "../project.ts";
 import { REPAIR, refuse } from "../refusal.ts";
 import type { Effects } from "./effects.ts";
 import { contains, foldName, followLinks, nameOfPlace, type Place, relativeInside, touches } from "./paths.ts";
+
+const TOPS_BYTES = 4096;
 
 export const HUMAN_COMMANDS = ["approve", "reject", "answer", "task"];
 
@@ -15,12 +17,17 @@ function hookSettings(policy: Policy): string[] {
   return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
 }
 
-/** Each generated file by its own name and, if it is written through a link, by where that leads. */
-function generatedFiles({ root }: Project): string[] {
-  const text = readText(join(root, HOME, "manifest.json"));
-  if (text === undefined) refuse("cannot-decide", `${HOME}/manifest.json is missing.`, REPAIR);
-  const { files, shared } = JSON.parse(text) as Record<"files" | "shared", Record<string, { real?: string }>>;
-  return Object.entries({ ...files, ...shared }).flatMap(([path, { real }]) => (real ? [path, real] : path));
+/** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
+function generatedFilesNear({ root }: Project, paths: string[]): string[] {
+  const manifest = join(root, HOME, "manifest.json");
+  const start = readStart(manifest, TOPS_BYTES) ?? refuse("cannot-decide", `${HOME}/manifest.json is missing.`, REPAIR);
+  const tops: string[] | null = JSON.parse(/"tops": (\[.*\]),\r?\n/.exec(start)?.[1] ?? "null");
+  if (tops?.every((top) => paths.every((path) => path !== "" && !contains(top, path)))) return [];
+  const { files, shared } = JSON.parse(readText(manifest) ?? "") as Record<
+    "files" | "shared",
+    Record<string, { real?: string }>
+  >;
+  return [files, shared].flatMap(Object.entries).flatMap(([path, { real }]) => (real ? [path, real] : path));
 }
 
 function isHookSettings(project: Project, place: Place): boolean {
@@ -38,7 +45,8 @@ function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
 }
 
 function checkPlaces(project: Project, places: Place[]): void {
-  const generated = places.some(({ path }) => path !== undefined) ? generatedFiles(project) : [];
+  const paths = places.flatMap(({ path, root, named }) => [path ?? [], relativeInside(root, named) ?? []].flat());
+  const generated = paths.length > 0 ? generatedFilesNear(project, paths) : [];
   // Another worktree as a whole is the user's to remove; it is the build in force that must stay.
   const isOtherWorktree = ({ path, root }: Place): boolean => path === "" && root !== project.root;
   for (const place of places) {

@@ -5,3 +5,8 @@ const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneous
 export function evaluateCel(expression: string, variables: Record<string, unknown>): unknown {
   return environment.evaluate(expression, variables);
 }
+
+/** For the compiler's type checks, in which every variable has to be declared. */
+export function typedEnvironment(): Environment {
+  return new Environment({ homogeneousAggregateLiterals: false });
+}

@@ -1,5 +1,8 @@
 import { Ajv } from "ajv";
 import type { Fields, JsonObject } from "../policy.ts";
+import { messageOf } from "../refusal.ts";
+
+let strict: Ajv | undefined;
 
 function compile(fields: Fields): ReturnType<Ajv["compile"]> {
   const ajv = new Ajv({
@@ -30,4 +33,26 @@ export function checkFields(fields: Fields, given: JsonObject): { value: JsonObj
     return `\`${field()}\` ${message}`;
   });
   return { value, problems };
+}
+
+/** Strict, so that a misspelt keyword is an error and not a check that never runs. */
+export function flawOfField(name: string, schema: JsonObject): string | undefined {
+  try {
+    strict ??= new Ajv({
+      strictSchema: true,
+      strictTypes: false,
+      strictTuples: false,
+      logger: false,
+      addUsedSchema: false,
+    });
+    strict.compile({ type: "object", properties: { [name]: schema } });
+    return undefined;
+  } catch (error) {
+    return (messageOf(error).split(", data/")[0] ?? "").replace(
+      /^(?:strict mode|schema is invalid): (?:data\/properties\/)?/,
+      "",
+    );
+  } finally {
+    strict?.removeSchema();
+  }
 }

@@ -40,7 +40,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     skills: skills.length > 0 ? skills : undefined,
     ...extra,
   };
-  return { path: `.claude/agents/${fields.name}.md`, content: frontMatter(fields, GENERATED) + role.body };
+  return { path: `.claude/agents/${fields.name}.md`, content: [frontMatter(fields, GENERATED), role.body] };
 }
 
 /** Only typing starts a skill with `disable-model-invocation`, which is what makes its hook proof of a human. */

@@ -10,6 +10,8 @@ import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
 const TARGET = "codex";
+/** What TOML's literal string cannot hold: its own quotes, and control characters but for tab and line feed. */
+const NOT_LITERAL = ["'''", "\x7f", ...String.fromCharCode(...Array(32).keys()).replace("\t\n", "")];
 
 /** An agent file has no list of tools, and one unknown key drops the agent. Its `sandbox_mode` has no effect. */
 function agentFile(ir: Ir, role: Role): FileOutput {
@@ -18,9 +20,16 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     description: summaryOf(role),
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
-    developer_instructions: rolePrompt(ir, role),
   };
-  return { path: `.codex/agents/${fields.name}.toml`, content: `# ${GENERATED}\n${stringify(fields)}` };
+  const prompt = rolePrompt(ir, role);
+  // Where it can, the prompt stands as it is, so that people can read it.
+  const isLiteral =
+    !prompt.some((piece) => NOT_LITERAL.some((each) => piece.includes(each))) &&
+    Object.values(fields).every((value) => typeof value !== "object");
+  const toml = isLiteral
+    ? [`${stringify(fields)}developer_instructions = '''\n`, ...prompt, "'''\n"]
+    : [stringify({ ...fields, developer_instructions: prompt.join("") })];
+  return { path: `.codex/agents/${fields.name}.toml`, content: [`# ${GENERATED}\n`, ...toml] };
 }
 
 /** No matcher, since the name of the spawning tool depends on the model. */

@@ -22,7 +22,7 @@ function nativeTools(tool: string): string[] {
   return NATIVE_TOOLS[tool] ?? [`${server}/${name}`];
 }
 
-function agentFile(ir: Ir, role: Role): FileOutput {
+function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
   const delegating = role.delegates.length > 0 ? ["agent"] : [];
   const fields = {
     name: agentName(ir.prefix + role.name),
@@ -32,8 +32,8 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     ...role.targets[TARGET],
   };
   // A custom agent is given none of the project's instructions.
-  const prompt = rolePrompt(ir, role) + rulesText(ir);
-  return { path: `.github/agents/${fields.name}.agent.md`, content: frontMatter(fields, GENERATED) + prompt };
+  const prompt = [...rolePrompt(ir, role), rules];
+  return { path: `.github/agents/${fields.name}.agent.md`, content: [frontMatter(fields, GENERATED), ...prompt] };
 }
 
 function hooksFile(): FileOutput {
@@ -56,8 +56,9 @@ function hooksFile(): FileOutput {
 }
 
 export function emit(ir: Ir): Output[] {
+  const rules = rulesText(ir);
   return [
-    ...membersOf(ir).map((role) => agentFile(ir, role)),
+    ...membersOf(ir).map((role) => agentFile(ir, role, rules)),
     ...skillFolder(ir, ".github/skills", { "disable-model-invocation": true }),
     { path: ".github/copilot-instructions.md", block: sharedBrief(ir) },
     PROJECT_MCP,

@@ -31,7 +31,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     readonly: !hasTool(role, "write") || undefined,
     ...role.targets[TARGET],
   };
-  return { path: `.cursor/agents/${fields.name}.md`, content: frontMatter(fields) + NOTICE + rolePrompt(ir, role) };
+  return { path: `.cursor/agents/${fields.name}.md`, content: [frontMatter(fields) + NOTICE, ...rolePrompt(ir, role)] };
 }
 
 function hookEntries(): Entry[] {

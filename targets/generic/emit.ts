@@ -7,7 +7,7 @@ export function emit(ir: Ir): Output[] {
   return [
     ...ir.roles.map((role) => ({
       path: `${HOME}/generic/roles/${role.name}.md`,
-      content: NOTICE + rolePrompt(ir, role),
+      content: [NOTICE, ...rolePrompt(ir, role)],
     })),
     ...skillFolder(ir, ".agents/skills"),
     { path: "AGENTS.md", block: sharedBrief(ir) },

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Document, isCollection, isSeq, parseDocument } from "yaml";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Role } from "../../compiler/ir.ts";
-import { contentHash } from "../../compiler/write/manifest.ts";
+import { contentHash } from "../../compiler/write/content.ts";
 import { listFolder, readText, unlessMissing } from "../../runtime-shim/disk.ts";
 import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
 import { type Here, type Installed, readSettings, startsShim } from "../shared/host.ts";

@@ -45,7 +45,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   };
   return {
     path: `.opencode/agents/${ir.prefix}${role.name}.md`,
-    content: frontMatter(fields, GENERATED) + rolePrompt(ir, role),
+    content: [frontMatter(fields, GENERATED), ...rolePrompt(ir, role)],
   };
 }
 

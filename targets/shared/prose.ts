@@ -10,6 +10,9 @@ import * as templates from "../../templates/index.ts";
 
 export const NOTICE = `<!-- ${GENERATED} -->\n`;
 
+/** Most targets want the same one. */
+const preambles = new WeakMap<Role, string>();
+
 export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, " ").trim();
 }
@@ -59,16 +62,17 @@ export function teamBrief(ir: Ir): string {
 }
 
 /** A role's prompt for a host that cannot be told its limits in any other way. */
-export function rolePrompt(ir: Ir, role: Role): string {
-  return role.name === ir.lead ? teamBrief(ir) : memberPrompt(ir, role);
+export function rolePrompt(ir: Ir, role: Role): string[] {
+  return role.name === ir.lead ? [teamBrief(ir)] : memberPrompt(ir, role);
 }
 
 /** The lead's too, when it only does one step of an unattended run. */
-export function memberPrompt(ir: Ir, role: Role): string {
-  return (
-    templates.limits({ name: ir.prefix + role.name, limits: describeLimits(ir, role), skills: skillNames(ir, role) }) +
-    role.body
-  );
+export function memberPrompt(ir: Ir, role: Role): string[] {
+  const preamble =
+    preambles.get(role) ??
+    templates.limits({ name: ir.prefix + role.name, limits: describeLimits(ir, role), skills: skillNames(ir, role) });
+  preambles.set(role, preamble);
+  return [preamble, role.body];
 }
 
 /** A bare API has no skills or rule files, so a role's prompt holds them. `folderOf` says where a skill's files are. */
@@ -82,7 +86,7 @@ export function barePrompt(
     const note = skill.files.length > 0 ? `Its files are in ${folderOf(skill)}.\n\n` : "";
     return `\n\n## Skill: ${ir.prefix}${skill.name}\n\n${note}${skill.body}`;
   });
-  return [brief, ...skills, ...ir.rules.map(inlineRule)].join("");
+  return [...brief, ...skills, ...ir.rules.map(inlineRule)].join("");
 }
 
 /** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */

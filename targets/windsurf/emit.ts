@@ -38,7 +38,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   };
   return {
     path: `.devin/agents/${fields.name}/AGENT.md`,
-    content: frontMatter(fields, GENERATED) + rolePrompt(ir, role),
+    content: [frontMatter(fields, GENERATED), ...rolePrompt(ir, role)],
   };
 }
 

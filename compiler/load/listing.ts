@@ -1,0 +1,32 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { unlessMissing } from "../../runtime-shim/disk.ts";
+import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import type { Report } from "../diagnostics/report.ts";
+import { nameFrom } from "./files.ts";
+
+const CLUTTER = /^(?:node_modules|\.git|\.DS_Store|\._.*|.*~|\..*\.swp|__pycache__)$/;
+const PART = /^(?:roles|workflows|rules|skills)(?:\/|$)/;
+
+/** The files at the top of a pack and in its four folders. A link is followed only within the pack. */
+export function listFiles(
+  folder: string,
+  context: { root: string; report: Report },
+  under = "",
+  trail: string[] = [],
+): string[] {
+  return readdirSync(join(folder, under), { withFileTypes: true }).flatMap((entry) => {
+    const name = under + entry.name;
+    if (CLUTTER.test(entry.name)) return [];
+    if (entry.isDirectory()) return PART.test(name) ? listFiles(folder, context, `${name}/`, trail) : [];
+    if (!entry.isSymbolicLink()) return name;
+    if (!PART.test(name) && !/^(?:pack|governance)\./.test(name)) return [];
+    const real = unlessMissing(() => realpathSync(join(folder, name)));
+    if (real !== undefined && relativeInside(folder, real) === undefined) {
+      context.report.add("file-outside-pack", nameFrom(context.root, join(folder, name)), {});
+      return [];
+    }
+    if (real === undefined || !statSync(real).isDirectory()) return name;
+    return trail.includes(real) ? [] : listFiles(folder, context, `${name}/`, [...trail, real]);
+  });
+}
