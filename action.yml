@@ -24,7 +24,7 @@ runs:
         STRICT: ${{ inputs.strict }}
         VERIFY: ${{ inputs.verify }}
       run: |
-        rolepack() { node "$GITHUB_ACTION_PATH/dist/rolepack.js" "$@"; }
+        rolepack() { node "$GITHUB_ACTION_PATH/dist/rolepack.cjs" "$@"; }
         if [ "$STRICT" = true ]; then rolepack lint --format github --strict; else rolepack lint --format github; fi
         rolepack build --check
         if [ -n "$VERIFY" ]; then rolepack verify --strict --target "$VERIFY"; fi

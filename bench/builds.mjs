@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BIN, ms, peakMiB, REPO, ratioRow, row, sideBySide, time, writeAll } from "./measure.mjs";
 import { packAt, roleFiles } from "./roles.mjs";
@@ -29,7 +29,7 @@ function benchBuild(scratch, bodies, count, speedup) {
   const built = packAt(fresh(), roles);
   time(BUILD, built);
   const before = timesOf(built);
-  // What an earlier case wrote is flushed first, so that no case pays for another.
+  // What an earlier case wrote is flushed first, and nothing is deleted until the end, so that no case pays for another.
   const timeIn = (command, root) => time(["sync"], root) && time(command, root);
   const { cold, ruler, again } = sideBySide(7, {
     cold: () => timeIn(BUILD, packAt(fresh(), roles)),
@@ -44,7 +44,6 @@ function benchBuild(scratch, bodies, count, speedup) {
   );
   const [peak, rulerPeak] = [peakMiB(BUILD, packAt(fresh(), roles)), peakMiB(RULER, forRuler())];
   const isUntouched = timesOf(built) === before;
-  rmSync(folder, { recursive: true });
   return { cold, again, peak, rulerPeak, isUntouched };
 }
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const REPO = fileURLToPath(new URL("..", import.meta.url));
-export const BIN = join(REPO, "dist/rolepack.js");
+export const BIN = join(REPO, "dist/rolepack.cjs");
 /** Inherited variables slow a bare Node start, which would flatter every ratio. */
 export const ENV = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: "/nonexistent" };
 

@@ -1,11 +1,12 @@
-#!/usr/bin/env node
 import { version } from "../package.json";
 import { processTerminal, runProgram } from "../runtime-shim/cli/terminal.ts";
 import { defineCommands } from "./project-commands.ts";
 
-process.exitCode = await runProgram(process.argv.slice(2), processTerminal(), (program, session) => {
+void runProgram(process.argv.slice(2), processTerminal(), (program, session) => {
   program
     .description("Compile a team of AI agents into each host's own files, and enforce its limits there.")
     .version(version);
   defineCommands(program, session);
+}).then((exitCode) => {
+  process.exitCode = exitCode;
 });

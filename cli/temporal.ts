@@ -12,7 +12,7 @@ import { refuse } from "../runtime-shim/refusal.ts";
 
 export function needingSdk<Module>(loading: Promise<Module>): Promise<Module> {
   return loading.catch((error) => {
-    if (errorCode(error) !== "ERR_MODULE_NOT_FOUND") throw error;
+    if (errorCode(error) !== "MODULE_NOT_FOUND") throw error;
     const names = ["activity", "client", "worker", "workflow"].map((name) => `@temporalio/${name}`).join(" ");
     return refuse(
       "run-unready",

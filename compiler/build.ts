@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { ancestors } from "../runtime-shim/project.ts";
-import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
+import { analyseProject, type Compilation, conclude, type Toolchain } from "./compile.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
+import { Encoded } from "./write/content.ts";
 import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
 import { type Change, type Plan, planChanges } from "./write/plan.ts";
 import { isAsStamped, STAMP, stamp } from "./write/stamp.ts";
@@ -37,20 +38,22 @@ export function buildProject(
   toolchain: Toolchain,
   { targets, check, force = false, strict }: BuildOptions = {},
 ): BuildResult {
-  const compilation = compileProject(cwd, toolchain);
+  const analysis = analyseProject(cwd, toolchain);
+  const compilation = conclude(analysis);
   const { root, ir } = compilation;
   if (!ir) return { ...compilation, changes: [] };
   const report = new Report();
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
-  const sources = { root, ir, runtime: toolchain.runtime };
+  const encoded = new Encoded(analysis.packs);
+  const sources = { root, ir, encoded, runtime: toolchain.runtime };
   const plan = (): Plan => {
     // A target that is left as it is still needs its place in the policy.
     const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
     const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
     const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
     const outputs = check ? all.filter((output) => !("local" in output)) : all;
-    return planChanges({ root, outputs, covers, sources: ir.sources, force }, report);
+    return planChanges({ root, outputs, covers, sources: ir.sources, force, encoded }, report);
   };
   const isWhole = !targets && !check;
   const planned = isWhole && isAsStamped(sources) ? undefined : plan();
@@ -65,7 +68,7 @@ export function buildProject(
   for (const { path, action } of check ? changes : [])
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
   if (planned && !check && !report.failed) {
-    applyChanges(root, planned.steps);
+    for (const stage of planned.stages) applyChanges(root, stage);
     if (isWhole) stamp(sources, planned.paths);
   }
   const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
@@ -82,7 +85,8 @@ export function cleanProject(
   const configured = findRoot(start);
   const root =
     [...ancestors(start)].find((folder) => folder === configured || existsSync(join(folder, MANIFEST))) ?? start;
-  const { changes, steps } = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
-  if (!report.failed) applyChanges(root, [{ path: STAMP, real: join(root, STAMP) }, ...steps]);
+  const { changes, stages } = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
+  if (!report.failed)
+    for (const stage of [[{ path: STAMP, real: join(root, STAMP) }], ...stages]) applyChanges(root, stage);
   return { diagnostics: report.diagnostics, changes: report.failed ? [] : summarize(changes) };
 }

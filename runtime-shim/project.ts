@@ -35,7 +35,8 @@ function checkoutAt(top: string): Checkout | undefined {
   const dotGit = join(top, ".git");
   const entry = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
   if (!entry) return undefined;
-  if (entry.isDirectory()) return { top, common: dotGit };
+  // A sandbox may put an empty folder of that name in place, and git does not take one for a repository either.
+  if (entry.isDirectory()) return existsSync(join(dotGit, "HEAD")) ? { top, common: dotGit } : undefined;
   const gitDir = resolve(top, (readText(dotGit) ?? "").replace(/^gitdir:/, "").trim());
   const common = readText(join(gitDir, "commondir"));
   const backlink = readText(join(gitDir, "gitdir"));

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { saveCompiledCode } from "./code-cache.mjs";
 import { templateModule } from "./templates.mjs";
 import { validatorsModule } from "./validators.mjs";
 
@@ -28,7 +29,7 @@ function onDemand(entry, partsFolder) {
       bundler.onLoad({ filter: /\.lazy\.ts$/ }, async ({ path }) => {
         if (path === resolve(entry)) return undefined;
         const { metafile } = await build({ entryPoints: [path], format: "esm", write: false, metafile: true });
-        const load = `require("${partsFolder}/${partName(path)}")`;
+        const load = `require("${path.includes(resolve("runtime-shim")) ? partsFolder : "."}/${partName(path)}")`;
         const [{ exports }] = Object.values(metafile.outputs);
         return {
           contents: exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
@@ -86,37 +87,47 @@ const generated = {
     bundler.onLoad({ filter: /load[/\\]validators\.ts$/ }, async () => ({ contents: await validatorsModule() }));
   },
 };
-const tool = await build({
-  ...COMMON,
-  entryPoints: { rolepack: "cli/rolepack.ts", index: "index.ts", "tool-loop": "targets/function-calling/tool-loop.ts" },
-  external: ["@temporalio/*"],
-  outdir: "dist",
+// These load the shim's own parts when they need what is in them.
+const tool = (entry, outfile, options) =>
+  build({
+    ...COMMON,
+    entryPoints: [entry],
+    outfile: join("dist", outfile),
+    minify: true,
+    external: ["@temporalio/*"],
+    plugins: [generated, onDemand(entry, "./runtime/parts")],
+    ...options,
+  });
+const AS_SCRIPT = {
+  format: "cjs",
+  define: { "import.meta.url": "ownUrl" },
+  banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+const AS_MODULE = {
   format: "esm",
-  splitting: true,
-  minify: !process.env.PROF,
   banner: {
     js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
   },
-  // It loads the shim's own parts when it needs what is in them.
-  plugins: [generated, onDemand("", "./runtime/parts")],
-});
-// On its own, since Temporal bundles it again for a sandbox that has no Node modules.
-await build({
-  ...COMMON,
-  entryPoints: ["runner/temporal/workflow.ts"],
-  outfile: "dist/temporal-workflow.js",
-  format: "esm",
-  external: ["@temporalio/*"],
-});
-const page = await build({
-  ...COMMON,
-  entryPoints: ["dashboard/page/page.tsx", "dashboard/page/page.css"],
-  outdir: "dist",
-  platform: "browser",
-  target: "es2022",
-  minify: true,
-});
-writeNotices("dist/NOTICES.txt", [tool, page]);
+};
+const tools = await Promise.all([
+  tool("cli/launcher.ts", "rolepack.cjs", { format: "cjs" }),
+  tool("cli/rolepack.ts", "cli.cjs", AS_SCRIPT),
+  tool("runner/steps/api.lazy.ts", "api.cjs", AS_SCRIPT),
+  tool("index.ts", "index.js", AS_MODULE),
+  tool("targets/function-calling/tool-loop.ts", "tool-loop.js", AS_MODULE),
+  // On its own, since Temporal bundles it again for a sandbox that has no Node modules.
+  tool("runner/temporal/workflow.ts", "temporal-workflow.js", { format: "esm" }),
+  build({
+    ...COMMON,
+    entryPoints: ["dashboard/page/page.tsx", "dashboard/page/page.css"],
+    outdir: "dist",
+    platform: "browser",
+    target: "es2022",
+    minify: true,
+  }),
+]);
+writeNotices("dist/NOTICES.txt", tools);
+saveCompiledCode();
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 

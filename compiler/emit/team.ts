@@ -50,8 +50,11 @@ export function depthOf(ir: Ir): number {
 }
 
 export function modeWithin(ir: Ir, limit: number): { mode: Mode; reason: string } {
-  const reason = `the team is ${depthOf(ir)} deep, and agents nest to ${limit}`;
-  return { mode: depthOf(ir) <= limit ? "native-tree" : "lead-flat", reason };
+  const depth = depthOf(ir);
+  return {
+    mode: depth <= limit ? "native-tree" : "lead-flat",
+    reason: `the team is ${depth} deep, and agents nest to ${limit}`,
+  };
 }
 
 export function skillFiles(ir: Ir, folder: string, { name, description, fields, body, files }: Skill): FileOutput[] {

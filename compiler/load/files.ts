@@ -5,10 +5,12 @@ import type { Report } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
 
+const CR = 0x0d;
+const BOM_START = 0xef;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 export function nameFrom(root: string, path: string): string {
-  return relative(root, path).replaceAll(sep, "/");
+  return (path.startsWith(root + sep) ? path.slice(root.length + 1) : relative(root, path)).replaceAll(sep, "/");
 }
 
 export function readBytes(path: string): Buffer | { problem: string } {
@@ -24,7 +26,7 @@ export function readBytes(path: string): Buffer | { problem: string } {
 export function readUtf8(path: string, bytes = readBytes(path)): string | { problem: string } {
   if ("problem" in bytes) return bytes;
   try {
-    return bytes.includes("\r") ? UTF8.decode(bytes).replace(/\r\n?/g, "\n") : UTF8.decode(bytes);
+    return bytes.includes(CR) ? UTF8.decode(bytes).replace(/\r\n?/g, "\n") : UTF8.decode(bytes);
   } catch {
     return { problem: "it is not UTF-8" };
   }
@@ -33,11 +35,11 @@ export function readUtf8(path: string, bytes = readBytes(path)): string | { prob
 /** `laid` stands in for what the file holds. */
 export function readSource(root: string, path: string, report: Report, laid?: string | null): SourceFile | undefined {
   const name = nameFrom(root, path);
-  const text =
-    laid === null
-      ? { problem: "it would be deleted" }
-      : readUtf8(path, laid === undefined ? undefined : Buffer.from(laid));
-  if (typeof text === "string") return { name, text };
+  const bytes =
+    laid === null ? { problem: "it would be deleted" } : laid === undefined ? readBytes(path) : Buffer.from(laid);
+  const text = readUtf8(path, bytes);
+  const isVerbatim = !("problem" in bytes) && !bytes.includes(CR) && bytes[0] !== BOM_START;
+  if (typeof text === "string") return { name, text, bytes: isVerbatim ? bytes : undefined };
   report.add("file-unreadable", name, { reason: text.problem });
   return undefined;
 }

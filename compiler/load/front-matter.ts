@@ -18,7 +18,7 @@ function continuesProse(line: string, isInExample: boolean, keys: string[]): boo
   const [, word = "", colon] = /^\s*["']?([\w-]+)["']?[ \t]*([:：=[])?/.exec(line) ?? [];
   const isBareKey = keys.includes(word) && /^\s*\S+\s+(?:[\w*/-]+,|\S+\s*$)/.test(line);
   if (SPEAKER.test(word) && colon) return true;
-  if (isBareKey || (colon && nearest(word, keys) !== undefined)) return false;
+  if (isBareKey || (colon && (keys.includes(word) || nearest(word, keys) !== undefined))) return false;
   if (isInExample) return true;
   return !KEY_LINE.test(line) && !/^(["']).*\1[ \t]*:(?: |$)/.test(line) && !line.startsWith("#");
 }

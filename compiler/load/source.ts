@@ -13,6 +13,8 @@ const FRAME_WIDTH = 140;
 export interface SourceFile {
   name: string;
   text: string;
+  /** As read, if they are exactly the text's. */
+  bytes?: Buffer;
 }
 
 export function positionIn({ name, text }: SourceFile, line: number, column: number): Position {

@@ -13,6 +13,11 @@ const SPELLINGS = {
 /** Hosts' tools that give no right of their own: `delegates` and `skills` say what these would. */
 const WITHOUT_RIGHTS = ["agent", "task", "skill", "todowrite", "todoread", "askuserquestion"];
 
+const BY_SPELLING = new Map<string, string | null>([
+  ...Object.entries(SPELLINGS).flatMap(([tool, names]) => names.map((name) => [name, tool] as const)),
+  ...WITHOUT_RIGHTS.map((name) => [name, null] as const),
+]);
+
 /** Names may also stand with only spaces between them. */
 export function toolNamesIn(given: Texts | undefined): string[] {
   return itemsOf(given).flatMap((item) => item.split(/\s+(?![^(]*\))/));
@@ -21,12 +26,11 @@ export function toolNamesIn(given: Texts | undefined): string[] {
 /** The tool that a name stands for: `null` if it stands for no right, and nothing if it is unknown. */
 export function toolFor(name: string): string | null | undefined {
   const lowered = name.toLowerCase();
+  if (BY_SPELLING.has(lowered)) return BY_SPELLING.get(lowered);
   const [, server, tool] =
     /^mcp:([\w.-]+)(?:\/([\w.-]+|\*))?$/i.exec(name) ?? /^mcp__([\w.-]+?)(?:__([\w.-]+|\*))?$/i.exec(name) ?? [];
   if (server) return tool && tool !== "*" ? `mcp:${server}/${tool}` : `mcp:${server}`;
-  return WITHOUT_RIGHTS.includes(lowered)
-    ? null
-    : Object.entries(SPELLINGS).find(([, names]) => names.includes(lowered))?.[0];
+  return undefined;
 }
 
 export function toolsOf(given: Texts | undefined, spot: Spot, report: Report, { forGate = false } = {}): string[] {

@@ -1,18 +1,41 @@
 import { createHash } from "node:crypto";
+import type { LoadedPack } from "../load/pack.ts";
 import type { Content } from "../target.ts";
 
 const SHARED_FROM_CHARS = 1024;
+const SAME_LENGTH_KEPT = 16;
 const CR = 13;
 
-/** `encoded` remembers the long pieces. */
-export function chunksOf(content: Content, encoded = new Map<string, Buffer>()): Buffer[] {
+/** Long texts with their bytes, so that none is encoded twice. They are found by length, since hashing one takes as long. */
+export class Encoded {
+  private readonly byLength = new Map<number, [string, Buffer][]>();
+
+  /** A role's body was read as bytes, and need not be encoded at all. */
+  constructor(packs: LoadedPack[] = []) {
+    for (const { body, spot } of packs.flatMap(({ roles }) => roles)) {
+      const { text, bytes } = spot.source;
+      if (bytes) this.remember(body, bytes.subarray(Buffer.byteLength(text.slice(0, text.length - body.length))));
+    }
+  }
+
+  private remember(text: string, bytes: Buffer): Buffer {
+    const known = this.byLength.get(text.length) ?? [];
+    if (known.length < SAME_LENGTH_KEPT) this.byLength.set(text.length, [...known, [text, bytes]]);
+    return bytes;
+  }
+
+  bytesOf(text: string): Buffer {
+    if (text.length < SHARED_FROM_CHARS) return Buffer.from(text);
+    return (
+      this.byLength.get(text.length)?.find(([known]) => known === text)?.[1] ?? this.remember(text, Buffer.from(text))
+    );
+  }
+}
+
+export function chunksOf(content: Content, encoded = new Encoded()): Buffer[] {
   if (typeof content === "string") return [Buffer.from(content)];
   if (!Array.isArray(content)) return [Buffer.from(content.buffer, content.byteOffset, content.length)];
-  return content.filter(Boolean).map((piece) => {
-    if (piece.length < SHARED_FROM_CHARS) return Buffer.from(piece);
-    if (!encoded.has(piece)) encoded.set(piece, Buffer.from(piece));
-    return encoded.get(piece) as Buffer;
-  });
+  return content.filter(Boolean).map((piece) => encoded.bytesOf(piece));
 }
 
 /** Line ends do not count, since git may convert them on checkout. */

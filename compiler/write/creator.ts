@@ -6,6 +6,15 @@ interface NewFile {
   mode?: number;
 }
 
+/** Flat, since thousands of objects are slow to pass to a thread. */
+interface Handover {
+  states: Int32Array;
+  bytes: Uint8Array;
+  paths: string;
+  /** For each path: its file's index, its number of chunks, and where each starts and ends in `bytes`. */
+  jobs: Uint32Array;
+}
+
 const HELP_FROM_FILES = 2000;
 const HELPER_MS = 30_000;
 /** Prose may appear in any order. A hook must not come before the shim. */
@@ -32,37 +41,52 @@ function create({ path, chunks, mode }: NewFile, folders: Set<string>): void {
 
 /** A file's state is 0 if it is free, 1 if it is taken, 2 once the helper has made it, and 3 if it could not. */
 function help(make: typeof create): void {
-  const { states, bytes, jobs } = process.getBuiltinModule("node:worker_threads").workerData;
+  const { states, bytes, paths, jobs } = process.getBuiltinModule("node:worker_threads").workerData as Handover;
   const folders = new Set<string>();
-  for (const [index, path, mode, ranges] of jobs as [number, string, number, [number, number][]][]) {
-    if (Atomics.compareExchange(states as Int32Array, index, 0, 1) !== 0) return;
+  let at = 0;
+  const read = (): number => jobs[at++] as number;
+  for (const path of paths.split("\0")) {
+    const index = read();
+    const chunks = Array.from({ length: read() }, () => bytes.subarray(read(), read()));
+    if (Atomics.compareExchange(states, index, 0, 1) !== 0) return;
     try {
-      make({ path, mode, chunks: ranges.map(([from, to]) => bytes.subarray(from, to)) }, folders);
-      Atomics.store(states as Int32Array, index, 2);
+      make({ path, chunks }, folders);
+      Atomics.store(states, index, 2);
     } catch {
-      Atomics.store(states as Int32Array, index, 3);
+      Atomics.store(states, index, 3);
     }
     Atomics.notify(states, index);
   }
 }
 
 function startHelper(files: NewFile[], states: Int32Array): void {
-  const ranges = new Map<Uint8Array, [number, number]>();
+  const starts = new Map<Uint8Array, number>();
+  const [paths, jobs]: [string[], number[]] = [[], []];
   let size = 0;
-  const rangeOf = (chunk: Uint8Array): [number, number] | undefined => {
-    if (!ranges.has(chunk)) {
-      ranges.set(chunk, [size, size + chunk.length]);
-      size += chunk.length;
+  for (let index = files.length - 1; index > files.length / 4; index--) {
+    const { path, chunks, mode } = files[index] as NewFile;
+    if (mode !== undefined || !PROSE.test(path)) continue;
+    paths.push(path);
+    jobs.push(index, chunks.length);
+    for (const chunk of chunks) {
+      const start = starts.get(chunk) ?? size;
+      starts.set(chunk, start);
+      size = Math.max(size, start + chunk.length);
+      jobs.push(start, start + chunk.length);
     }
-    return ranges.get(chunk);
-  };
-  const offered = [...files.entries()].filter(([index, { path }]) => index > files.length / 2 && PROSE.test(path));
-  const jobs = offered.reverse().map(([index, { path, mode, chunks }]) => [index, path, mode, chunks.map(rangeOf)]);
+  }
+  if (paths.length === 0) return;
   const bytes = new Uint8Array(new SharedArrayBuffer(size));
-  for (const [chunk, [from]] of ranges) bytes.set(chunk, from);
+  for (const [chunk, start] of starts) bytes.set(chunk, start);
+  const workerData: Handover = { states, bytes, paths: paths.join("\0"), jobs: new Uint32Array(jobs) };
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   // If it never starts, every file stays free and is made here.
-  new Worker(`(${help})(${create})`, { eval: true, execArgv: [], workerData: { states, bytes, jobs } })
+  new Worker(`(${help})(${create})`, {
+    eval: true,
+    execArgv: [],
+    workerData,
+    resourceLimits: { maxYoungGenerationSizeMb: 3 },
+  })
     .on("error", () => {})
     .unref();
 }

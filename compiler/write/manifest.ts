@@ -60,22 +60,25 @@ export function readManifest(root: string, name: string, report: Report): Manife
   }
 }
 
-function topOf(path: string): string {
-  return path.slice(0, `${path}/`.indexOf("/"));
+export function isEmpty({ files, shared }: Manifest): boolean {
+  return [files, shared].every((records) => Object.keys(records).length === 0);
 }
 
-export function manifestText({ format, files, shared, blocks }: Manifest): string | undefined {
-  const sorted = <T>(record: Record<string, T>): [string, T][] =>
-    Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (Object.keys({ ...files, ...shared }).length === 0) return undefined;
+function topOf(path: string): string {
+  return path.split("/", 1)[0] as string;
+}
+
+export function manifestText({ format, files, shared, blocks }: Manifest): string {
+  const tops = new Set<string>();
+  for (const records of [files, shared] as Record<string, { real?: string }>[])
+    for (const path in records) tops.add(topOf(path)).add(topOf(records[path]?.real ?? path));
   // One line for each file keeps a large team's manifest short, and its merges easy.
-  const block = (record: Record<string, unknown>): string =>
-    `{${sorted(record)
-      .map(([path, value]) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(value)}`)
-      .join(",")}\n  }`;
-  // The guard reads only this line for a write that is nowhere near a generated file.
-  const tops = [files, shared].flatMap(Object.entries).flatMap(([path, { real = path }]) => [topOf(path), topOf(real)]);
-  return `{\n  "format": ${format},\n  "tops": ${JSON.stringify([...new Set(tops)].sort())},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "blocks": ${block(blocks)}\n}\n`;
+  const block = (records: Record<string, unknown>): string =>
+    `{${Object.keys(records)
+      .sort()
+      .map((path) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(records[path])}`)}\n  }`;
+  // The guard reads only `tops` for a write that is nowhere near a generated file.
+  return `{\n  "format": ${format},\n  "tops": ${JSON.stringify([...tops].sort())},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "blocks": ${block(blocks)}\n}\n`;
 }
 
 export function ownersIn({ files, shared, blocks }: Manifest): string[] {

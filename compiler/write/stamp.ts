@@ -8,6 +8,7 @@ import { parseOrNothing } from "../../runtime-shim/journal/stream.ts";
 import { HOME } from "../../runtime-shim/project.ts";
 import type { Ir } from "../ir.ts";
 import { IMPORTED } from "./adopted.ts";
+import type { Encoded } from "./content.ts";
 import { MANIFEST } from "./manifest.ts";
 import { PENDING } from "./recovery.ts";
 
@@ -18,6 +19,7 @@ const FROM_FILES = 3000;
 export interface Sources {
   root: string;
   ir: Ir;
+  encoded: Encoded;
   /** The folder of this installation's shim. */
   runtime: string;
 }
@@ -27,11 +29,11 @@ function entryAt(path: string): Stats | undefined {
 }
 
 /** All that a build depends on, and what tells this checkout and its folders from a copy. */
-function digestOf({ root, ir, runtime }: Sources, paths: string[]): string {
+function digestOf({ root, ir, encoded, runtime }: Sources, paths: string[]): string {
   const hash = createHash("sha256").update(
     JSON.stringify({ ...ir, roles: ir.roles.map((role) => ({ ...role, body: role.body.length })) }),
   );
-  for (const { body } of ir.roles) hash.update(body, "utf16le");
+  for (const { body } of ir.roles) hash.update(encoded.bytesOf(body));
   const files = [join(runtime, "shim.cjs"), ...[PENDING, IMPORTED, MANIFEST].map((path) => join(root, path))];
   const folders = [...new Set(paths.map(dirname))].map((path) => join(root, path));
   return hash

@@ -22,7 +22,10 @@ export function applyChanges(root: string, changes: Omit<Change, "action">[]): v
     ),
   );
   try {
-    for (const { path, real, content, mode, isNew } of changes) {
+    // What is still to be worked out is done first, while the second thread writes.
+    const contents = changes.map(({ content }) => (typeof content === "function" ? content() : content));
+    for (const [index, { path, real, mode, isNew }] of changes.entries()) {
+      const content = contents[index];
       if (isNew && Array.isArray(content)) {
         creator.next();
       } else if (content !== undefined) {

@@ -1,4 +1,5 @@
 /** Starts a role along its route, and records what it used. */
+
 import type { Role } from "../../compiler/ir.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
@@ -11,6 +12,7 @@ import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";
 import { type Route, usableRoute } from "../routes.ts";
 import { engineIn, type Setup } from "../setup.ts";
+import { playOnApi } from "./api.lazy.ts";
 import { playOnHost } from "./host.ts";
 
 export interface Part {
@@ -75,7 +77,7 @@ export async function runRole(
   const limit = deadline(signal, stepMs, `${role.name} did not finish in ${stepMs / 1000} s (\`timeouts.step\`).`);
   const part: Part = { setup, task: run.task, step, role, route, actor, prompt, signal: limit.signal, spent: [] };
   try {
-    await (route.api ? (await import("./api.ts")).playOnApi(part) : playOnHost(part));
+    await (route.api ? playOnApi(part) : playOnHost(part));
   } catch (error) {
     throw limit.signal.reason ?? error;
   } finally {

@@ -200,7 +200,7 @@ describe("with no task open, the main agent", () => {
     rolepack approve A001
     env -u CLAUDECODE npx rolepack --json approve A001
     npm exec -- rolepack task cancel T001
-    node ./node_modules/rolepack/dist/rolepack.js clean
+    node ./node_modules/rolepack/dist/rolepack.cjs clean
     node "$PWD/.rolepack/shim.cjs" step submit T001 --step plan --as planner
     echo {} | node .rolepack/shim.cjs hook claude-code
     rolepack answer A001 -- --help

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { scratch } from "../support/project.ts";
 import { KEY, Site, submit, vendor } from "../support/unattended.ts";
 import { Conversation, call, PATH, refused, shell } from "./hosts.ts";
 
@@ -40,10 +41,14 @@ async function mixedTeam(target) {
   if (target === "codex")
     site.write(
       "../codex/config.toml",
-      readFileSync(`${launch.home}/.codex/config.toml`, "utf8").replace(/^\[projects.*/ms, ""),
+      readFileSync(`${launch.home}/.codex/config.toml`, "utf8").replace(
+        /^\[projects.*/ms,
+        "[sandbox_workspace_write]\nexclude_slash_tmp = true\n",
+      ),
     );
   Object.assign(site.env, untrusting, {
     HOME: launch.home,
+    TMPDIR: scratch(),
     PATH,
     CODEX_HOME: site.path("../codex"),
     [HOST_KEYS[target]]: "dummy-key-of-the-host",

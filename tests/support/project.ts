@@ -7,7 +7,7 @@ import { targetNames } from "../../index.ts";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 export const FIXTURES = join(REPO, "tests/fixtures");
-export const BIN = join(REPO, "dist/rolepack.js");
+export const BIN = join(REPO, "dist/rolepack.cjs");
 
 const made = [];
 

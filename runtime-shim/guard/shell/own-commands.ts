@@ -18,10 +18,10 @@ const READING = [
   "change show",
 ];
 const WRITING_FLAGS = /^--(?:fix|export)/;
-const ENTRY = /(?:^|[/\\])(?:shim\.cjs|\.rolepack[/\\].*|rolepack(?:\.js)?)$/i;
+const ENTRY = /(?:^|[/\\])(?:shim\.cjs|\.rolepack[/\\].*|rolepack(?:\.cjs|[/\\]dist[/\\]cli\.cjs)?)$/i;
 
 function argumentsOf({ program, words }: Invocation): Word[] | undefined {
-  if (["rolepack", "rolepack.js", "shim.cjs"].includes(program)) return words.slice(1);
+  if (["rolepack", "rolepack.cjs", "shim.cjs"].includes(program)) return words.slice(1);
   if (!["node", "nodejs", "bun", "deno"].includes(program)) return undefined;
   const entry = words.findIndex(({ text }, index) => index > 0 && ENTRY.test(text));
   return entry < 0 ? undefined : words.slice(entry + 1);
