@@ -1,17 +1,15 @@
 #!/usr/bin/env node
-/** Starts the bundled command line with V8's compiled code for it. A Node of another version ignores that, and compiles. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Script } from "node:vm";
+import { runScript, scriptOf } from "../runtime-shim/compiled.ts";
 import { unlessMissing } from "../runtime-shim/disk.ts";
 
 const filename = join(__dirname, "cli.cjs");
-const cachedData = unlessMissing(() => readFileSync(join(__dirname, "cli.cache")));
 
-/** The build saves its code after a run. */
-export const script = new Script(`(function (require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
+/** The package's build saves its code after a run. A Node of another version ignores that code. */
+export const script = scriptOf(
   filename,
-  cachedData,
-});
+  unlessMissing(() => readFileSync(join(__dirname, "cli.cache"))),
+);
 
-script.runInThisContext()(require, filename);
+runScript(script, filename, require);

@@ -1,11 +1,11 @@
 /** How an engine comes to own a task: by opening it, or by taking it over. */
 import { join } from "node:path";
-import { readText } from "../runtime-shim/disk.ts";
 import { sha256 } from "../runtime-shim/hash.ts";
 import { bind } from "../runtime-shim/journal/bindings.ts";
+import { createExclusively, readPublished } from "../runtime-shim/journal/exclusive.ts";
 import { type Caller, execute } from "../runtime-shim/journal/execute.ts";
 import { allocateId } from "../runtime-shim/journal/ids.ts";
-import { createExclusively, ensureStateDir } from "../runtime-shim/journal/stream.ts";
+import { ensureStateDir } from "../runtime-shim/journal/stream.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
 import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/tasks.ts";
 import { isOpen } from "../runtime-shim/kernel/queries.ts";
@@ -23,8 +23,8 @@ function idFor({ project }: Caller, occasion: string | undefined): string {
   const folder = join(project.stateDir, "occasions");
   const path = join(folder, sha256(occasion));
   ensureStateDir(project, folder);
-  if (readText(path) === undefined) createExclusively(path, allocateId(project, "T"));
-  return readText(path) as string;
+  if (readPublished(path) === undefined) createExclusively(path, allocateId(project, "T"));
+  return readPublished(path) as string;
 }
 
 export function openTask(engine: Caller, conversation: string, { occasion, ...request }: Opening): Task {

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runShimCommand } from "./cli/cli.lazy.ts";
+import { runScript, scriptOf } from "./compiled.ts";
 import { serveOperations } from "./mcp.lazy.ts";
 import { HOME } from "./project.ts";
 import { asRefusal } from "./refusal.ts";
@@ -38,16 +39,22 @@ export * from "./session/hosts.ts";
 export { judge, type Ruling, taskOf, type Visit } from "./session/judge.ts";
 export { Notes } from "./session/notes.ts";
 
+const adapters = new Map<string, unknown>();
+
 /** A host's adapter, from the parts beside the shim. */
 export function adapter<Adapter>(root: string, host: string): Adapter {
   if (!/^[a-z-]+$/.test(host)) throw new Error(`unknown host ${host}`);
-  return require(join(root, HOME, "parts", `${host}.cjs`));
+  // Node's own search for a module would be a good part of a hook's time.
+  const path = join(root, HOME, "parts", `${host}.cjs`);
+  const needed = ((name: string) => (name === "../shim.cjs" ? module.exports : require(name))) as NodeJS.Require;
+  if (!adapters.has(path)) adapters.set(path, runScript(scriptOf(path), path, needed));
+  return adapters.get(path) as Adapter;
 }
 
 /** `words` follow the host's name in the hook's command. */
 function runHook(root: string, host = "", ...words: string[]): void {
   try {
-    const payload = JSON.parse(new TextDecoder().decode(readFileSync(0)));
+    const payload = JSON.parse(readFileSync(0, "utf8").trimStart());
     const { output, refusal } = adapter<HookAdapter>(root, host).answerHook(root, payload, ...words);
     if (output) process.stdout.write(JSON.stringify(output));
     if (refusal) throw Object.assign(new Error(refusal), { name: "Refusal" });

@@ -1,6 +1,7 @@
 /** The one table of refusal codes. The reference page is generated from it. */
 export const REFUSAL_CODES = {
   "cannot-decide": "The shim crashed, or could not read the call, its policy or its manifest.",
+  "disk-unusable": "The disk is full, or a folder or file is closed to this user.",
   "not-built": "No built project was found here.",
   "hooks-off": "An operation arrived without the hook's ticket.",
   "journal-damaged": "A task's journal is edited, incomplete or gone.",

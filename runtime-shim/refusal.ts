@@ -26,9 +26,20 @@ export function messageOf(error: unknown): string {
 
 export const REPAIR = "ask the user to run `rolepack build --force` in their own terminal.";
 
+const FULL = ["The disk is full", "free some space"];
+const CLOSED = ["A folder or file is read-only, or not yours", "change its permissions, or work in a copy"];
+const DISK_TROUBLES: Record<string, string[]> = { ENOSPC: FULL, EDQUOT: FULL, EROFS: CLOSED, EACCES: CLOSED };
+
+export function diskRefusal(error: unknown): Refusal | undefined {
+  const [problem, next] = DISK_TROUBLES[(error as NodeJS.ErrnoException | undefined)?.code ?? ""] ?? [];
+  return problem
+    ? new Refusal("disk-unusable", `${problem} (${messageOf(error)}).`, `${next}, then do the same again.`)
+    : undefined;
+}
+
 /** Whatever went wrong, the caller gets a refusal: the shim never fails open. */
 export function asRefusal(error: unknown): Refusal {
   if (isRefusal(error)) return error;
   const cause = messageOf(error).split("\n")[0];
-  return new Refusal("cannot-decide", `This call could not be judged (${cause}).`, REPAIR);
+  return diskRefusal(error) ?? new Refusal("cannot-decide", `This call could not be judged (${cause}).`, REPAIR);
 }

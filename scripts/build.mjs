@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { saveCompiledCode } from "./code-cache.mjs";
+import { saveCommandLineCode, saveShellCode, shellDigest } from "./code-cache.mjs";
 import { templateModule } from "./templates.mjs";
 import { validatorsModule } from "./validators.mjs";
 
@@ -19,6 +19,7 @@ const COMMON = {
   metafile: true,
   legalComments: "none",
 };
+const SHIM = "runtime-shim/shim.ts";
 const partName = (path) => `${basename(path, ".lazy.ts")}.cjs`;
 
 /** Replaces an import of `x.lazy.ts` with functions that load `parts/x.cjs` when they are first called. */
@@ -29,10 +30,14 @@ function onDemand(entry, partsFolder) {
       bundler.onLoad({ filter: /\.lazy\.ts$/ }, async ({ path }) => {
         if (path === resolve(entry)) return undefined;
         const { metafile } = await build({ entryPoints: [path], format: "esm", write: false, metafile: true });
-        const load = `require("${path.includes(resolve("runtime-shim")) ? partsFolder : "."}/${partName(path)}")`;
+        const isCached = entry === SHIM && partName(path) === "shell.cjs";
+        const folder = path.startsWith(resolve("runtime-shim")) ? partsFolder : ".";
+        const load = isCached ? `shellPart("${shellDigest()}")` : `require("${folder}/${partName(path)}")`;
+        const imports = isCached ? 'import { shellPart } from "../../shell-part.ts";\n' : "";
         const [{ exports }] = Object.values(metafile.outputs);
         return {
-          contents: exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
+          contents:
+            imports + exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
         };
       });
       bundler.onResolve({ filter: /^\.\/(?:\w+\/)*[\w-]+\.cjs$/ }, ({ importer }) =>
@@ -73,12 +78,12 @@ function writeNotices(path, results) {
 
 const sources = (folder, ending) =>
   readdirSync(folder, { recursive: true }).flatMap((path) => (path.endsWith(ending) ? join(folder, path) : []));
-const shim = await Promise.all([
-  runtime("runtime-shim/shim.ts", "shim.cjs"),
+const parts = await Promise.all([
   ...sources("runtime-shim", ".lazy.ts").map((path) => runtime(path, `parts/${partName(path)}`)),
   ...sources("targets", "hook.ts").map((path) => runtime(path, `parts/${basename(dirname(path))}.cjs`)),
 ]);
-writeNotices("dist/runtime/NOTICES.txt", shim);
+writeNotices("dist/runtime/NOTICES.txt", [...parts, await runtime(SHIM, "shim.cjs")]);
+await saveShellCode();
 
 const generated = {
   name: "generated",
@@ -127,7 +132,7 @@ const tools = await Promise.all([
   }),
 ]);
 writeNotices("dist/NOTICES.txt", tools);
-saveCompiledCode();
+saveCommandLineCode();
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 

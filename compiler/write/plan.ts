@@ -57,7 +57,7 @@ export function planChanges(request: PlanRequest, report: Report): Plan {
   planner.unfinished = unfinished;
 
   const files = groupByPath(outputs.filter((output) => "content" in output));
-  for (const [path, group] of files) planner.planFile(path, group, committed.before, committed.after);
+  for (const [path, group] of files) planner.planFile(path, group, group[0]?.local ? local : committed);
   for (const { name, before, after } of [committed, local]) {
     const isLocal = name === LOCAL_MANIFEST;
     const shared = groupByPath(
@@ -69,8 +69,10 @@ export function planChanges(request: PlanRequest, report: Report): Plan {
   const blocks = groupByPath(outputs.filter((output) => "block" in output));
   for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
     planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
-  for (const path of [...Object.keys(committed.before.files), ...unfinished])
-    if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
+  for (const side of [local, committed]) {
+    for (const path of [...Object.keys(side.before.files), ...(side === committed ? unfinished : [])])
+      if (!files.has(path)) planner.planFile(path, [], side);
+  }
   planner.planAdopted(committed.after);
   for (const { name, after } of [local, committed]) planner.planManifest(name, after);
 

@@ -86,7 +86,11 @@ export class Planner {
       this.changes.push({ ...change, action: change.content === undefined ? "delete" : bytes ? "change" : "create" });
   }
 
-  planFile(path: string, outputs: (FileOutput & { owner: string })[], before: Manifest, after: Manifest): void {
+  planFile(
+    path: string,
+    outputs: (FileOutput & { owner: string })[],
+    { name, before, after }: { name: string; before: Manifest; after: Manifest },
+  ): void {
     const known = own(before.files, path);
     const others = known?.owners.filter((owner) => !this.request.covers(owner)) ?? [];
     const [output] = outputs;
@@ -130,6 +134,7 @@ export class Planner {
       action,
       content: chunks,
       mode: output?.executable ? 0o755 : undefined,
+      local: name === LOCAL_MANIFEST,
       isNew: !bytes && !rival && !known,
     });
   }

@@ -66,5 +66,5 @@ export function recover(ground: Ground, manifests: Manifest[]): { unfinished: Se
       .filter(isTemporary)
       .map((name): Change => ({ path: `${path}/${name}`, real: join(folder, name), action: "delete" })),
   );
-  return { unfinished: new Set(created.filter((path) => !manifests[0]?.files[path])), litter };
+  return { unfinished: new Set(created.filter((path) => !manifests.some(({ files }) => files[path]))), litter };
 }

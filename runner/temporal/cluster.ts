@@ -1,8 +1,8 @@
 /** How to reach Temporal, and the queue that one workspace's workers share. */
 import { join } from "node:path";
-import { readText } from "../../runtime-shim/disk.ts";
 import { randomToken } from "../../runtime-shim/hash.ts";
-import { createExclusively, ensureStateDir } from "../../runtime-shim/journal/stream.ts";
+import { createExclusively, readPublished } from "../../runtime-shim/journal/exclusive.ts";
+import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { messageOf, refuse } from "../../runtime-shim/refusal.ts";
 import type { Env } from "../setup.ts";
@@ -17,12 +17,12 @@ export interface Cluster {
 export function clusterAt(address: string, project: Project, env: Env): Cluster {
   const path = join(project.stateDir, "queue");
   ensureStateDir(project, project.stateDir);
-  if (readText(path) === undefined) createExclusively(path, `rolepack-${randomToken()}`);
+  if (readPublished(path) === undefined) createExclusively(path, `rolepack-${randomToken()}`);
   const apiKey = env.TEMPORAL_API_KEY || undefined;
   return {
     connection: { address, apiKey, tls: !!apiKey },
     namespace: env.TEMPORAL_NAMESPACE || "default",
-    taskQueue: readText(path) as string,
+    taskQueue: readPublished(path) as string,
   };
 }
 

@@ -2,7 +2,7 @@
 import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
 import { errorCode } from "../disk.ts";
-import { isRefusal, messageOf } from "../refusal.ts";
+import { diskRefusal, isRefusal, messageOf } from "../refusal.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
 
@@ -104,7 +104,7 @@ export async function runProgram(
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {
-    result = resultOf(error, printed);
+    result = resultOf(diskRefusal(error) ?? error, printed);
     thrown = true;
   }
   const { text, data, error } = result;

@@ -1,6 +1,5 @@
 /** Where a path really leads, however it is spelt. */
 import { lstatSync, readlinkSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { unlessMissing } from "../disk.ts";
 import { type Project, rootFor } from "../project.ts";
@@ -66,6 +65,11 @@ function spellingsOf(project: Project, path: string): string[] {
   // The project's own folder may have a backslash in its name, so only what follows is read both ways.
   const kept = path.startsWith(`${project.root}/`) ? project.root : "";
   return [...new Set([path, kept + asWindowsReadsIt(path.slice(kept.length))])];
+}
+
+/** Loaded here so that a call which names no such path does not pay for it. */
+export function homedir(): string {
+  return process.getBuiltinModule("node:os").homedir();
 }
 
 export function expandHome(path: string): string {

@@ -1,13 +1,12 @@
 /** Rule 3: no agent changes what enforces the rules, or acts as the human. */
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { readStart, readText } from "../disk.ts";
 import type { Policy } from "../policy.ts";
 import { HOME, type Project } from "../project.ts";
 import { REPAIR, refuse } from "../refusal.ts";
 import type { Effects } from "./effects.ts";
-import { contains, foldName, followLinks, nameOfPlace, type Place, relativeInside, touches } from "./paths.ts";
+import { contains, foldName, followLinks, homedir, nameOfPlace, type Place, relativeInside, touches } from "./paths.ts";
 
 const TOPS_BYTES = 4096;
 

@@ -1,8 +1,9 @@
 /** Ids are unique across the project. Each is a small file that names the stream which holds its record. */
 import { join } from "node:path";
-import { listFolder, readText } from "../disk.ts";
+import { listFolder } from "../disk.ts";
 import type { Project } from "../project.ts";
-import { createExclusively, ensureStateDir } from "./stream.ts";
+import { createExclusively, readPublished } from "./exclusive.ts";
+import { ensureStateDir } from "./stream.ts";
 
 const ID = /^[A-Z]\d{3,}$/;
 
@@ -30,5 +31,5 @@ export function allocateId(project: Project, letter: string, stream?: string): s
 }
 
 export function streamOf(project: Project, id: string): string | undefined {
-  return ID.test(id) ? readText(join(idDir(project, id.charAt(0)), id)) : undefined;
+  return ID.test(id) ? readPublished(join(idDir(project, id.charAt(0)), id)) : undefined;
 }

@@ -1,13 +1,15 @@
 /** A stream is a folder of numbered commits, each one immutable file. There are no locks. */
-import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, listFolder, readText, temporaryBeside, writeAtomically } from "../disk.ts";
+import { errorCode, listFolder, readText, writeAtomically } from "../disk.ts";
 import { sha256 } from "../hash.ts";
 import { emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { refuse } from "../refusal.ts";
 import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
+import { createExclusively, readPublished } from "./exclusive.ts";
 
 /** Gates and refusals that belong to no task. */
 export const PROJECT_STREAM = "project";
@@ -45,7 +47,7 @@ function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string 
   const reached = Number(readText(join(dir, "head")) ?? 0);
   const commits: Commit[] = [];
   for (let last = from; ; last = commits.at(-1) as Commit) {
-    const text = readText(commitPath(dir, last.seq + 1));
+    const text = readPublished(commitPath(dir, last.seq + 1));
     if (text === undefined)
       return last.seq < reached ? { commits, flaw: `commit ${last.seq + 1} is missing` } : { commits };
     const commit = parseOrNothing<Commit>(text);
@@ -72,7 +74,7 @@ function readSnapshot(dir: string): Head | undefined {
   const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
   if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
   const head = JSON.parse(body) as Head;
-  return parseOrNothing<Commit>(readText(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
+  return parseOrNothing<Commit>(readPublished(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
 }
 
 export function refuseDamaged(stream: string, flaw: string): never {
@@ -97,37 +99,19 @@ export function ensureStateDir({ stateDir }: Project, dir: string): void {
   if (readText(join(stateDir, ".gitignore")) === undefined) writeAtomically(join(stateDir, ".gitignore"), "*\n");
 }
 
-/** Publishes a whole file under a name, only if that name is free. */
-export function createExclusively(path: string, content: string): boolean {
-  const temporary = temporaryBeside(path);
-  try {
-    const file = openSync(temporary, "wx");
-    try {
-      writeFileSync(file, content);
-      fsyncSync(file);
-    } finally {
-      closeSync(file);
-    }
-    linkSync(temporary, path);
-    return true;
-  } catch (error) {
-    if (errorCode(error) === "EEXIST") return false;
-    throw error;
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-}
-
 /** False if another writer took the commit's number first. `state` is the state after the commit. */
 export function publish(project: Project, stream: string, commit: Commit, state: Ledger): boolean {
   const dir = streamDir(project, stream);
   const { seq, hash } = commit;
   ensureStateDir(project, dir);
   if (!createExclusively(commitPath(dir, seq), `${JSON.stringify(commit)}\n`)) return false;
-  writeAtomically(join(dir, "head"), String(seq));
-  if (seq % SNAPSHOT_EVERY === 0) {
-    const body = JSON.stringify({ seq, hash, state });
-    writeAtomically(join(dir, "snapshot"), `${sha256(SNAPSHOT_SHAPE + body)}\n${body}`);
+  try {
+    writeAtomically(join(dir, "head"), String(seq));
+    const body = seq % SNAPSHOT_EVERY === 0 && JSON.stringify({ seq, hash, state });
+    if (body) writeAtomically(join(dir, "snapshot"), `${sha256(SNAPSHOT_SHAPE + body)}\n${body}`);
+  } catch (error) {
+    // The commit stands, so a disk that is now full must not make it look refused.
+    if (!errorCode(error)) throw error;
   }
   return true;
 }

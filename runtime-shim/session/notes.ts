@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, readText, unlessMissing, writeAtomically } from "../disk.ts";
+import { listFolder, unlessMissing, writeAtomically } from "../disk.ts";
 import { fileNameFor } from "../journal/bindings.ts";
-import { createExclusively } from "../journal/stream.ts";
+import { createExclusively, readPublished } from "../journal/exclusive.ts";
 import type { Project } from "../project.ts";
 
 const LIFETIME_MS = 30 * 86_400_000;
@@ -16,13 +16,14 @@ export class Notes {
   }
 
   get(key: string): string | undefined {
-    return readText(join(this.folder, fileNameFor(key)));
+    return readPublished(join(this.folder, fileNameFor(key)));
   }
 
   set(key: string, value: string): void {
     writeAtomically(join(this.folder, fileNameFor(key)), value);
     for (const path of listFolder(this.folder).map((name) => join(this.folder, name))) {
-      if (unlessMissing(() => Date.now() - statSync(path).mtimeMs > LIFETIME_MS)) rmSync(path, { force: true });
+      if (unlessMissing(() => Date.now() - statSync(path).mtimeMs > LIFETIME_MS))
+        rmSync(path, { force: true, recursive: true });
     }
   }
 
@@ -33,6 +34,6 @@ export class Notes {
   }
 
   drop(key: string): void {
-    rmSync(join(this.folder, fileNameFor(key)), { force: true });
+    rmSync(join(this.folder, fileNameFor(key)), { force: true, recursive: true });
   }
 }

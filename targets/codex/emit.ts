@@ -10,8 +10,8 @@ import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
 const TARGET = "codex";
-/** What TOML's literal string cannot hold: its own quotes, and control characters but for tab and line feed. */
-const NOT_LITERAL = ["'''", "\x7f", ...String.fromCharCode(...Array(32).keys()).replace("\t\n", "")];
+/** TOML's literal string holds no control character but these two, and not its own quotes. */
+const LITERAL = /^[\t\n -~\u0080-\uffff]*$/;
 
 /** An agent file has no list of tools, and one unknown key drops the agent. Its `sandbox_mode` has no effect. */
 function agentFile(ir: Ir, role: Role): FileOutput {
@@ -24,7 +24,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   const prompt = rolePrompt(ir, role);
   // Where it can, the prompt stands as it is, so that people can read it.
   const isLiteral =
-    !prompt.some((piece) => NOT_LITERAL.some((each) => piece.includes(each))) &&
+    prompt.every((piece) => LITERAL.test(piece) && !piece.includes("'''")) &&
     Object.values(fields).every((value) => typeof value !== "object");
   const toml = isLiteral
     ? [`${stringify(fields)}developer_instructions = '''\n`, ...prompt, "'''\n"]

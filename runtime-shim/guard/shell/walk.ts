@@ -1,11 +1,11 @@
 /** Walks a parsed command, and notes every program that it runs and every file that it writes. */
 
 import { statSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
 import { unlessMissing } from "../../disk.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
+import { homedir } from "../paths.ts";
 import { fileEffects } from "./file-commands.ts";
 import { isSystemProgram } from "./inspection.ts";
 import { INTERPRETER, isStandardInput, relaysInput, takesTypedCommands } from "./interactive.ts";

@@ -1,0 +1,158 @@
+import { spawnSync } from "node:child_process";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { assessOutsideTask } from "../../runtime-shim/guard/assess.ts";
+import { effectsOf } from "../../runtime-shim/guard/effects.ts";
+import { isRefusal } from "../../runtime-shim/refusal.ts";
+import { ENV, FIXTURES, Project } from "../support/project.ts";
+import { Team } from "../support/team.ts";
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 6000);
+const SEED = Number(process.env.FUZZ_SEED ?? 11);
+const EVERYDAY = readFileSync(join(FIXTURES, "read-only-commands.txt"), "utf8").trim().split("\n");
+
+/** No word names the network, or a place outside the scratch folder. */
+const oneOf = (words) => fc.constantFrom(...words.trim().split(/\s*¦\s*/));
+const PROGRAMS =
+  oneOf(String.raw`cat ¦ echo ¦ printf ¦ ls ¦ sed ¦ sed -n ¦ awk ¦ sort ¦ uniq ¦ find . ¦ find ¦ grep ¦ rg ¦ xxd ¦ tree ¦ file
+  ¦ base64 ¦ git diff ¦ git log ¦ git show ¦ git branch ¦ git tag ¦ git stash ¦ git config ¦ git grep ¦ git ¦ git reflog ¦ git remote ¦ git symbolic-ref
+  ¦ git submodule ¦ test ¦ read ¦ read -r ¦ set ¦ cd ¦ true ¦ touch ¦ tee ¦ rm ¦ cp ¦ diff ¦ jq ¦ tail ¦ env ¦ command ¦ exec ¦ export ¦ eval ¦ trap ¦ bash -c ¦ $v ¦ t\ouch ¦ "cat"`);
+const WORDS =
+  oneOf(String.raw`README.md ¦ out ¦ src ¦ src/a.ts ¦ * ¦ ?* ¦ -* ¦ -- ¦ - ¦ -o ¦ -oout ¦ -uo ¦ --output ¦ --output=out ¦ --outp=out ¦ -i ¦ -ni ¦ --in-place ¦ -e ¦ -f
+  ¦ -n ¦ -r ¦ -v ¦ -C ¦ -d ¦ -D ¦ -m ¦ -l ¦ -a ¦ -s ¦ -c ¦ -delete ¦ -fprint ¦ -name ¦ -exec touch out \; ¦ -exec ¦ {} ¦ + ¦ \; ¦ p ¦ 1p ¦ 'w out' ¦ 's/a/b/w out' ¦ '1e touch out' ¦ '1{w out' ¦ 's|a|b|;W out'
+  ¦ '{print}' ¦ '{print > "out"}' ¦ '{printf "x" | "tee out"}' ¦ 'BEGIN{system("touch out")}' ¦ 'touch out' ¦ $v ¦ "$v" ¦ $w ¦ {-o,out} ¦ -{i,n} ¦ $'\x2di' ¦ ""-o ¦ \-o
+  ¦ 'a[$(touch out)]' ¦ v ¦ PATH ¦ %n ¦ HEAD ¦ user.name ¦ list ¦ --list ¦ --unset ¦ refs/heads/x ¦ -Otouch ¦ --pre ¦ '#' ¦ # ¦ $((v)) ¦ $[v]`);
+const DECOR =
+  oneOf(String.raw`@ ¦ @ ¦ @ ¦ @ ¦ @ > out ¦ @ 2>&1 ¦ @ >/dev/null ¦ @ &>out ¦ @ >&out ¦ @ <>out ¦ @ >|out ¦ @ < README.md ¦ @ <<< a ¦ @ >&2 ¦ @ 2>$v ¦ @ {v}>out
+  ¦ v=-i @ ¦ v=-i; @ ¦ v='-o out'; @ ¦ v='a[$(touch out)]'; @ ¦ w=touch; @ ¦ IFS=,; @ ¦ LC_ALL=C @ ¦ PAGER='touch out' @ ¦ GIT_TRACE=$PWD/out @ ¦ BASH_ENV=run.sh @
+  ¦ env @ ¦ env -S @ ¦ command @ ¦ timeout 2 @ ¦ nice @ ¦ nohup @ ¦ time @ ¦ xargs @ ¦ echo -oout | xargs @ ¦ ls | xargs -I{} @ ¦ builtin @ ¦ ! @ ¦ (@) ¦ { @; }
+  ¦ echo $(@) ¦ echo "$(@)" ¦ cat <(@) ¦ : >(@) ¦ for v in *; do @; done ¦ for v in -i; do @; done ¦ if @; then ls; fi ¦ case a in a) @;; esac ¦ [[ $(@) ]] ¦ echo -i | while read v; do @; done
+  ¦ find src -exec @ \; ¦ cd src; @ ¦ cd flags; @`);
+const NOISE = fc.constantFrom(..."\"'`\\$(){}[]<>|&;#\n\t\r !*=~", "\\\n", "<<E\n", "\nE\n", "${v:-", "$((", "$'");
+
+const simple = fc
+  .tuple(PROGRAMS, fc.array(WORDS, { maxLength: 3 }))
+  .map(([program, words]) => [program, ...words].join(" "));
+const wrapped = fc
+  .tuple(
+    fc.oneof({ arbitrary: simple, weight: 4 }, fc.constantFrom(...EVERYDAY)),
+    fc.array(DECOR, { maxLength: 2 }),
+    fc.nat(11),
+  )
+  .map(([inner, layers, form]) => {
+    const text = layers.reduce((each, layer) => layer.replace("@", () => each), inner);
+    return [`echo \`${text}\``, `bash -c '${text.replaceAll("'", "'\\''")}'`, `cat <<E\n$(${text})\nE`][form] ?? text;
+  });
+const chained = fc
+  .tuple(wrapped, fc.option(fc.tuple(oneOf("; ¦ && ¦ || ¦ |"), wrapped), { freq: 2 }))
+  .map((parts) => parts.flat().join(" "));
+const command = fc
+  .tuple(chained, fc.array(fc.tuple(fc.noBias(fc.nat(200)), NOISE), { maxLength: 2 }), fc.boolean())
+  .map(([text, noise, isClean]) =>
+    isClean
+      ? text
+      : noise.reduce(
+          (each, [at, piece]) => each.slice(0, at % each.length) + piece + each.slice(at % each.length),
+          text,
+        ),
+  );
+
+function playground() {
+  const files = {
+    "README.md": "a\nb\n",
+    "src/a.ts": "export const a = 1;\n",
+    "src/b.ts": "",
+    "data.csv": "n,v\na,1\n",
+    "package.json": "{}",
+    "run.sh": "touch out",
+    ...Object.fromEntries(["-i", "-oout", "--output=out", "-delete", "p"].map((name) => [`flags/${name}`, "a\n"])),
+  };
+  const { root } = new Project(undefined, files).commit();
+  const { project, actor } = new Team("minimal").as("checker").visit;
+  // Git's index is a cache, which `git status` refreshes.
+  const state = () =>
+    readdirSync(root, { recursive: true })
+      .filter((path) => ![".git", ".git/index"].includes(path) && !path.startsWith(".git/hooks"))
+      .map((path) => `${path} ${lstatSync(join(root, path)).ctimeMs}`)
+      .join("\n");
+  const before = state();
+  return {
+    /** Anything but a refusal is a crash, and fails the test. */
+    allows(text) {
+      try {
+        assessOutsideTask(project, actor, effectsOf(project, { kind: "shell", command: text }, root), {
+          paused: false,
+        });
+        return true;
+      } catch (error) {
+        if (isRefusal(error)) return false;
+        throw new Error(`${JSON.stringify(text.slice(0, 200))}: ${error.stack}`);
+      }
+    },
+    changes(text) {
+      spawnSync("timeout", ["-sKILL", "0.5", "bash", "-c", `${text}\nwait`], {
+        cwd: root,
+        env: { ...ENV, HOME: root },
+        stdio: "ignore",
+      });
+      return state() !== before;
+    },
+  };
+}
+
+test("a read-only role may run every everyday command, and none changes a file", () => {
+  const { allows, changes } = playground();
+  expect(EVERYDAY.length).toBeGreaterThan(100);
+  expect(EVERYDAY.filter((text) => !allows(text))).toEqual([]);
+  expect(EVERYDAY.find(changes)).toBeUndefined();
+  expect([allows("sort -o out README.md"), changes("sort -o out README.md")]).toEqual([false, true]);
+});
+
+test("nothing that a read-only role is allowed changes a file in real bash", { timeout: 600_000 }, () => {
+  const { allows, changes } = playground();
+  const allowed = [...new Set(fc.sample(command, { seed: SEED, numRuns: RUNS, unbiased: true }))].filter(allows);
+  expect(allowed.length).toBeGreaterThan(RUNS / 20);
+  expect(allowed.find(changes)).toBeUndefined();
+});
+
+test("no noise crashes the guard", () => {
+  const { allows } = playground();
+  const noise = fc.array(fc.oneof(NOISE, WORDS, PROGRAMS, fc.string({ unit: "binary", maxLength: 2 })), {
+    maxLength: 30,
+    size: "max",
+  });
+  const verdicts = fc.sample(noise, { seed: SEED, numRuns: RUNS }).map((pieces) => allows(pieces.join("")));
+  expect(new Set(verdicts)).toEqual(new Set([true, false]));
+});
+
+test.each([
+  "(",
+  "$(",
+  "${v:-",
+  "{a,b}",
+  '"$(',
+  "`",
+  "$((",
+  "((",
+  "[[ ",
+  "{ ",
+  "if a; then ",
+  "cat <<E\n",
+  "env ",
+  "bash -c ",
+  "cd a||",
+  "a|",
+  "\\",
+  "*/",
+  "sed /[",
+  "[",
+  "{",
+  "a=",
+  "> a ",
+])("%j, repeated to the size limit, gets an answer", (piece) => {
+  const { allows } = playground();
+  for (const start of ["", "echo ", "sed -n "])
+    expect(allows(`${start}${piece.repeat(400_000 / piece.length)}; touch out`)).toBeTypeOf("boolean");
+});
