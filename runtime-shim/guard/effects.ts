@@ -21,7 +21,8 @@ export interface Effects {
 function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
   const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""));
   if (action.foreign) shell.unresolved.push("it is not a POSIX shell command");
-  else if (shell.parseError) {
+  // A foreign command that was not read at all could hide a gated one.
+  if (shell.parseError && (!action.foreign || shell.isUnread)) {
     refuse(
       "command-unreadable",
       `The command cannot be checked: ${shell.parseError}.`,

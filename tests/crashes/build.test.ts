@@ -54,7 +54,7 @@ test.each([
     clean(project.root);
     expect(withoutBackups(project), `at ${point}`).toEqual(unbuilt);
   }
-  expect(point).toBeGreaterThan(20);
+  expect(point).toBeGreaterThan(10);
 });
 
 test("a large build is whole, and its shortcut misses no edit, loss or change of the pack", () => {

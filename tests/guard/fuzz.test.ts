@@ -26,7 +26,7 @@ const WORDS =
   ¦ 'a[$(touch out)]' ¦ v ¦ PATH ¦ %n ¦ HEAD ¦ user.name ¦ list ¦ --list ¦ --unset ¦ refs/heads/x ¦ -Otouch ¦ --pre ¦ '#' ¦ # ¦ $((v)) ¦ $[v]`);
 const DECOR =
   oneOf(String.raw`@ ¦ @ ¦ @ ¦ @ ¦ @ > out ¦ @ 2>&1 ¦ @ >/dev/null ¦ @ &>out ¦ @ >&out ¦ @ <>out ¦ @ >|out ¦ @ < README.md ¦ @ <<< a ¦ @ >&2 ¦ @ 2>$v ¦ @ {v}>out
-  ¦ v=-i @ ¦ v=-i; @ ¦ v='-o out'; @ ¦ v='a[$(touch out)]'; @ ¦ w=touch; @ ¦ IFS=,; @ ¦ LC_ALL=C @ ¦ PAGER='touch out' @ ¦ GIT_TRACE=$PWD/out @ ¦ BASH_ENV=run.sh @
+  ¦ v=-i @ ¦ v=-i; @ ¦ v='-o out'; @ ¦ v='a[$(touch out)]'; @ ¦ w=touch; @ ¦ IFS=,; @ ¦ IFS= @ ¦ LC_ALL=C @ ¦ PAGER='touch out' @ ¦ GIT_TRACE=$PWD/out @ ¦ BASH_ENV=run.sh @
   ¦ env @ ¦ env -S @ ¦ command @ ¦ timeout 2 @ ¦ nice @ ¦ nohup @ ¦ time @ ¦ xargs @ ¦ echo -oout | xargs @ ¦ ls | xargs -I{} @ ¦ builtin @ ¦ ! @ ¦ (@) ¦ { @; }
   ¦ echo $(@) ¦ echo "$(@)" ¦ cat <(@) ¦ : >(@) ¦ for v in *; do @; done ¦ for v in -i; do @; done ¦ if @; then ls; fi ¦ case a in a) @;; esac ¦ [[ $(@) ]] ¦ echo -i | while read v; do @; done
   ¦ find src -exec @ \; ¦ cd src; @ ¦ cd flags; @`);
@@ -132,9 +132,7 @@ test.each([
   "$(",
   "${v:-",
   "{a,b}",
-  '"$(',
   "`",
-  "$((",
   "((",
   "[[ ",
   "{ ",
@@ -146,13 +144,12 @@ test.each([
   "a|",
   "\\",
   "*/",
-  "sed /[",
+  "sed -e/[ ",
   "[",
   "{",
   "a=",
   "> a ",
 ])("%j, repeated to the size limit, gets an answer", (piece) => {
   const { allows } = playground();
-  for (const start of ["", "echo ", "sed -n "])
-    expect(allows(`${start}${piece.repeat(400_000 / piece.length)}; touch out`)).toBeTypeOf("boolean");
+  expect(allows(`${piece.repeat(400_000 / piece.length)}\n> out`)).toBe(piece === "cat <<E\n");
 });

@@ -15,6 +15,10 @@ function allKnown(args: Word[]): boolean {
   return args.every(({ known }) => known);
 }
 
+function allAre(args: Word[], pattern: RegExp): boolean {
+  return allKnown(args) && args.every(({ text }) => pattern.test(text));
+}
+
 /** An unknown argument could be any flag. After `--` it cannot, unless the `--` is itself some flag's value. */
 function without(flags: string): Check {
   return (args) => {
@@ -86,9 +90,14 @@ const GIT_CHECKS: Record<string, Check> = {
   tag: gitLists("-n"),
   stash: gitVerbs("list show", { bare: false }),
   worktree: gitVerbs("list", { bare: false }),
-  reflog: gitVerbs("show -n", { bare: true }),
+  submodule: gitVerbs("status", { bare: true }),
+  "symbolic-ref": (args) =>
+    allAre(args, /^(?:--short|-q|--quiet|HEAD)$/) && args.filter(({ text }) => text === "HEAD").length === 1,
+  reflog: (args) => allAre(args, /^-\d+$/) || gitVerbs("show -n", { bare: true })(args),
   remote: (args) => gitVerbs("get-url", { bare: true })(args.filter(({ text }) => text !== "-v")),
-  config: gitVerbs("--get --get-all --get-regexp --list -l get list", { bare: false }),
+  config: (args) =>
+    (args.length === 1 && allAre(args, /^\w+\.[\w.-]+$/)) ||
+    gitVerbs("--get --get-all --get-regexp --list -l get list", { bare: false })(args),
 };
 
 const git: Check = (args) => {
@@ -109,9 +118,12 @@ const test: Check = (args) => allKnown(args) && !args.some(({ text }) => text ==
 const version: Check = (args) => args.length === 1 && args[0]?.text === "--version" && allKnown(args);
 
 const CHECKS: Record<string, Check> = {
-  ...Object.fromEntries(["node", "npm", "python", "python3", "cargo", "rustc"].map((name) => [name, version])),
+  ...Object.fromEntries(["npm", "python", "python3", "cargo", "rustc"].map((name) => [name, version])),
   awk,
   git,
+  hostname: (args) => allAre(args, /^-[sf]$/),
+  node: (args) => args.length === 1 && allAre(args, /^(?:-v|--version)$/),
+  read: (args) => allKnown(args) && args.every(({ text }) => text === "-r" || isLocalName(text)),
   sed,
   test,
   "[": test,
@@ -131,6 +143,11 @@ const CHECKS: Record<string, Check> = {
   uniq: oneOperand("-f -s -w"),
   xxd: (args) => oneOperand("-l -s -c -g")(args) && !args.some(({ text }) => /^-[a-z]{2}/.test(text)),
 };
+
+/** A shell variable that no program looks at. */
+export function isLocalName(name: string): boolean {
+  return /^[a-z][a-z0-9_]*$/.test(name) && !/path$|proxy$|^npm_/.test(name);
+}
 
 /** A program named by a path could be the agent's own script, unless the path is the system's. */
 export function isSystemProgram({ program, words: [name] }: Pick<Invocation, "program" | "words">): boolean {

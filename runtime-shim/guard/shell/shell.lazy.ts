@@ -1,10 +1,13 @@
+import { runInThisContext } from "node:vm";
+import { errorCode } from "../../disk.ts";
 import { isInspection } from "./inspection.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
 import { mayMatchPrefix, startsWithPrefix } from "./prefixes.ts";
-import { type FileWrite, showWords } from "./reading.ts";
+import { type FileWrite, type Reading, showWords } from "./reading.ts";
 import { Walker } from "./walk.ts";
 
 const MAX_COMMAND_CHARS = 500_000;
+const MAX_READING_MS = 3000;
 
 export interface ShellCall {
   program: string;
@@ -26,16 +29,34 @@ export interface ShellEffects {
   documents: string[];
   interactive?: string;
   parseError?: string;
+  isUnread: boolean;
+}
+
+/** Deep nesting and wide globs can take any time, in the parser and on the disk. Nothing means that it ran out. */
+function readInTime(command: string, cwd: string): Reading | undefined {
+  const read = (): Reading => new Walker(cwd).read(command);
+  const slot = "rolepackReading";
+  try {
+    Object.assign(globalThis, { [slot]: read });
+    return runInThisContext(`${slot}()`, { timeout: MAX_READING_MS });
+  } catch (error) {
+    if (errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
+  } finally {
+    Reflect.deleteProperty(globalThis, slot);
+  }
 }
 
 export function readShell(command: string, cwd: string): ShellEffects {
-  const problem =
+  const flaw =
     command.length > MAX_COMMAND_CHARS
       ? `it is longer than ${MAX_COMMAND_CHARS} characters`
       : command.includes("\0")
         ? "it holds a NUL"
         : undefined;
-  const { invocations, ...reading } = new Walker(cwd).read(problem ? "" : command);
+  const whole = flaw ? undefined : readInTime(command, cwd);
+  const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_READING_MS / 1000} s to work out`);
+  const { invocations, ...reading } = whole ?? new Walker(cwd).read("");
   const calls = invocations.map((invocation): ShellCall => {
     const own = ownCommand(invocation);
     return {
@@ -48,5 +69,5 @@ export function readShell(command: string, cwd: string): ShellEffects {
       mayMatch: (prefix) => mayMatchPrefix(invocation, prefix),
     };
   });
-  return { ...reading, calls, parseError: problem ?? reading.parseError };
+  return { ...reading, calls, isUnread: !whole, parseError: problem ?? reading.parseError };
 }

@@ -7,7 +7,7 @@ import { unlessMissing } from "../../disk.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
 import { homedir } from "../paths.ts";
 import { fileEffects } from "./file-commands.ts";
-import { isSystemProgram } from "./inspection.ts";
+import { isLocalName, isSystemProgram } from "./inspection.ts";
 import { INTERPRETER, isStandardInput, relaysInput, takesTypedCommands } from "./interactive.ts";
 import { parseArguments } from "./options.ts";
 import { programName } from "./prefixes.ts";
@@ -218,7 +218,7 @@ export class Walker implements WordScope {
   }
 
   private setVariable(name: string, values: Word[], exported: boolean): void {
-    const isLocal = !exported && /^[a-z][a-z0-9_]*$/.test(name) && !/path$|proxy$|^npm_/.test(name);
+    const isLocal = !exported && isLocalName(name);
     if (!isLocal && !HARMLESS_VARIABLE.test(name)) this.reading.unresolved.push(`it sets ${name}`);
     if (values.length > 0)
       this.variables.set(
@@ -250,7 +250,9 @@ export class Walker implements WordScope {
 
   private command(node: Command): void {
     if (!node.name) return;
-    for (const part of node.prefix) if (part.type === "Assignment") this.setVariable(part.name, [], true);
+    for (const part of node.prefix)
+      if (part.type === "Assignment" && !(part.name === "IFS" && node.name.text === "read"))
+        this.setVariable(part.name, [], true);
     const args = node.args.flatMap((arg) =>
       arg.type === "Word" ? expandWord(arg, this) : { text: arg.text, known: false },
     );
