@@ -16,7 +16,7 @@ export function hostOf({ host }: Provider): HeadlessHost | undefined {
   return TARGETS.find((target): target is HeadlessHost => target.name === host && !!target.headless);
 }
 
-export function providersIn({ unattended: { providers, routes } }: Ir): Route[] {
+function providersIn({ unattended: { providers, routes } }: Ir): Route[] {
   return [...new Set(Object.values(routes))].map((name) => ({ ...providers[name], name }));
 }
 

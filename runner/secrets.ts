@@ -2,7 +2,7 @@
 import { hostsIn } from "./routes.ts";
 import type { Env, Setup } from "./setup.ts";
 
-export function secretNames({ ir }: Setup): string[] {
+function secretNames({ ir }: Setup): string[] {
   const declared = Object.values(ir.unattended.providers).flatMap(({ keyEnv }) => keyEnv ?? []);
   return [...new Set([...declared, ...hostsIn(ir).flatMap(({ headless }) => headless.keys), "TEMPORAL_API_KEY"])];
 }

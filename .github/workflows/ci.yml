@@ -17,6 +17,7 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      - uses: mamba-org/setup-micromamba@v2
       - name: Let the host tests make a network namespace
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

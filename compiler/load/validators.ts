@@ -2,6 +2,7 @@
 import { Ajv, type ValidateFunction } from "ajv";
 import type { JsonObject } from "../../runtime-shim/policy.ts";
 
+/** @public for `scripts/validators.mjs` */
 export const AJV_OPTIONS = {
   allErrors: true,
   verbose: true,

@@ -10,7 +10,7 @@ import type { FileOutput } from "../target.ts";
 import { chunksOf } from "./content.ts";
 import { applyChanges } from "./writer.ts";
 
-export const PACK_FOLDER = "team";
+const PACK_FOLDER = "team";
 
 /** Starts a project: a pack, whose `files` are relative to its folder, and a config. From then on they are the user's. */
 export function scaffold(

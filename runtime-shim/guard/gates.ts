@@ -11,7 +11,7 @@ import { baseOfGlob, matchesGlobs } from "./globs.lazy.ts";
 import { contains, nameOfPlace, type Place } from "./paths.ts";
 
 /** Not a name that a pack can give a gate. */
-export const BUILD_GATE = "rolepack build";
+const BUILD_GATE = "rolepack build";
 const INPUT_SHOWN = 300;
 
 function reaches({ path, real, tree }: Place, globs: string[]): boolean {

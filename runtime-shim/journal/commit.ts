@@ -4,7 +4,7 @@ import type { Event } from "../kernel/events.ts";
 import { apply } from "../kernel/fold.ts";
 import type { Actor, Ledger } from "../kernel/state.ts";
 
-export const JOURNAL_FORMAT = 1;
+const JOURNAL_FORMAT = 1;
 
 export interface Link {
   seq: number;

@@ -26,7 +26,7 @@ function valueFrom(text: string, { type, items }: JsonObject): Json {
 }
 
 /** Takes a JSON object, or `name=value` pairs, or else plain text for the first input that has no default. */
-export function inputFromChat(fields: Fields, text: string): JsonObject {
+function inputFromChat(fields: Fields, text: string): JsonObject {
   const parsed = text.startsWith("{") ? parseJson(text) : undefined;
   if (parsed) return parsed as JsonObject;
   const names = Object.keys(fields);

@@ -134,7 +134,7 @@ export class Walker implements WordScope {
         children();
         break;
       case "Command":
-        children();
+        forEachChild(node, (child) => isSplittingFor(node, child) || this.visit(child));
         this.command(node);
         break;
       case "Redirect":
@@ -251,8 +251,7 @@ export class Walker implements WordScope {
   private command(node: Command): void {
     if (!node.name) return;
     for (const part of node.prefix)
-      if (part.type === "Assignment" && !(part.name === "IFS" && node.name.text === "read"))
-        this.setVariable(part.name, [], true);
+      if (part.type === "Assignment" && !isSplittingFor(node, part)) this.setVariable(part.name, [], true);
     const args = node.args.flatMap((arg) =>
       arg.type === "Word" ? expandWord(arg, this) : { text: arg.text, known: false },
     );
@@ -330,6 +329,11 @@ export class Walker implements WordScope {
   }
 
   private readonly seenFolders = new Set<string>();
+}
+
+/** In `IFS=, read a b`, the variable holds for that one command. */
+function isSplittingFor(command: Command, part: SyntaxNode): boolean {
+  return command.name?.text === "read" && part.type === "Assignment" && /^IFS=[,:]?$/.test(part.text);
 }
 
 function isFolder(path: string): boolean {

@@ -9,7 +9,7 @@ import { requireActive, requireRole, requireStep } from "./access.ts";
 import { actingAgent, delegatesOf, requireIndependent, takeUp } from "./steps.ts";
 
 export const DEFAULT_ATTEMPTS = 3;
-export const STEP_ID = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
+const STEP_ID = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
 
 export interface AssignStep extends Partial<Pick<WorkStep, "produces" | "must" | "mustNot" | "model" | "reviews">> {
   step: string;

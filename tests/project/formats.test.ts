@@ -1,0 +1,52 @@
+/** The files under `fixtures/format-1` stand for what users have stored. They are never made anew. */
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { FIXTURES, Project } from "../support/project.ts";
+
+const STORED = join(FIXTURES, "format-1");
+const PLAN = { "plans/login.md": "A plan.\n" };
+
+function restored(...parts) {
+  const project = new Project("ship", PLAN);
+  for (const [from, to] of parts) cpSync(join(STORED, from), project.path(to), { recursive: true });
+  return project;
+}
+
+test("a journal opens whole, and its open task goes on", () => {
+  const project = restored(["state", ".rolepack/state"]).build();
+  expect(project.cli("receipt", "T001").receipt).toMatchObject(
+    JSON.parse(project.read(".rolepack/state/T001.receipt.json")).receipt,
+  );
+  expect(project.cli("decision", "list").decisions).toMatchObject([
+    { id: "D001", chosen: "cookies", needsReview: true },
+  ]);
+  expect(project.cli("memory", "read", "--query", "migration").memories).toMatchObject([{ category: "pitfalls" }]);
+  expect(project.cli("approve", "A003").task).toMatchObject({ id: "T002", state: "completed" });
+  expect(project.cli("task", "create", "--title", "Next").task.id).toBe("T003");
+});
+
+test("an exported task receipt checks", () => {
+  expect(restored(["state/T001.receipt.json", "r.json"]).cli("receipt", "--check", "r.json").receipt.status).toBe(
+    "verified",
+  );
+});
+
+test("a manifest still says what is rolepack's", () => {
+  const project = restored(
+    ["manifest.json", ".rolepack/manifest.json"],
+    ["planner.md", ".claude/agents/planner.md"],
+    ["settings.json", ".claude/settings.json"],
+  );
+  expect(project.cli("clean").ok).toBe(true);
+  expect([project.has(".claude/agents"), JSON.parse(project.read(".claude/settings.json"))]).toEqual([
+    false,
+    { model: "opus" },
+  ]);
+});
+
+test("a target's receipt keeps its evidence", () => {
+  const project = restored(["function-calling.json", ".rolepack/receipts/function-calling.json"]).build();
+  const [{ checks }] = project.cli("verify", "--status", "--target", "function-calling").targets;
+  expect(checks).toEqual(JSON.parse(project.read(".rolepack/receipts/function-calling.json")).checks);
+});
