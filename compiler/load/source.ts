@@ -105,6 +105,14 @@ export interface Located<Value> {
   spot: Spot;
 }
 
+/** What pasting from a page or a chat brings in. The parser would name only its effect. */
+function pastedCause(yaml: string): string | undefined {
+  if (/^\s*```/.test(yaml)) return "it is wrapped in a Markdown code fence";
+  return /^ *(?:[\w-]+:|-)?\u00a0/m.test(yaml)
+    ? "a no-break space (U+00A0) stands where a plain space belongs"
+    : undefined;
+}
+
 export function parseYaml(file: SourceFile, report: Report, yaml = file.text): Located<unknown> | undefined {
   try {
     checkText(yaml);
@@ -125,7 +133,8 @@ export function parseYaml(file: SourceFile, report: Report, yaml = file.text): L
   } catch (error) {
     const where = { position: (): Position => positionAt({ file, yaml }, (error as { pos?: number[] }).pos?.[0] ?? 0) };
     if (error instanceof TooLarge) report.add("limit-exceeded", where, { what: error.message, limit: error.limit });
-    else report.add("syntax-invalid", where, { reason: messageOf(error).split("\n")[0] as string });
+    else
+      report.add("syntax-invalid", where, { reason: pastedCause(yaml) ?? (messageOf(error).split("\n")[0] as string) });
     return undefined;
   }
 }

@@ -148,3 +148,10 @@ test("a wrong value anywhere in a pack gives diagnostics, never a crash", () => 
   });
   fc.assert(property, { seed: 1, numRuns: 400, endOnFailure: true });
 });
+
+test.each([
+  ["```yaml\npack: ./team\ntargets: [cursor]\n```\n", "Markdown code fence"],
+  ["pack:\u00a0./team\ntargets: [cursor]\n", "no-break space"],
+])("pasted YAML is refused with its cause: %j", (text, cause) => {
+  expect(new Project("minimal", { "rolepack.config.yaml": text }).cli("lint").error.message).toContain(cause);
+});
