@@ -12,4 +12,6 @@ export const script = scriptOf(
   unlessMissing(() => readFileSync(join(__dirname, "cli.cache"))),
 );
 
+// A large pack is thousands of small buffers.
+Buffer.poolSize = 1 << 20;
 runScript(script, filename, require);

@@ -38,6 +38,7 @@ export function buildProject(
   toolchain: Toolchain,
   { targets, check, force = false, strict }: BuildOptions = {},
 ): BuildResult {
+  const readAt = Date.now();
   const analysis = analyseProject(cwd, toolchain);
   const compilation = conclude(analysis);
   const { root, ir } = compilation;
@@ -45,15 +46,18 @@ export function buildProject(
   const report = new Report();
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
-  const encoded = new Encoded(analysis.packs);
-  const sources = { root, ir, encoded, runtime: toolchain.runtime };
+  const roleFiles = analysis.packs.flatMap(({ roles }) => roles.map(({ spot }) => spot.file));
+  const sources = { root, ir, roleFiles, readAt, runtime: toolchain.runtime };
   const plan = (): Plan => {
     // A target that is left as it is still needs its place in the policy.
     const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
     const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
     const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
     const outputs = check ? all.filter((output) => !("local" in output)) : all;
-    return planChanges({ root, outputs, covers, sources: ir.sources, force, encoded }, report);
+    return planChanges(
+      { root, outputs, covers, sources: ir.sources, force, encoded: new Encoded(analysis.packs) },
+      report,
+    );
   };
   const isWhole = !targets && !check;
   const planned = isWhole && isAsStamped(sources) ? undefined : plan();

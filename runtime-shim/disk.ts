@@ -28,7 +28,7 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
 }
 
 /** A pipe in a file's place would hang the hook, and several hosts then allow the call. */
-const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
+export const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
 
 export function readText(path: string): string | undefined {
   return unlessMissing(() => readFileSync(path, { encoding: "utf8", flag: WITHOUT_WAITING as unknown as string }));

@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { errorCode } from "../../runtime-shim/disk.ts";
+import { errorCode, WITHOUT_WAITING } from "../../runtime-shim/disk.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
@@ -14,12 +14,18 @@ export function nameFrom(root: string, path: string): string {
 }
 
 export function readBytes(path: string): Buffer | { problem: string } {
+  let file: number | undefined;
   try {
-    const entry = statSync(path);
+    file = openSync(path, WITHOUT_WAITING);
+    const entry = fstatSync(file);
     if (!entry.isFile()) return { problem: "it is not a file" };
-    return entry.size > LIMITS.fileBytes ? { problem: "it is larger than 1 MiB" } : readFileSync(path);
+    if (entry.size > LIMITS.fileBytes) return { problem: "it is larger than 1 MiB" };
+    const bytes = Buffer.allocUnsafe(entry.size);
+    return readSync(file, bytes, 0, entry.size, 0) === entry.size ? bytes : { problem: "it changed while it was read" };
   } catch (error) {
     return { problem: `the system says ${errorCode(error)}` };
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

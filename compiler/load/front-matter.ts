@@ -15,10 +15,11 @@ const SPEAKER = /^(?:user|assistant|context|examples?\d*|commentary|note)$/i;
 
 /** A line that might be a limit is never taken for prose, however it is mistyped. */
 function continuesProse(line: string, isInExample: boolean, keys: string[]): boolean {
+  if (keys.includes(KEY_LINE.exec(line)?.[1] ?? "")) return false;
   const [, word = "", colon] = /^\s*["']?([\w-]+)["']?[ \t]*([:：=[])?/.exec(line) ?? [];
   const isBareKey = keys.includes(word) && /^\s*\S+\s+(?:[\w*/-]+,|\S+\s*$)/.test(line);
   if (SPEAKER.test(word) && colon) return true;
-  if (isBareKey || (colon && (keys.includes(word) || nearest(word, keys) !== undefined))) return false;
+  if (isBareKey || (colon && nearest(word, keys) !== undefined)) return false;
   if (isInExample) return true;
   return !KEY_LINE.test(line) && !/^(["']).*\1[ \t]*:(?: |$)/.test(line) && !line.startsWith("#");
 }

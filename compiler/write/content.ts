@@ -25,7 +25,6 @@ export class Encoded {
   }
 
   bytesOf(text: string): Buffer {
-    if (text.length < SHARED_FROM_CHARS) return Buffer.from(text);
     return (
       this.byLength.get(text.length)?.find(([known]) => known === text)?.[1] ?? this.remember(text, Buffer.from(text))
     );
@@ -35,7 +34,18 @@ export class Encoded {
 export function chunksOf(content: Content, encoded = new Encoded()): Buffer[] {
   if (typeof content === "string") return [Buffer.from(content)];
   if (!Array.isArray(content)) return [Buffer.from(content.buffer, content.byteOffset, content.length)];
-  return content.filter(Boolean).map((piece) => encoded.bytesOf(piece));
+  const chunks: Buffer[] = [];
+  let short = "";
+  for (const piece of content) {
+    if (piece.length < SHARED_FROM_CHARS) {
+      short += piece;
+      continue;
+    }
+    chunks.push(Buffer.from(short), encoded.bytesOf(piece));
+    short = "";
+  }
+  if (short || chunks.length === 0) chunks.push(Buffer.from(short));
+  return chunks;
 }
 
 /** Line ends do not count, since git may convert them on checkout. */
