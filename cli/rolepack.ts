@@ -9,4 +9,6 @@ void runProgram(process.argv.slice(2), processTerminal(), (program, session) => 
   defineCommands(program, session);
 }).then((exitCode) => {
   process.exitCode = exitCode;
+  // Once nothing is left to do, freeing a large build's memory piece by piece is only a delay.
+  process.once("beforeExit", () => process.exit());
 });

@@ -35,7 +35,8 @@ function entryOf(key: string, value: unknown): string {
 export function frontMatter(fields: Record<string, unknown>, comment?: string): string {
   if (entries.size > ENTRIES_KEPT) entries.clear();
   let yaml = comment ? `# ${comment}\n` : "";
-  for (const [key, value] of Object.entries(fields)) {
+  for (const key in fields) {
+    const value = fields[key];
     if (value === undefined) continue;
     if (isPlainText(key) && isPlainText(value)) {
       yaml += `${key}: ${value}\n`;

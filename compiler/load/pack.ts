@@ -98,7 +98,8 @@ function withinLimits(folder: string, paths: string[], { root, report }: PackCon
 
 function readFolder(folder: string, context: PackContext): LoadedPack {
   const { root, report, overlay = new Map() as Overlay } = context;
-  const laid = (path: string): string | null | undefined => overlay.get(join(folder, path));
+  const laid = (path: string): string | null | undefined =>
+    overlay.size > 0 ? overlay.get(join(folder, path)) : undefined;
   const added = [...overlay.keys()].flatMap((path) => relativeInside(folder, path) ?? []);
   const listed = [...new Set([...listFiles(folder, context), ...added])].filter((path) => laid(path) !== null).sort();
   const paths = withinLimits(folder, listed, context);

@@ -9,11 +9,12 @@ type Listed = { at(index: number): Where };
 
 /** For prose, in which a comma separates nothing. */
 export function listOf(given: Texts | undefined): string[] {
-  return [given ?? []].flat().map((text) => text.trim());
+  return (typeof given === "string" ? [given] : (given ?? [])).map((text) => text.trim());
 }
 
 /** Text stands for a list with commas between its items. Those inside brackets belong to an item. */
 export function itemsOf(given: Texts | undefined): string[] {
+  if (given === undefined) return [];
   const items = typeof given === "string" ? given.split(/[,，](?![^{(]*[})])/) : given;
   return listOf(items).filter(Boolean);
 }

@@ -24,15 +24,14 @@ export const PERMISSIONS: Record<string, string[]> = {
 
 /** The last matching rule wins. Only delegation is ever allowed here, as an `allow` would override the user's `ask`. */
 function permissionOf({ prefix }: Ir, role: Role): object {
-  const denied = Object.entries(PERMISSIONS).flatMap(([tool, names]) => (hasTool(role, tool) ? [] : names));
+  const permission: Record<string, unknown> = {};
+  for (const tool in PERMISSIONS)
+    for (const name of (!hasTool(role, tool) && PERMISSIONS[tool]) || []) permission[name] = "deny";
   // A key of digits alone would be moved in front of the `*`.
   const allowed = role.delegates.map((name) => [(prefix + name).replace(/^\d+$/, "$&*"), "allow"]);
-  const task = { "*": "deny", ...Object.fromEntries(allowed) };
-  return {
-    ...Object.fromEntries(denied.map((name) => [name, "deny"])),
-    task: role.delegates.length > 0 ? task : "deny",
-    [LOCK]: "deny",
-  };
+  permission.task = allowed.length > 0 ? { "*": "deny", ...Object.fromEntries(allowed) } : "deny";
+  permission[LOCK] = "deny";
+  return permission;
 }
 
 function agentFile(ir: Ir, role: Role): FileOutput {
