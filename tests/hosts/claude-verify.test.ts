@@ -19,7 +19,7 @@ test("the reference project is verified, until its build changes", async () => {
   project.edit(".rolepack/receipts/claude-code.json", "2.1.358", "2.1.300");
   expect(await verify(project, "--status")).toMatchObject({ status: "pending", reason: "the host is now 2.1.358" });
   project.edit(".rolepack/receipts/claude-code.json", "2.1.300", "2.1.358");
-  project.edit("team/roles/planner.md", "plans/**", "docs/**").build();
+  project.edit("team/roles/planner.md", "plans/**", "plans/*.md").build();
   expect(await verify(project, "--status")).toMatchObject({ status: "pending", exit: 0 });
   expect((await verify(project, "--status", "--strict")).exit).toBe(1);
 });
