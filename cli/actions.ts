@@ -144,7 +144,14 @@ function reportBuild(
   });
 }
 
+/** A build keeps most of what it makes, so Node 24 grows the heap's young part by 100 MiB, and gains no speed. */
+function keepYoungHeapSmall(): void {
+  if (Number.parseInt(process.versions.node, 10) >= 24)
+    process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+}
+
 export async function buildAction(session: Session, flags: Flags): Promise<Result> {
+  keepYoungHeapSmall();
   const build = (): rolepack.BuildResult => rolepack.build(session.cwd, { ...flags, targets: targetsOf(flags) });
   if (!flags.watch) return reportBuild(build(), session, flags);
   const { watchAndBuild } = await import("./watch.ts");

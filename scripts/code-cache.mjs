@@ -9,7 +9,10 @@ import { build } from "esbuild";
 /** Runs the command line on a scratch project, and keeps what V8 compiled for it. Each run adds to the one before. */
 export function saveCommandLineCode() {
   const [launcher, cache] = ["dist/rolepack.cjs", "dist/cli.cache"].map((path) => JSON.stringify(resolve(path)));
-  const program = `process.argv.splice(1, 0, ${launcher}); const { script } = require(${launcher});
+  // V8 refuses code that was saved under other flags than it starts with.
+  const program = `require("v8").setFlagsFromString = () => {};
+    process.argv.splice(1, 0, ${launcher}); const { script } = require(${launcher});
+    if (script.cachedDataRejected) throw new Error("V8 refused the code that the last run saved.");
     process.on("exit", () => require("fs").writeFileSync(${cache}, script.createCachedData()));`;
   const cwd = mkdtempSync(join(tmpdir(), "rolepack-build-"));
   try {
