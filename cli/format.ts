@@ -27,6 +27,10 @@ export function withDiagnostics(diagnostics: Diagnostic[], lines: string[], data
   return { text, error, data: { diagnostics, ...data } };
 }
 
+function describeUnproven({ target, unproven }: Explanation["targets"][number]): string[] {
+  return unproven ? [`  Never tried on the real ${target}, only on its documented payloads: ${unproven}.`] : [];
+}
+
 export function describeExplanation({ targets, rules }: Explanation): string[] {
   const row = (cells: string[], rule: string): string =>
     [
@@ -41,7 +45,7 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
     ...rules.map(({ rule, enforcedBy }) => row(Object.values(enforcedBy), rule)),
     "",
     "host: the host's own settings. shim: rolepack's hook. prompt: only asked for, not enforced.",
-    ...targets.map(({ target, mode, reason }) => `${target} runs as ${mode}: ${reason}.`),
+    ...targets.flatMap((each) => [`${each.target} runs as ${each.mode}: ${each.reason}.`, ...describeUnproven(each)]),
   ];
 }
 
@@ -83,13 +87,14 @@ export function describeSteps(requirements: Requirement[]): string[] {
 }
 
 export function summarizeEnforcement({ targets, rules }: Explanation, steps: Record<string, Requirement[]>): string[] {
-  return targets.flatMap(({ target, mode }) => {
+  return targets.flatMap((each) => {
+    const { target, mode } = each;
     const left = rules.filter(({ enforcedBy }) => enforcedBy[target] === "prompt").length;
     const enforced =
       left > 0
         ? `${left} of ${rules.length} rules are left to the prompt (see \`rolepack explain\`)`
         : `all ${rules.length} rules are enforced`;
-    return [`${target} (${mode}): ${enforced}.`, ...describeSteps(steps[target] ?? [])];
+    return [`${target} (${mode}): ${enforced}.`, ...describeUnproven(each), ...describeSteps(steps[target] ?? [])];
   });
 }
 

@@ -10,7 +10,7 @@ interface PackRule {
 }
 
 export interface Explanation {
-  targets: { target: string; mode: Mode; reason: string }[];
+  targets: { target: string; mode: Mode; reason: string; unproven?: string }[];
   rules: { kind: RuleKind; role?: string; rule: string; enforcedBy: Record<string, Enforcer> }[];
 }
 
@@ -58,7 +58,7 @@ export function explainRules(ir: Ir, targets: Target[]): Explanation {
     return by === "shim" && ir.enforce === "warn" && kind !== "lifecycle" ? "prompt" : by;
   };
   return {
-    targets: targets.map((target) => ({ target: target.name, ...target.mode(ir) })),
+    targets: targets.map((target) => ({ target: target.name, ...target.mode(ir), unproven: target.replay?.reason })),
     rules: rulesOf(ir).map((rule) => ({
       kind: rule.kind,
       role: rule.role?.name,

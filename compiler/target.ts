@@ -60,6 +60,8 @@ export interface Target {
   vetField(key: string, value: Json, role: Role): "passed" | "dropped" | "owned";
   mode(ir: Ir): { mode: Mode; reason: string };
   enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;
+  /** Present if the host was never run, and its hook is tried only on documented payloads. */
+  replay?: { reason: string };
 
   /** The host's own chat commands, which a skill or workflow of that name would replace or lose to. */
   builtInCommands?: string[];
