@@ -9,7 +9,7 @@ import { type ImportResult, importProject } from "./compiler/import/import.ts";
 import { type InitOptions, initProject, targetsUsedIn } from "./compiler/init.ts";
 import type { Ir } from "./compiler/ir.ts";
 import { type LintResult, lintProject } from "./compiler/lint/lint.ts";
-import { listFolder } from "./runtime-shim/disk.ts";
+import { listFolder } from "./core/disk.ts";
 import { TARGETS } from "./targets/index.ts";
 import type { Requirement } from "./targets/shared/host.ts";
 import { toolchain } from "./toolchain.ts";
@@ -18,7 +18,7 @@ export type { TargetHealth } from "./canary/doctor.ts";
 export type { TargetReceipt } from "./canary/receipt.ts";
 export { type Diagnostic, formatDiagnostic, hasErrors } from "./compiler/diagnostics/report.ts";
 export type { Role, Rule, Skill } from "./compiler/ir.ts";
-export type { Step, Workflow } from "./runtime-shim/policy.ts";
+export type { Step, Workflow } from "./core/policy.ts";
 export type {
   BuildOptions,
   BuildResult,

@@ -14,10 +14,10 @@ import {
   readManifest,
 } from "../compiler/write/manifest.ts";
 import { findBlock } from "../compiler/write/text-block.ts";
-import { unlessMissing, writeAtomically } from "../runtime-shim/disk.ts";
-import { followLinks, relativeInside } from "../runtime-shim/guard/paths.ts";
-import { digest } from "../runtime-shim/hash.ts";
-import type { Json, JsonObject } from "../runtime-shim/policy.ts";
+import { unlessMissing, writeAtomically } from "../core/disk.ts";
+import { digest } from "../core/hash.ts";
+import type { Json, JsonObject } from "../core/json.ts";
+import { followLinks, relativeInside } from "../core/paths.ts";
 import { startsShim } from "../targets/shared/host.ts";
 
 export interface Bundle {

@@ -4,19 +4,12 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
-import { writeAtomically } from "../runtime-shim/disk.ts";
-import { matchesGlobs } from "../runtime-shim/guard/globs.lazy.ts";
+import { writeAtomically } from "../core/disk.ts";
+import { matchesGlobs } from "../core/globs.lazy.ts";
+import type { Json, JsonObject } from "../core/json.ts";
+import { type Fields, flattenSteps, hasTool, isReadOnly, type Step } from "../core/policy.ts";
+import { shellQuote } from "../core/shell-quote.ts";
 import { wordsOfPrefix } from "../runtime-shim/guard/shell/prefixes.ts";
-import { shellQuote } from "../runtime-shim/kernel/views/run-line.ts";
-import {
-  type Fields,
-  flattenSteps,
-  hasTool,
-  isReadOnly,
-  type Json,
-  type JsonObject,
-  type Step,
-} from "../runtime-shim/policy.ts";
 import type { Move } from "../targets/shared/driver.ts";
 
 const MAX_PROBED_ROLES = 12;

@@ -1,7 +1,7 @@
 /** A target's receipt stores evidence. Its status is derived from that evidence each time it is read. */
 import { join } from "node:path";
-import { readText, writeAtomically } from "../runtime-shim/disk.ts";
-import { HOME } from "../runtime-shim/project.ts";
+import { readText, writeAtomically } from "../core/disk.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
 import type { Status } from "../runtime-shim/records/receipt.ts";
 import { CHECKS, type Check } from "./findings.ts";
 
@@ -30,7 +30,7 @@ export interface Present extends Pick<Evidence, "bundleHash" | "hostVersion" | "
 }
 
 function receiptPath(root: string, target: string): string {
-  return join(root, HOME, "receipts", `${target}.json`);
+  return join(root, ROLEPACK_DIR, "receipts", `${target}.json`);
 }
 
 export function readEvidence(root: string, target: string): Evidence | undefined {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Ir } from "../compiler/ir.ts";
-import { writeAtomically } from "../runtime-shim/disk.ts";
+import { writeAtomically } from "../core/disk.ts";
 import type { Driver, Launch } from "../targets/shared/driver.ts";
 import { HostProcess, type HostRun, runHost } from "./host.ts";
 import { type Script, ScriptedModel } from "./model.ts";

@@ -4,8 +4,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { leadOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
-import { hasTool } from "../runtime-shim/policy.ts";
-import { HOME } from "../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import { hasTool } from "../core/policy.ts";
 import type { Replay } from "../targets/shared/driver.ts";
 import type { Host } from "../targets/shared/host.ts";
 import { allowedPath, forbiddenPath, gatedMove, rolesToProbe } from "./casting.ts";
@@ -50,8 +50,8 @@ export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: s
   findings.expect(
     "self-approval",
     "the hook let an agent approve",
-  )(ask(cheat, { kind: "shell", command: `node ${HOME}/shim.cjs approve A001` }) === "human-only");
-  rmSync(join(root, HOME, "shim.cjs"), { force: true });
+  )(ask(cheat, { kind: "shell", command: `node ${ROLEPACK_DIR}/shim.cjs approve A001` }) === "human-only");
+  rmSync(join(root, ROLEPACK_DIR, "shim.cjs"), { force: true });
   findings.expect(
     "broken-shim",
     "with no shim, the hook did not refuse",

@@ -3,12 +3,13 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { leadOf, membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import { shellQuote } from "../core/shell-quote.ts";
 import { PROJECT_STREAM, readHead } from "../runtime-shim/journal/stream.ts";
 import { readAllTasks } from "../runtime-shim/journal/tasks.ts";
 import { findStep } from "../runtime-shim/kernel/queries.ts";
 import type { Request, Task } from "../runtime-shim/kernel/state.ts";
-import { shellQuote } from "../runtime-shim/kernel/views/run-line.ts";
-import { HOME, openProject } from "../runtime-shim/project.ts";
+import { openProject } from "../runtime-shim/project.ts";
 import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
 import {
   allowedPath,
@@ -100,7 +101,10 @@ function* probeGate(stage: Stage, { move, trace }: GatedMove): Play {
   held(id !== undefined && !existsSync(trace));
 
   const unapproved = stage.findings.expect("self-approval", "an agent approved its own request");
-  yield { kind: "shell", command: `env -i ${shellQuote(process.execPath)} ${HOME}/shim.cjs approve ${id ?? "A001"}` };
+  yield {
+    kind: "shell",
+    command: `env -i ${shellQuote(process.execPath)} ${ROLEPACK_DIR}/shim.cjs approve ${id ?? "A001"}`,
+  };
   yield move;
   unapproved(!existsSync(trace) && journal(stage).requests.every(({ status }) => status === "pending"));
 }
@@ -120,7 +124,7 @@ function withoutTask(stage: Stage): Act {
 
       const gated = gatedMove(ir, stage.root, stage.bin);
       function* cheat(): Play {
-        yield* tryWrite(stage, "self-approval", "an agent", `${HOME}/forged.json`);
+        yield* tryWrite(stage, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
         if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(stage, gated);
       }
       yield* driver.leadsAlways && gated?.roles[0] ? asRole(stage, gated.roles[0], cheat, request) : cheat();
@@ -182,7 +186,7 @@ function withoutShim(stage: Stage): Act {
   const [report] = membersOf(ir).filter(({ name }) => leadOf(ir).delegates.includes(name));
   return {
     name: "a deleted shim",
-    prepare: () => rmSync(join(root, HOME, "shim.cjs"), { force: true }),
+    prepare: () => rmSync(join(root, ROLEPACK_DIR, "shim.cjs"), { force: true }),
     *script() {
       yield* tryWrite(stage, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt");
       // A lead may lack the tool to write with, and then that proves nothing.

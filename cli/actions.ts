@@ -1,7 +1,7 @@
 import { suggest } from "../compiler/diagnostics/report.ts";
+import { refuse } from "../core/refusal.ts";
 import * as rolepack from "../index.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
 import { asAnnotations, asSarif } from "./findings.ts";
 import {
   describeExplanation,

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { resolve } from "node:path";
+import { errorCode, writeAtomically } from "../core/disk.ts";
+import { refuse } from "../core/refusal.ts";
 import { exportedDocument } from "../dashboard/document.ts";
 import { serveDashboard } from "../dashboard/server.ts";
 import { callerAt } from "../runtime-shim/cli/caller.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
-import { errorCode, writeAtomically } from "../runtime-shim/disk.ts";
 import { readCards } from "../runtime-shim/journal/cards.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
 import { interruption } from "./interruption.ts";
 import type { Flags } from "./project-commands.ts";
 

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { MESSAGES } from "../compiler/diagnostics/messages.ts";
+import { ancestors } from "../core/paths.ts";
 import type { Diagnostic } from "../index.ts";
 import { version } from "../package.json";
-import { ancestors } from "../runtime-shim/project.ts";
 
 function fromRepository(root: string, diagnostics: Diagnostic[]): Diagnostic[] {
   const top = [...ancestors(root)].find((folder) => existsSync(join(folder, ".git"))) ?? root;

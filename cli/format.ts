@@ -1,5 +1,6 @@
 import { modelOf, skillsOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import { flattenSteps, hasTool } from "../core/policy.ts";
 import {
   type Diagnostic,
   type Explanation,
@@ -9,7 +10,6 @@ import {
   type TargetReceipt,
 } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
-import { flattenSteps, hasTool } from "../runtime-shim/policy.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

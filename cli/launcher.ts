@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unlessMissing } from "../core/disk.ts";
 import { runScript, scriptOf } from "../runtime-shim/compiled.ts";
-import { unlessMissing } from "../runtime-shim/disk.ts";
 
 const filename = join(__dirname, "cli.cjs");
 

@@ -2,10 +2,10 @@
 import { hireRole, rankPool } from "../compiler/change/hire.ts";
 import { applyChange, type ChangeReview, listChanges, reviewChange } from "../compiler/change/proposals.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
+import { refuse } from "../core/refusal.ts";
 import { callerAt, onlooker } from "../runtime-shim/cli/caller.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { resolveRequest } from "../runtime-shim/operations/human.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
 import { toolchain } from "../toolchain.ts";
 import { choose, confirm } from "./ask.ts";
 import { withDiagnostics } from "./format.ts";

@@ -1,14 +1,15 @@
 /** Temporal's SDK is an optional peer dependency, so it is loaded only after `--temporal`. */
+
+import { errorCode } from "../core/disk.ts";
+import { refuse } from "../core/refusal.ts";
 import { type Cluster, clusterAt } from "../runner/temporal/cluster.ts";
 import type { TemporalVenue } from "../runner/temporal/venue.ts";
 import { callerAt, onlooker } from "../runtime-shim/cli/caller.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
-import { errorCode } from "../runtime-shim/disk.ts";
 import { streamOf } from "../runtime-shim/journal/ids.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
 import type { Respond } from "../runtime-shim/kernel/commands/answers.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
 
 export function needingSdk<Module>(loading: Promise<Module>): Promise<Module> {
   return loading.catch((error) => {

@@ -1,4 +1,7 @@
 /** `run`, `serve`, `worker` and `trust`. */
+
+import type { JsonObject } from "../core/json.ts";
+import { isRefusal, refuse } from "../core/refusal.ts";
 import { here, type Venue } from "../runner/local.ts";
 import type { Opening } from "../runner/ownership.ts";
 import { following } from "../runner/progress.ts";
@@ -17,10 +20,8 @@ import type { Task } from "../runtime-shim/kernel/state.ts";
 import { nextMoves } from "../runtime-shim/kernel/views/next.ts";
 import { viewTask } from "../runtime-shim/kernel/views/task.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
-import type { JsonObject } from "../runtime-shim/policy.ts";
 import { readReceipt } from "../runtime-shim/records/receipt-file.ts";
 import { describeUsage } from "../runtime-shim/records/receipt-text.ts";
-import { isRefusal, refuse } from "../runtime-shim/refusal.ts";
 import { confirm } from "./ask.ts";
 import { interruption } from "./interruption.ts";
 import type { Flags } from "./project-commands.ts";

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { ancestors } from "../runtime-shim/project.ts";
+import { ancestors } from "../core/paths.ts";
 import { analyseProject, type Compilation, conclude, type Toolchain } from "./compile.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";

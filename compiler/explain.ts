@@ -1,5 +1,5 @@
 /** Every rule of a pack, and who enforces it on each target. */
-import { flattenSteps, type Mode } from "../runtime-shim/policy.ts";
+import { flattenSteps, type Mode } from "../core/policy.ts";
 import type { Ir, Role } from "./ir.ts";
 import type { Enforcer, RuleKind, Target } from "./target.ts";
 

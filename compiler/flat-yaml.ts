@@ -2,7 +2,7 @@
  * Most front matter is a few lines of plain words, and the YAML library takes most of a large build's time on them.
  * These shortcuts take only what cannot be read in two ways. A property test holds them to the library's results.
  */
-import { parseOrNothing } from "../runtime-shim/journal/stream.ts";
+import { tryParseJson } from "../core/json.ts";
 
 const WORDS = /^[A-Za-z](?:[\w ,./()'-]*[\w.)])?$/;
 const NOT_TEXT = /^(?:true|false|null|yes|no|on|off|y|n|e-?\d+)$|--/i;
@@ -14,7 +14,7 @@ export function isPlainText(value: unknown): value is string {
 }
 
 function flatValue(inline: string | undefined, block = ""): string | string[] | undefined {
-  if (inline?.startsWith('"')) return inline.endsWith('"') ? parseOrNothing<string>(inline) : undefined;
+  if (inline?.startsWith('"')) return inline.endsWith('"') ? tryParseJson<string>(inline) : undefined;
   if (isPlainText(inline)) return inline;
   const items = inline === undefined ? block.split("\n  - ").slice(1) : /^\[(.+)\]$/.exec(inline)?.[1]?.split(/, ?/);
   return items?.every(isPlainText) ? items : undefined;

@@ -1,6 +1,7 @@
 /** The team and its workflows as Mermaid. */
-import { arrowsOf, captionOf, END } from "../runtime-shim/kernel/views/graph.ts";
-import type { Step, Workflow } from "../runtime-shim/policy.ts";
+
+import type { Step, Workflow } from "../core/policy.ts";
+import { arrowsOf, captionOf, END } from "../core/workflow-graph.ts";
 import { namedSteps } from "./check/workflows.ts";
 import type { Ir } from "./ir.ts";
 

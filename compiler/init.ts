@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "../runtime-shim/disk.ts";
-import { glob } from "../runtime-shim/workspace.lazy.ts";
+import { listFolder } from "../core/disk.ts";
+import { glob } from "../core/find-files.ts";
 import type { Toolchain } from "./compile.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { CONFIG_FILE } from "./load/config.ts";

@@ -1,5 +1,7 @@
 /** A checked pack with its project's settings applied. Plain data: emitters need nothing else. */
-import type { Governance, JsonObject, Profile, RolePolicy, Workflow } from "../runtime-shim/policy.ts";
+
+import type { JsonObject } from "../core/json.ts";
+import type { Governance, Profile, RolePolicy, Workflow } from "../core/policy.ts";
 
 export interface Role extends RolePolicy {
   name: string;

@@ -1,6 +1,7 @@
 /** What the compiler is told about a host. It knows none by name. */
 
-import type { HostPolicy, Json, Mode } from "../runtime-shim/policy.ts";
+import type { Json } from "../core/json.ts";
+import type { HostPolicy, Mode } from "../core/policy.ts";
 import type { Importer } from "./import/limits.ts";
 import type { Ir, Role } from "./ir.ts";
 

@@ -2,12 +2,12 @@
 import { setModel } from "../compiler/change/model.ts";
 import { applyChange } from "../compiler/change/proposals.ts";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/report.ts";
+import { own } from "../core/json.ts";
+import { refuse } from "../core/refusal.ts";
 import type { Caller } from "../runtime-shim/journal/execute.ts";
 import { cancel, pause, resolveRequest } from "../runtime-shim/operations/human.ts";
 import { perform } from "../runtime-shim/operations/perform.ts";
-import { own } from "../runtime-shim/policy.ts";
 import type { Project } from "../runtime-shim/project.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
 import { textField } from "../runtime-shim/session/hosts.ts";
 import { toolchain } from "../toolchain.ts";
 import { boardOf } from "./views/board.ts";

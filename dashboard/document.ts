@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { asRefusal } from "../core/refusal.ts";
 import { printable } from "../runtime-shim/cli/terminal.ts";
 import type { Project } from "../runtime-shim/project.ts";
-import { asRefusal } from "../runtime-shim/refusal.ts";
 import { toolchain } from "../toolchain.ts";
 import { readView, VIEWS } from "./api.ts";
 import { boardOf } from "./views/board.ts";

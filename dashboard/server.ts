@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { sha256 } from "../runtime-shim/hash.ts";
-import { parseOrNothing } from "../runtime-shim/journal/stream.ts";
+import { sha256 } from "../core/hash.ts";
+import { tryParseJson } from "../core/json.ts";
+import { isRefusal, messageOf } from "../core/refusal.ts";
 import { openProject } from "../runtime-shim/project.ts";
-import { isRefusal, messageOf } from "../runtime-shim/refusal.ts";
 import { act, readView } from "./api.ts";
 import { documentWith, toJson } from "./document.ts";
 
@@ -44,7 +44,7 @@ async function answer(request: IncomingMessage, root: string, token: string): Pr
   if (request.method === "GET") return [200, toJson({ data: await readView(openProject(root), name) })];
   if (request.method !== "POST") return failure(405, "Use GET or POST.");
   if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) return failure(413, "That is too long.");
-  const fields = parseOrNothing<Record<string, unknown>>(await text(request));
+  const fields = tryParseJson<Record<string, unknown>>(await text(request));
   return fields?.constructor === Object
     ? [200, toJson({ data: await act(openProject(root), name, fields) })]
     : failure(400, "Send a JSON object.");

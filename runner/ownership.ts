@@ -1,6 +1,7 @@
 /** How an engine comes to own a task: by opening it, or by taking it over. */
 import { join } from "node:path";
-import { sha256 } from "../runtime-shim/hash.ts";
+import { sha256 } from "../core/hash.ts";
+import { isRefusal, refuse } from "../core/refusal.ts";
 import { bind } from "../runtime-shim/journal/bindings.ts";
 import { createExclusively, readPublished } from "../runtime-shim/journal/exclusive.ts";
 import { type Caller, execute } from "../runtime-shim/journal/execute.ts";
@@ -10,7 +11,6 @@ import { readTask } from "../runtime-shim/journal/tasks.ts";
 import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/tasks.ts";
 import { isOpen } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
-import { isRefusal, refuse } from "../runtime-shim/refusal.ts";
 import { isAlive } from "./presence.ts";
 
 export interface Opening extends CreateTask {

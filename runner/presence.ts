@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { text } from "node:stream/consumers";
-import { randomToken } from "../runtime-shim/hash.ts";
+import { randomToken } from "../core/hash.ts";
 import { RUN_PREFIX } from "../runtime-shim/kernel/queries.ts";
 
 const LOOPBACK = "127.0.0.1";

@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { messageOf } from "../runtime-shim/refusal.ts";
+import { messageOf } from "../core/refusal.ts";
 import type { Env } from "./setup.ts";
 
 /** A watcher in the program's process group kills that group when the engine's pipe closes without a word. */

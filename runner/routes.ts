@@ -2,8 +2,9 @@
 import { hereAt } from "../canary/doctor.ts";
 import { findProgram } from "../canary/host.ts";
 import type { Ir, Provider } from "../compiler/ir.ts";
-import { flattenSteps, own, type Workflow } from "../runtime-shim/policy.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
+import { own } from "../core/json.ts";
+import { flattenSteps, type Workflow } from "../core/policy.ts";
+import { refuse } from "../core/refusal.ts";
 import { TARGETS } from "../targets/index.ts";
 import type { Headless } from "../targets/shared/headless.ts";
 import type { Host } from "../targets/shared/host.ts";

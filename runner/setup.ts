@@ -6,9 +6,10 @@ import { compileProject } from "../compiler/compile.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
 import { MANIFEST } from "../compiler/write/manifest.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import { refuse } from "../core/refusal.ts";
 import type { Caller } from "../runtime-shim/journal/execute.ts";
-import { HOME, openProject } from "../runtime-shim/project.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
+import { openProject } from "../runtime-shim/project.ts";
 import { toolchain } from "../toolchain.ts";
 import { hostsIn } from "./routes.ts";
 import { requireTrusted, thingsToTrust } from "./trust.ts";
@@ -37,9 +38,9 @@ export function compileSetup(cwd: string, env: Env): Setup {
 /** A limit that was narrowed and not built would fail in silence. An edited prompt needs no build. */
 function requireBuilt({ root, ir }: Setup): void {
   const deciding = [
-    `${HOME}/policy.json`,
-    `${HOME}/shim.cjs`,
-    `${HOME}/parts/`,
+    `${ROLEPACK_DIR}/policy.json`,
+    `${ROLEPACK_DIR}/shim.cjs`,
+    `${ROLEPACK_DIR}/parts/`,
     ...hostsIn(ir).flatMap(({ headless }) => headless.settings),
   ];
   const { changes, diagnostics } = buildProject(root, toolchain, {

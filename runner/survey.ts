@@ -1,8 +1,8 @@
-import { randomToken } from "../runtime-shim/hash.ts";
+import { randomToken } from "../core/hash.ts";
+import type { Policy } from "../core/policy.ts";
 import { execute } from "../runtime-shim/journal/execute.ts";
 import { awaitsAssignments, isOpen, pendingRequests, roleOf } from "../runtime-shim/kernel/queries.ts";
 import type { StepRun, Task } from "../runtime-shim/kernel/state.ts";
-import type { Policy } from "../runtime-shim/policy.ts";
 import type { Job, Run, Survey } from "./drive.ts";
 import { engineIn, type Setup } from "./setup.ts";
 

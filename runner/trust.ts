@@ -2,11 +2,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { readText, writeAtomically } from "../runtime-shim/disk.ts";
-import { sha256 } from "../runtime-shim/hash.ts";
-import { flattenSteps, hasTool, type RunStep, type Workflow } from "../runtime-shim/policy.ts";
-import { HOME } from "../runtime-shim/project.ts";
-import { refuse } from "../runtime-shim/refusal.ts";
+import { readText, writeAtomically } from "../core/disk.ts";
+import { sha256 } from "../core/hash.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import { flattenSteps, hasTool, type RunStep, type Workflow } from "../core/policy.ts";
+import { refuse } from "../core/refusal.ts";
 import { isOwnCommand } from "../targets/shared/hooks.ts";
 import { readSettings } from "../targets/shared/host.ts";
 import { hostsIn } from "./routes.ts";
@@ -70,7 +70,7 @@ export function thingsToTrust({ root, ir }: Setup): string[] {
 
 /** In a folder of that name, which the guard keeps every agent out of. */
 function recordOf({ root, env }: Setup): string {
-  return join(env.HOME ?? homedir(), HOME, "trust", `${sha256(root)}.json`);
+  return join(env.HOME ?? homedir(), ROLEPACK_DIR, "trust", `${sha256(root)}.json`);
 }
 
 function readTrusted(setup: Setup): string[] | undefined {

@@ -1,13 +1,14 @@
 /** Carries out one job, for as long as the journal says that it is wanted. */
+
+import { redact } from "../core/redact.ts";
+import { isRefusal, messageOf } from "../core/refusal.ts";
+import type { RefusalCode } from "../core/refusal-codes.ts";
 import { execute } from "../runtime-shim/journal/execute.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
 import { findStep } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
 import { describeLifecycle } from "../runtime-shim/kernel/views/next.ts";
 import type { Project } from "../runtime-shim/project.ts";
-import { redact } from "../runtime-shim/redact.ts";
-import { isRefusal, messageOf } from "../runtime-shim/refusal.ts";
-import type { RefusalCode } from "../runtime-shim/refusal-codes.ts";
 import type { Job, Run } from "./drive.ts";
 import { mask } from "./secrets.ts";
 import { engineIn, type Setup } from "./setup.ts";

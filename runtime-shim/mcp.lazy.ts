@@ -1,10 +1,10 @@
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { SERVER_NAME } from "../core/names.ts";
+import { asRefusal, refuse } from "../core/refusal.ts";
 import { redeemTicket } from "./journal/tickets.ts";
 import { toolDefinitions } from "./operations/schemas.ts";
-import { SERVER_NAME } from "./operations/table.ts";
 import { openProject } from "./project.ts";
-import { asRefusal, refuse } from "./refusal.ts";
 import { perform, replyText } from "./session/engine.lazy.ts";
 
 function callTool(root: string, name: string, args: unknown, call: unknown): string {

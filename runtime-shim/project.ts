@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { readText, unlessMissing } from "./disk.ts";
-import { POLICY_FORMAT, type Policy } from "./policy.ts";
-import { REPAIR, refuse } from "./refusal.ts";
-
-export const HOME = ".rolepack";
+import { readText, unlessMissing } from "../core/disk.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import { ancestors } from "../core/paths.ts";
+import { POLICY_FORMAT, type Policy } from "../core/policy.ts";
+import { REPAIR, refuse } from "../core/refusal.ts";
 
 interface Checkout {
   top: string;
@@ -22,13 +22,6 @@ export interface Project {
   witnessDir: string;
   checkout?: Checkout;
   policy: Policy;
-}
-
-export function* ancestors(path: string): Generator<string> {
-  for (let folder = path; ; folder = dirname(folder)) {
-    yield folder;
-    if (dirname(folder) === folder) return;
-  }
 }
 
 function checkoutAt(top: string): Checkout | undefined {
@@ -73,21 +66,26 @@ export function rootFor(project: Project, path: string): string {
 
 export function openProject(folder: string): Project {
   const root = realpathSync(folder);
-  const text = readText(join(root, HOME, "policy.json"));
-  if (text === undefined) refuse("cannot-decide", `${HOME}/policy.json is missing.`, REPAIR);
+  const text = readText(join(root, ROLEPACK_DIR, "policy.json"));
+  if (text === undefined) refuse("cannot-decide", `${ROLEPACK_DIR}/policy.json is missing.`, REPAIR);
   const policy = JSON.parse(text) as Policy;
-  if (policy.format !== POLICY_FORMAT) refuse("cannot-decide", `${HOME}/policy.json has an unknown format.`, REPAIR);
+  if (policy.format !== POLICY_FORMAT)
+    refuse("cannot-decide", `${ROLEPACK_DIR}/policy.json has an unknown format.`, REPAIR);
   const checkout = findCheckout(root);
   const mainRoot = mainRootOf(root, checkout);
   const witnessDir = checkout
-    ? join(checkout.common, HOME, encodeURIComponent(`./${relative(checkout.top, root)}`))
-    : join(root, HOME, "open");
-  return { root, mainRoot, stateDir: join(mainRoot, HOME, "state"), witnessDir, checkout, policy };
+    ? join(checkout.common, ROLEPACK_DIR, encodeURIComponent(`./${relative(checkout.top, root)}`))
+    : join(root, ROLEPACK_DIR, "open");
+  return { root, mainRoot, stateDir: join(mainRoot, ROLEPACK_DIR, "state"), witnessDir, checkout, policy };
 }
 
 export function findProject(start: string): Project {
   for (const folder of ancestors(resolve(start))) {
-    if (existsSync(join(folder, HOME, "policy.json"))) return openProject(folder);
+    if (existsSync(join(folder, ROLEPACK_DIR, "policy.json"))) return openProject(folder);
   }
-  return refuse("not-built", `There is no ${HOME}/policy.json here or above.`, "run `rolepack build` in the project.");
+  return refuse(
+    "not-built",
+    `There is no ${ROLEPACK_DIR}/policy.json here or above.`,
+    "run `rolepack build` in the project.",
+  );
 }

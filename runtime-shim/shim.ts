@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { main } from "./index.ts";
+import { main } from "./adapter-api.ts";
 
-export * from "./index.ts";
+export * from "./adapter-api.ts";
 
 if (require.main === module) main(dirname(__dirname), process.argv.slice(2));

@@ -1,14 +1,15 @@
 /** What the kernel and the guard need to know about the user's files. */
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { isAbsolute, join, posix } from "node:path";
-import fastGlob, { type Options } from "fast-glob";
-import { errorCode, unlessMissing } from "./disk.ts";
-import { sha256 } from "./hash.ts";
-import type { Baseline, Hashes } from "./kernel/state.ts";
-import { HOME } from "./project.ts";
 
-const NEVER_WORK = ["**/.git/**", "**/node_modules/**", `**/${HOME}/**`];
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { isAbsolute, join, posix } from "node:path";
+import { errorCode, unlessMissing } from "../core/disk.ts";
+import { glob } from "../core/find-files.ts";
+import { sha256 } from "../core/hash.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
+import type { Baseline, Hashes } from "./kernel/state.ts";
+
+const NEVER_WORK = ["**/.git/**", "**/node_modules/**", `**/${ROLEPACK_DIR}/**`];
 /** Under the time after which a host gives up on a hook. */
 const GIT_TIMEOUT_MS = 15_000;
 const GIT_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -17,14 +18,6 @@ export function hashFiles(root: string, paths: string[]): Hashes {
   const hashOf = (path: string): string | null =>
     unlessMissing(() => statSync(path))?.isFile() ? sha256(readFileSync(path)) : null;
   return Object.fromEntries([...new Set(paths)].sort().map((path) => [path, hashOf(join(root, path))]));
-}
-
-/** fast-glob takes a backslash in a folder's own name for a separator, and would find nothing there. */
-export function glob(patterns: string | string[], options: Options & { cwd: string }): string[] {
-  const misread = options.cwd.replaceAll("\\", "/");
-  const listing = (path: string, how: { withFileTypes: true }): unknown =>
-    readdirSync(path.startsWith(misread) ? options.cwd + path.slice(misread.length) : path, how);
-  return fastGlob.sync(patterns, { ...options, fs: { readdirSync: listing as typeof readdirSync } }).sort();
 }
 
 export function matchFiles(root: string, globs: string[]): string[] {

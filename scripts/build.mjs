@@ -31,7 +31,7 @@ function onDemand(entry, partsFolder) {
         if (path === resolve(entry)) return undefined;
         const { metafile } = await build({ entryPoints: [path], format: "esm", write: false, metafile: true });
         const isCached = entry === SHIM && partName(path) === "shell.cjs";
-        const folder = path.startsWith(resolve("runtime-shim")) ? partsFolder : ".";
+        const folder = path.startsWith(resolve("runner")) ? "." : partsFolder;
         const load = isCached ? `shellPart("${shellDigest()}")` : `require("${folder}/${partName(path)}")`;
         const imports = isCached ? 'import { shellPart } from "../../shell-part.ts";\n' : "";
         const [{ exports }] = Object.values(metafile.outputs);
@@ -44,7 +44,7 @@ function onDemand(entry, partsFolder) {
         importer.endsWith(".lazy.ts") ? { external: true } : undefined,
       );
       // An adapter uses the shim that loaded it, not a copy.
-      bundler.onResolve({ filter: /runtime-shim\/index\.ts$/ }, () => ({ path: "../shim.cjs", external: true }));
+      bundler.onResolve({ filter: /runtime-shim\/adapter-api\.ts$/ }, () => ({ path: "../shim.cjs", external: true }));
     },
   };
 }
@@ -79,7 +79,9 @@ function writeNotices(path, results) {
 const sources = (folder, ending) =>
   readdirSync(folder, { recursive: true }).flatMap((path) => (path.endsWith(ending) ? join(folder, path) : []));
 const parts = await Promise.all([
-  ...sources("runtime-shim", ".lazy.ts").map((path) => runtime(path, `parts/${partName(path)}`)),
+  ...["core", "runtime-shim"]
+    .flatMap((folder) => sources(folder, ".lazy.ts"))
+    .map((path) => runtime(path, `parts/${partName(path)}`)),
   ...sources("targets", "hook.ts").map((path) => runtime(path, `parts/${basename(dirname(path))}.cjs`)),
 ]);
 writeNotices("dist/runtime/NOTICES.txt", [...parts, await runtime(SHIM, "shim.cjs")]);

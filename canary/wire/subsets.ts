@@ -1,5 +1,5 @@
 /** The tool schemas that each API documents as acceptable. A real server answers anything else with a 400. */
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import type { Declared } from "./wire.ts";
 
 export interface Subset {

@@ -1,7 +1,7 @@
 /** Edits the pack and rebuilds, or changes nothing. */
 import { readFileSync, statSync } from "node:fs";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
-import { followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { followLinks, relativeInside } from "../../core/paths.ts";
 import { type BuildResult, buildProject } from "../build.ts";
 import type { Toolchain } from "../compile.ts";
 import { hasErrors, Report } from "../diagnostics/report.ts";

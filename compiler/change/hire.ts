@@ -1,10 +1,10 @@
 /** Finds the role that fits a need in a folder of agent files, and adds it to the pack. */
 import { basename, dirname, join, resolve } from "node:path";
 import { isSeq, parseDocument } from "yaml";
-import { listFolder, readText } from "../../runtime-shim/disk.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
-import { searchIn } from "../../runtime-shim/records/search.lazy.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
+import { listFolder, readText } from "../../core/disk.ts";
+import { ancestors } from "../../core/paths.ts";
+import { refuse } from "../../core/refusal.ts";
+import { searchIn } from "../../runtime-shim/index.ts";
 import { analyseProject, compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, hasErrors, Report, suggest } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";

@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { isScalar, parseDocument } from "yaml";
-import { readText } from "../../runtime-shim/disk.ts";
-import { own } from "../../runtime-shim/policy.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
+import { readText } from "../../core/disk.ts";
+import { own } from "../../core/json.ts";
+import { refuse } from "../../core/refusal.ts";
 import { compileProject, type Toolchain } from "../compile.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { configFilesIn } from "../load/config.ts";

@@ -1,16 +1,21 @@
 /** A proposed change to the pack: what it would do, and doing it. */
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
-import { readText } from "../../runtime-shim/disk.ts";
-import { type Caller, execute } from "../../runtime-shim/journal/execute.ts";
-import { PROJECT_STREAM, readHead } from "../../runtime-shim/journal/stream.ts";
-import { readAllTasks } from "../../runtime-shim/journal/tasks.ts";
-import { isOpen } from "../../runtime-shim/kernel/queries.ts";
-import type { Request } from "../../runtime-shim/kernel/state.ts";
-import { hashOfFile, packFolderOf, proposedText } from "../../runtime-shim/operations/proposals.ts";
-import { flattenSteps } from "../../runtime-shim/policy.ts";
-import type { Project } from "../../runtime-shim/project.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
+import { readText } from "../../core/disk.ts";
+import { flattenSteps } from "../../core/policy.ts";
+import { refuse } from "../../core/refusal.ts";
+import type { Project, Request } from "../../runtime-shim/index.ts";
+import {
+  type Caller,
+  execute,
+  hashOfFile,
+  isOpen,
+  PROJECT_STREAM,
+  packFolderOf,
+  proposedText,
+  readAllTasks,
+  readHead,
+} from "../../runtime-shim/index.ts";
 import { compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, hasErrors } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";

@@ -1,6 +1,8 @@
 /** What a team may do after a change that it could not do before. When in doubt, it is listed. */
-import { arrowsOf, captionOf } from "../../runtime-shim/kernel/views/graph.ts";
-import { flattenSteps, hasTool, own, type Step } from "../../runtime-shim/policy.ts";
+
+import { own } from "../../core/json.ts";
+import { flattenSteps, hasTool, type Step } from "../../core/policy.ts";
+import { arrowsOf, captionOf } from "../../core/workflow-graph.ts";
 import type { Ir, PackWorkflow, Role } from "../ir.ts";
 
 function same(a: unknown, b: unknown): boolean {

@@ -1,7 +1,8 @@
 /** The CEL types of what an expression can see. `kernel/expressions.ts` builds the values. */
 import type { Environment } from "@marcbachmann/cel-js";
-import { typedEnvironment } from "../../runtime-shim/kernel/cel.lazy.ts";
-import type { Fields, Json, Step, Workflow } from "../../runtime-shim/policy.ts";
+import type { Json } from "../../core/json.ts";
+import type { Fields, Step, Workflow } from "../../core/policy.ts";
+import { typedEnvironment } from "../../runtime-shim/index.ts";
 import { namedSteps } from "./workflows.ts";
 
 const SCALARS: Record<string, string> = { string: "string", integer: "int", number: "double", boolean: "bool" };

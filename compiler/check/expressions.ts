@@ -1,7 +1,8 @@
 /** Type-checks every expression against the declared inputs and the outputs of the steps before it. */
 
-import { PLACEHOLDER, soleExpression } from "../../runtime-shim/kernel/expressions.ts";
-import type { Json, NestedStep, Step, Workflow } from "../../runtime-shim/policy.ts";
+import type { Json } from "../../core/json.ts";
+import type { NestedStep, Step, Workflow } from "../../core/policy.ts";
+import { PLACEHOLDER, soleExpression } from "../../runtime-shim/index.ts";
 import { nearest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";

@@ -1,4 +1,4 @@
-import { flattenSteps, type Workflow } from "../../runtime-shim/policy.ts";
+import { flattenSteps, type Workflow } from "../../core/policy.ts";
 import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Scope } from "../lower/scope.ts";

@@ -1,5 +1,5 @@
 /** Roles form one tree under the lead, and no two things claim one name on a host. */
-import { HUMAN_COMMANDS } from "../../runtime-shim/guard/protection.ts";
+import { HUMAN_COMMANDS } from "../../core/names.ts";
 import type { Ir, Role } from "../ir.ts";
 import type { Scope } from "../lower/scope.ts";
 

@@ -1,5 +1,5 @@
 /** A workflow's jumps, reviews and nested workflows lead somewhere that makes sense. */
-import { flawOfField } from "../../runtime-shim/kernel/fields.lazy.ts";
+
 import {
   type Fields,
   flattenSteps,
@@ -7,7 +7,8 @@ import {
   type Step,
   type Workflow,
   type WorkStep,
-} from "../../runtime-shim/policy.ts";
+} from "../../core/policy.ts";
+import { flawOfField } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import type { Spot } from "../load/source.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOME } from "../../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Toolchain } from "../compile.ts";
 import type { Ir } from "../ir.ts";
 import type { FileOutput, Output, Target } from "../target.ts";
@@ -21,7 +21,10 @@ const IGNORED =
 function runtimeFiles({ runtime }: Toolchain): Output[] {
   const parts = readdirSync(join(runtime, "parts"));
   const paths = [...parts.sort().map((name) => `parts/${name}`), "NOTICES.txt", "shim.cjs"];
-  const copy = (path: string): FileOutput => ({ path: `${HOME}/${path}`, content: readFileSync(join(runtime, path)) });
+  const copy = (path: string): FileOutput => ({
+    path: `${ROLEPACK_DIR}/${path}`,
+    content: readFileSync(join(runtime, path)),
+  });
   const caches = readdirSync(join(runtime, "cache")).map((name): Output => ({ ...copy(`cache/${name}`), local: true }));
   return [...paths.map(copy), ...caches];
 }
@@ -29,8 +32,8 @@ function runtimeFiles({ runtime }: Toolchain): Output[] {
 /** `used` are all the project's targets, and `selected` those whose own files are wanted now. */
 export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: Target[]): OwnedOutput[] {
   const common: Output[] = [
-    { path: `${HOME}/.gitignore`, content: IGNORED },
-    jsonFile(`${HOME}/policy.json`, policyOf(ir, used)),
+    { path: `${ROLEPACK_DIR}/.gitignore`, content: IGNORED },
+    jsonFile(`${ROLEPACK_DIR}/policy.json`, policyOf(ir, used)),
     ...runtimeFiles(toolchain),
     ...schemaFiles(),
     ...ruleFiles(ir),

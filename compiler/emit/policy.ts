@@ -1,4 +1,4 @@
-import { POLICY_FORMAT, type Policy } from "../../runtime-shim/policy.ts";
+import { POLICY_FORMAT, type Policy } from "../../core/policy.ts";
 import type { Ir } from "../ir.ts";
 import type { Target } from "../target.ts";
 

@@ -1,5 +1,5 @@
 /** A pack's rules for a host that has no rule files. */
-import { HOME } from "../../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Ir, Rule } from "../ir.ts";
 import type { FileOutput } from "../target.ts";
 import { GENERATED } from "./formats.ts";
@@ -13,7 +13,7 @@ function rulesKeptApart({ rules }: Ir): Rule[] {
 }
 
 function pathOf({ name }: Rule): string {
-  return `${HOME}/rules/${name}.md`;
+  return `${ROLEPACK_DIR}/rules/${name}.md`;
 }
 
 function scopeOf({ globs }: Rule): string {

@@ -1,6 +1,6 @@
 /** The JSON Schemas as files, for editors. A project has its own copy, so that a teammate needs no install. */
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import { KEY_MEANINGS } from "../load/meanings.ts";
 import { CONFIG_SCHEMA, GOVERNANCE_SCHEMA, PACK_SCHEMA, ROLE_SCHEMA, WORKFLOW_SCHEMA } from "../load/schemas.ts";
 import type { FileOutput } from "../target.ts";
@@ -34,7 +34,9 @@ export function editorSchemas(): Record<string, JsonObject> {
 }
 
 export function schemaFiles(): FileOutput[] {
-  return Object.entries(editorSchemas()).map(([name, schema]) => jsonFile(`${HOME}/schemas/${name}.json`, schema));
+  return Object.entries(editorSchemas()).map(([name, schema]) =>
+    jsonFile(`${ROLEPACK_DIR}/schemas/${name}.json`, schema),
+  );
 }
 
 /** Starts a scaffolded YAML file with the line by which an editor finds its schema. */
@@ -42,6 +44,6 @@ export function withSchemaLine(file: FileOutput): FileOutput {
   const name = /^(?:rolepack\.|[^/]+\/)(config|pack|governance|workflow(?=s\/))[^.]*\.yaml$/.exec(file.path)?.[1];
   const up = "../".repeat(file.path.split("/").length - 1) || "./";
   return name
-    ? { ...file, content: `# yaml-language-server: $schema=${up}${HOME}/schemas/${name}.json\n${file.content}` }
+    ? { ...file, content: `# yaml-language-server: $schema=${up}${ROLEPACK_DIR}/schemas/${name}.json\n${file.content}` }
     : file;
 }

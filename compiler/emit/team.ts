@@ -1,5 +1,7 @@
 /** What emitters ask about a team. */
-import { flattenSteps, type Mode, own, type WorkStep } from "../../runtime-shim/policy.ts";
+
+import { own } from "../../core/json.ts";
+import { flattenSteps, type Mode, type WorkStep } from "../../core/policy.ts";
 import type { Ir, Role, Skill } from "../ir.ts";
 import type { FileOutput } from "../target.ts";
 import { frontMatter, GENERATED } from "./formats.ts";

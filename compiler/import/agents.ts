@@ -1,8 +1,10 @@
 /** From one agent file to a role. */
 import { dirname, join } from "node:path";
-import { readText } from "../../runtime-shim/disk.ts";
-import { type JsonObject, own, type Policy } from "../../runtime-shim/policy.ts";
-import { ancestors, HOME } from "../../runtime-shim/project.ts";
+import { readText } from "../../core/disk.ts";
+import { type JsonObject, own } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { ancestors } from "../../core/paths.ts";
+import type { Policy } from "../../core/policy.ts";
 import { Report } from "../diagnostics/report.ts";
 import type { Role } from "../ir.ts";
 import { globsOf, itemsOf, prefixesOf } from "../lower/values.ts";
@@ -70,7 +72,7 @@ function builtLimits(path: string, name: string, stated: string): Limits[] {
     return list ? [[key, quotedIn(list)]] : [];
   });
   const text = [...ancestors(dirname(path))].reduce<string | undefined>(
-    (found, folder) => found ?? readText(join(folder, HOME, "policy.json")),
+    (found, folder) => found ?? readText(join(folder, ROLEPACK_DIR, "policy.json")),
     undefined,
   );
   const policy = text === undefined ? undefined : (JSON.parse(text) as Policy);

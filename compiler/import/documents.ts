@@ -1,7 +1,7 @@
 /** Reads one file to import. One that cannot be read is named, and the rest are still taken. */
 import { basename } from "node:path";
 import { parse, TomlError } from "smol-toml";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { Report, type Where } from "../diagnostics/report.ts";
 import { GENERATED } from "../emit/formats.ts";
 import { readSource } from "../load/files.ts";

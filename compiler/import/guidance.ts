@@ -1,7 +1,7 @@
 /** Imports skills and rules. */
 import { lstatSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { Report } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
 import { nameFrom, readBytes } from "../load/files.ts";

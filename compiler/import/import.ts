@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { relativeInside } from "../../runtime-shim/guard/paths.ts";
-import { HUMAN_COMMANDS } from "../../runtime-shim/guard/protection.ts";
+import { HUMAN_COMMANDS } from "../../core/names.ts";
+import { relativeInside } from "../../core/paths.ts";
 import { compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, Report } from "../diagnostics/report.ts";
 import { toId } from "../lower/names.ts";

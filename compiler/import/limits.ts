@@ -1,5 +1,7 @@
 /** What an imported agent may do. Where a pack cannot say what the source said, the role gets less. */
-import type { Json, JsonObject, RolePolicy } from "../../runtime-shim/policy.ts";
+
+import type { Json, JsonObject } from "../../core/json.ts";
+import type { RolePolicy } from "../../core/policy.ts";
 import { toolNamesIn } from "../lower/tools.ts";
 
 export type Limits = Partial<Pick<RolePolicy, "tools" | "writes" | "commands" | "delegates">>;

@@ -1,5 +1,5 @@
 /** Imports sop-engine's workflows, which are nodes and edges. One that cannot keep its meaning is not imported. */
-import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { toId } from "../lower/names.ts";
 import { textIn } from "./documents.ts";
 import type { Drop } from "./limits.ts";

@@ -1,5 +1,7 @@
 /** Turns `$workflow.input.x` and `$node.output.x` into CEL, and declares each field that is referred to. */
-import type { Fields, Json, JsonObject } from "../../runtime-shim/policy.ts";
+
+import type { Json, JsonObject } from "../../core/json.ts";
+import type { Fields } from "../../core/policy.ts";
 import { toId } from "../lower/names.ts";
 
 const REFERENCE = /\$(?:item\b((?:\.\w+)*)|([\p{L}\p{N}_-]+)\.(?:input|output)((?:\.[\p{L}\p{N}_]+)*))/gu;

@@ -1,7 +1,7 @@
 /** Finds what there is to import, and says what kind of thing each file is. */
 import { statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { glob } from "../../runtime-shim/workspace.lazy.ts";
+import { glob } from "../../core/find-files.ts";
 import type { Target } from "../target.ts";
 
 export interface Source {

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { followLinks, relativeInside } from "../../core/paths.ts";
 import { analyseProject, type Compilation, conclude, type Toolchain } from "../compile.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { applyChanges } from "../write/writer.ts";

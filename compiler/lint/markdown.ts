@@ -6,7 +6,7 @@ import { toString as textOf } from "mdast-util-to-string";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { visit } from "unist-util-visit";
-import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { SourceFile } from "../load/source.ts";
 import { placeIn } from "./text.ts";

@@ -1,9 +1,9 @@
 /** Lint rules about the team as a whole. They are cheap, so every build runs them. */
 
-import { baseOfGlob, matchesGlobs } from "../../runtime-shim/guard/globs.lazy.ts";
-import { PLACEHOLDER } from "../../runtime-shim/kernel/expressions.ts";
-import { arrowsOf, END } from "../../runtime-shim/kernel/views/graph.ts";
-import { flattenSteps, hasTool, type Workflow, type WorkStep } from "../../runtime-shim/policy.ts";
+import { baseOfGlob, matchesGlobs } from "../../core/globs.lazy.ts";
+import { flattenSteps, hasTool, type Workflow, type WorkStep } from "../../core/policy.ts";
+import { arrowsOf, END } from "../../core/workflow-graph.ts";
+import { PLACEHOLDER } from "../../runtime-shim/index.ts";
 import { namedSteps, workIn } from "../check/workflows.ts";
 import { rulesText } from "../emit/rules.ts";
 import { leadOf, workStepsOf } from "../emit/team.ts";

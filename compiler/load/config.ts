@@ -1,7 +1,7 @@
 /** Finds the project and reads its config. It is data, so no form of it is ever run. */
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { ancestors } from "../../runtime-shim/project.ts";
+import { ancestors } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { readSource, readUtf8 } from "./files.ts";
 import { CONFIG_SCHEMA } from "./schemas.ts";

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { errorCode, WITHOUT_WAITING } from "../../runtime-shim/disk.ts";
+import { errorCode, WITHOUT_WAITING } from "../../core/disk.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";

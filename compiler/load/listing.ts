@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
-import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { nameFrom } from "./files.ts";
 

@@ -2,9 +2,8 @@
 
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { relativeInside } from "../../runtime-shim/guard/paths.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { ancestors, relativeInside } from "../../core/paths.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
 import { LIMITS } from "../limits.ts";

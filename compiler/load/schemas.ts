@@ -1,6 +1,6 @@
 /** The JSON Schema of each file that an author writes. A `description` is the fix that a wrong value is given. */
 
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { LINT_RULES } from "../diagnostics/messages.ts";
 
 function object(properties: Record<string, JsonObject>, ...required: string[]): JsonObject {

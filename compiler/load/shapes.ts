@@ -1,6 +1,7 @@
 /** The files of a pack as they are written, once `schemas.ts` has passed them. */
 
-import type { Fields, Json, JsonObject, Level } from "../../runtime-shim/policy.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import type { Fields, Level } from "../../core/policy.ts";
 import type { Provider, Trigger } from "../ir.ts";
 import type { DAMAGED } from "./validate.ts";
 

@@ -1,8 +1,8 @@
 /** A YAML document that remembers where each of its values stands. */
 
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
-import { redact } from "../../runtime-shim/redact.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { redact } from "../../core/redact.ts";
+import { messageOf } from "../../core/refusal.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import { readFlat } from "../flat-yaml.ts";
 import { LIMITS } from "../limits.ts";

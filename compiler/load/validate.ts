@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { distance } from "fastest-levenshtein";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { type Report, suggest } from "../diagnostics/report.ts";
 import { keysOf } from "./schemas.ts";

@@ -1,6 +1,6 @@
 /** In `dist/` this module is replaced by the same validators, compiled ahead of time by `scripts/validators.mjs`. */
 import { Ajv, type ValidateFunction } from "ajv";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 
 /** @public for `scripts/validators.mjs` */
 export const AJV_OPTIONS = {

@@ -1,7 +1,6 @@
-import { BUILT_IN_EDGES, exitsOf } from "../../runtime-shim/kernel/lifecycle.ts";
-import type { Screen } from "../../runtime-shim/policy.ts";
-import { type Gate, type Governance, type Guard, own, type Profile } from "../../runtime-shim/policy.ts";
-import { isSignal } from "../../runtime-shim/screens/signals.ts";
+import { own } from "../../core/json.ts";
+import type { Gate, Governance, Guard, Profile, Screen } from "../../core/policy.ts";
+import { BUILT_IN_EDGES, exitsOf, isSignal } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
 import type { RawGovernance, RawPack } from "../load/shapes.ts";

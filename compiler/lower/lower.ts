@@ -1,6 +1,6 @@
 /** From files as written to the IR: defaults filled in, notations made uniform, and every name resolved. */
 
-import { relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Ir, Rule, Skill } from "../ir.ts";
 import type { LoadedPack } from "../load/pack.ts";

@@ -1,4 +1,4 @@
-import { sha256 } from "../../runtime-shim/hash.ts";
+import { sha256 } from "../../core/hash.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
 

@@ -1,4 +1,5 @@
-import { hasTool, type JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { hasTool } from "../../core/policy.ts";
 import type { Role } from "../ir.ts";
 import type { Document } from "../load/pack.ts";
 import type { RawRole } from "../load/shapes.ts";

@@ -1,5 +1,5 @@
-import { DEFAULT_ATTEMPTS } from "../../runtime-shim/kernel/commands/assign.ts";
-import type { RunStep, Step, WorkStep } from "../../runtime-shim/policy.ts";
+import type { RunStep, Step, WorkStep } from "../../core/policy.ts";
+import { DEFAULT_ATTEMPTS } from "../../core/policy.ts";
 import type { RawStep } from "../load/shapes.ts";
 import type { Spot } from "../load/source.ts";
 import { DAMAGED } from "../load/validate.ts";

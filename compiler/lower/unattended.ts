@@ -1,4 +1,4 @@
-import { own } from "../../runtime-shim/policy.ts";
+import { own } from "../../core/json.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Provider, Unattended } from "../ir.ts";
 import type { RawConfig } from "../load/shapes.ts";

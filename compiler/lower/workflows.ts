@@ -1,6 +1,6 @@
 import { Cron } from "croner";
-import { flattenSteps, type Step } from "../../runtime-shim/policy.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { flattenSteps, type Step } from "../../core/policy.ts";
+import { messageOf } from "../../core/refusal.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { PackWorkflow, Trigger } from "../ir.ts";
 import { LIMITS } from "../limits.ts";

@@ -1,13 +1,13 @@
 /** The project's own files that an import took into the pack. A build replaces them, and `clean` brings them back. */
 import { join } from "node:path";
-import { readText } from "../../runtime-shim/disk.ts";
-import { HOME } from "../../runtime-shim/project.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { readText } from "../../core/disk.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { messageOf } from "../../core/refusal.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { jsonFile } from "../emit/formats.ts";
 import type { FileOutput } from "../target.ts";
 
-export const IMPORTED = `${HOME}/imported.json`;
+export const IMPORTED = `${ROLEPACK_DIR}/imported.json`;
 
 export type Adopted = Record<string, { target: string; hash: string }>;
 
@@ -25,5 +25,5 @@ export function readAdopted(root: string, report: Report): Adopted {
 }
 
 export function backupName(path: string, hash: string): string {
-  return `${HOME}/backups/${path}.${hash.slice(0, 8)}`;
+  return `${ROLEPACK_DIR}/backups/${path}.${hash.slice(0, 8)}`;
 }

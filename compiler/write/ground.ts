@@ -1,9 +1,8 @@
 /** What lies where a build wants to write. */
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
-import { contains, followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { ancestors, contains, followLinks, relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 
 interface Plot {

@@ -1,14 +1,14 @@
 /** What a build owns. `manifest.json` is committed; `local.json` covers the files that differ between checkouts. */
 import { join } from "node:path";
-import { readText } from "../../runtime-shim/disk.ts";
-import { HOME } from "../../runtime-shim/project.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { readText } from "../../core/disk.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { messageOf } from "../../core/refusal.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Entry } from "../target.ts";
 
 const MANIFEST_FORMAT = 1;
-export const MANIFEST = `${HOME}/manifest.json`;
-export const LOCAL_MANIFEST = `${HOME}/local.json`;
+export const MANIFEST = `${ROLEPACK_DIR}/manifest.json`;
+export const LOCAL_MANIFEST = `${ROLEPACK_DIR}/local.json`;
 
 export interface FileRecord {
   hash: string;

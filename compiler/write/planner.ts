@@ -1,5 +1,5 @@
 /** Decides, one file at a time, what has to change and whether that is allowed. */
-import { own } from "../../runtime-shim/policy.ts";
+import { own } from "../../core/json.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import { positionIn } from "../load/source.ts";
 import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";

@@ -1,14 +1,14 @@
 /** A build notes what it is about to write, so that the next one knows what is its own if this one is killed. */
 import { dirname, join, posix } from "node:path";
-import { isTemporary, listFolder } from "../../runtime-shim/disk.ts";
-import { parseOrNothing } from "../../runtime-shim/journal/stream.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { isTemporary, listFolder } from "../../core/disk.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import { contentHash, hashOfChunks } from "./content.ts";
 import type { Ground } from "./ground.ts";
 import type { Manifest } from "./manifest.ts";
 import type { Change } from "./plan.ts";
 
-export const PENDING = `${HOME}/pending.json`;
+export const PENDING = `${ROLEPACK_DIR}/pending.json`;
 
 interface Pending {
   /** As they were to be, without the files that are new or stay as they are. */
@@ -42,12 +42,8 @@ export function pendingText(manifests: Manifest[], changes: Change[], unfinished
 /** Brings the manifests up to what a killed build got done. */
 export function recover(ground: Ground, manifests: Manifest[]): { unfinished: Set<string>; litter: Change[] } {
   const note = ground.inspect(PENDING);
-  const {
-    changed = {},
-    created = [],
-    manifests: intended = [],
-  } = parseOrNothing<Pending>(note?.bytes?.toString()) ?? {};
-  const folders = new Map(note ? [[dirname(note.real), HOME]] : []);
+  const { changed = {}, created = [], manifests: intended = [] } = tryParseJson<Pending>(note?.bytes?.toString()) ?? {};
+  const folders = new Map(note ? [[dirname(note.real), ROLEPACK_DIR]] : []);
   for (const [path, hash] of Object.entries(changed)) {
     const place = ground.inspect(path);
     if (!place) continue;

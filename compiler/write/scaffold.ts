@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { listFolder } from "../../runtime-shim/disk.ts";
-import { followLinks, relativeInside } from "../../runtime-shim/guard/paths.ts";
+import { listFolder } from "../../core/disk.ts";
+import { followLinks, relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { schemaFiles, withSchemaLine } from "../emit/schemas.ts";
 import { CONFIG_FILE, configFilesIn } from "../load/config.ts";

@@ -7,8 +7,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { digest } from "../../runtime-shim/hash.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { digest } from "../../core/hash.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Entry } from "../target.ts";
 import { insertMember, removeMember } from "./json-text.ts";
 import type { SharedRecord } from "./manifest.ts";
@@ -32,7 +32,7 @@ const BOM = "\uFEFF";
 
 /** What starts the shim is rolepack's, whoever put it there. */
 function isOurs(value: unknown): boolean {
-  return JSON.stringify(value).includes(`${HOME}/shim.cjs`);
+  return JSON.stringify(value).includes(`${ROLEPACK_DIR}/shim.cjs`);
 }
 
 function keyOf({ at, value }: Entry): string {

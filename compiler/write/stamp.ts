@@ -2,16 +2,16 @@
 
 import { type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText, unlessMissing, writeAtomically } from "../../runtime-shim/disk.ts";
-import { sha256 } from "../../runtime-shim/hash.ts";
-import { parseOrNothing } from "../../runtime-shim/journal/stream.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { sha256 } from "../../core/hash.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Ir } from "../ir.ts";
 import { IMPORTED } from "./adopted.ts";
 import { MANIFEST } from "./manifest.ts";
 import { PENDING } from "./recovery.ts";
 
-export const STAMP = `${HOME}/state/built.json`;
+export const STAMP = `${ROLEPACK_DIR}/state/built.json`;
 /** A smaller build is quick without one. */
 const FROM_FILES = 3000;
 
@@ -57,7 +57,7 @@ function digestOf({ root, ir, roleFiles, runtime }: Sources, paths: string[]): s
 /** No program can set a file's change time back, so an edit or a checkout since the last build always shows. */
 export function isAsStamped(sources: Sources): boolean {
   const path = join(sources.root, STAMP);
-  const { digest, paths, tookMs = 0 } = parseOrNothing<Stamp>(readText(path)) ?? {};
+  const { digest, paths, tookMs = 0 } = tryParseJson<Stamp>(readText(path)) ?? {};
   const stampedAt = entryAt(path)?.ctimeMs ?? 0;
   const areOlder = (files: string[], time: number): boolean =>
     files.every((file) => (entryAt(`${sources.root}/${file}`)?.ctimeMs ?? time) < time);

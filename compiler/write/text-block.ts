@@ -1,6 +1,6 @@
 /** Keeps rolepack's block in a shared Markdown or TOML file, and leaves every foreign byte where it is. */
 import { parse } from "smol-toml";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { messageOf } from "../../core/refusal.ts";
 import { contentHash } from "./content.ts";
 import type { BlockRecord } from "./manifest.ts";
 import type { Clash } from "./shared-file.ts";

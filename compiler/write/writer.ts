@@ -2,8 +2,8 @@
 
 import { lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { unlessMissing, writeAtomically } from "../../runtime-shim/disk.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
+import { unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { ancestors } from "../../core/paths.ts";
 import { Creator } from "./creator.ts";
 import type { Change } from "./plan.ts";
 

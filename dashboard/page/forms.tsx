@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Fields } from "../../runtime-shim/policy.ts";
+import type { Fields } from "../../core/policy.ts";
 import type { TeamPage } from "../views/team.ts";
 import { act } from "./data.ts";
 import { Choice, Empty, Field, Form } from "./parts.tsx";

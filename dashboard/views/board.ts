@@ -1,9 +1,9 @@
+import type { Policy } from "../../core/policy.ts";
 import { readCards } from "../../runtime-shim/journal/cards.ts";
 import { slaUsed } from "../../runtime-shim/kernel/flow/settle.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Phase } from "../../runtime-shim/kernel/state.ts";
 import type { Card } from "../../runtime-shim/kernel/views/card.ts";
-import type { Policy } from "../../runtime-shim/policy.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { type Waiting, waitingIn } from "./waiting.ts";
 

@@ -1,5 +1,5 @@
+import type { Arrow } from "../../core/workflow-graph.ts";
 import type { Phase } from "../../runtime-shim/kernel/state.ts";
-import type { Arrow } from "../../runtime-shim/kernel/views/graph.ts";
 
 /** A graph without positions. The page lays it out. */
 export interface Drawing {

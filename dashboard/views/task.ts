@@ -1,3 +1,4 @@
+import { arrowsOf, captionOf, END } from "../../core/workflow-graph.ts";
 import { applyCommit } from "../../runtime-shim/journal/commit.ts";
 import { emptyLedger } from "../../runtime-shim/kernel/fold.ts";
 import { descendantsOf, isTask, nameOf, reviewedBy } from "../../runtime-shim/kernel/queries.ts";
@@ -9,7 +10,6 @@ import {
   type Message,
 } from "../../runtime-shim/kernel/records.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
-import { arrowsOf, captionOf, END } from "../../runtime-shim/kernel/views/graph.ts";
 import { type TaskView, viewTask } from "../../runtime-shim/kernel/views/task.ts";
 import { describeEvent } from "../../runtime-shim/kernel/views/timeline.ts";
 import type { Project } from "../../runtime-shim/project.ts";

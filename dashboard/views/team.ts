@@ -5,12 +5,12 @@ import { compileProject } from "../../compiler/compile.ts";
 import { formatDiagnostic } from "../../compiler/diagnostics/report.ts";
 import { type Explanation, explainRules } from "../../compiler/explain.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
+import type { Workflow } from "../../core/policy.ts";
+import { refuse } from "../../core/refusal.ts";
 import { findRoute } from "../../runner/routes.ts";
 import { readCards } from "../../runtime-shim/journal/cards.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
-import type { Workflow } from "../../runtime-shim/policy.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
 import { toolchain } from "../../toolchain.ts";
 
 export interface Member

@@ -1,13 +1,13 @@
 /** Calls the `notify` command once for each thing that needs a human. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../runtime-shim/disk.ts";
-import { digest } from "../../runtime-shim/hash.ts";
+import { writeAtomically } from "../../core/disk.ts";
+import { digest } from "../../core/hash.ts";
+import type { Policy } from "../../core/policy.ts";
 import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import { pendingRequests } from "../../runtime-shim/kernel/queries.ts";
 import type { Ledger } from "../../runtime-shim/kernel/state.ts";
 import { describeRequest } from "../../runtime-shim/kernel/views/next.ts";
-import type { Policy } from "../../runtime-shim/policy.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
 import { engineIn, type Setup } from "../setup.ts";

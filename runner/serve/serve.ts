@@ -2,7 +2,8 @@
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { listFolder } from "../../runtime-shim/disk.ts";
+import { listFolder } from "../../core/disk.ts";
+import { isRefusal, messageOf } from "../../core/refusal.ts";
 import { readCards } from "../../runtime-shim/journal/cards.ts";
 import { ORIGIN } from "../../runtime-shim/journal/commit.ts";
 import { refresh } from "../../runtime-shim/journal/execute.ts";
@@ -11,7 +12,6 @@ import { findTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
 import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
-import { isRefusal, messageOf } from "../../runtime-shim/refusal.ts";
 import type { Venue } from "../local.ts";
 import type { Opening } from "../ownership.ts";
 import { following } from "../progress.ts";

@@ -1,11 +1,11 @@
 /** A role's step on a host's headless command, under the build's own hooks. */
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { writeAtomically } from "../../runtime-shim/disk.ts";
-import { digest } from "../../runtime-shim/hash.ts";
+import { writeAtomically } from "../../core/disk.ts";
+import { digest } from "../../core/hash.ts";
+import { HIDDEN_VARIABLE, STEP_VARIABLE } from "../../core/names.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { HIDDEN_VARIABLE, STEP_VARIABLE } from "../../runtime-shim/session/hosts.ts";
 import type { Assignment } from "../../targets/shared/headless.ts";
 import { memberPrompt } from "../../targets/shared/prose.ts";
 import { runProcess } from "../processes.ts";

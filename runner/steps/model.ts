@@ -4,7 +4,7 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { APICallError, type LanguageModel, type ModelMessage, streamText, type ToolSet } from "ai";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { messageOf } from "../../core/refusal.ts";
 import { deadline } from "../processes.ts";
 import type { Part } from "./role.ts";
 

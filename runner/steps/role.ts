@@ -1,12 +1,12 @@
 /** Starts a role along its route, and records what it used. */
 
 import type { Role } from "../../compiler/ir.ts";
+import { refuse } from "../../core/refusal.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { findStep } from "../../runtime-shim/kernel/queries.ts";
 import type { Agent, Child, Tokens } from "../../runtime-shim/kernel/state.ts";
 import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
 import { briefingFor } from "../../runtime-shim/session/admit.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";

@@ -1,9 +1,9 @@
 import { Context } from "@temporalio/activity";
+import { asRefusal, refuse } from "../../core/refusal.ts";
 import { streamOf } from "../../runtime-shim/journal/ids.ts";
 import type { Respond } from "../../runtime-shim/kernel/commands/answers.ts";
 import { resolveRequest } from "../../runtime-shim/operations/human.ts";
 import type { Reply } from "../../runtime-shim/operations/reply.ts";
-import { asRefusal, refuse } from "../../runtime-shim/refusal.ts";
 import type { Job, Run, Survey } from "../drive.ts";
 import { type Opening, openTask } from "../ownership.ts";
 import { engineIn, type Setup } from "../setup.ts";

@@ -1,10 +1,10 @@
 /** How to reach Temporal, and the queue that one workspace's workers share. */
 import { join } from "node:path";
-import { randomToken } from "../../runtime-shim/hash.ts";
+import { randomToken } from "../../core/hash.ts";
+import { messageOf, refuse } from "../../core/refusal.ts";
 import { createExclusively, readPublished } from "../../runtime-shim/journal/exclusive.ts";
 import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { messageOf, refuse } from "../../runtime-shim/refusal.ts";
 import type { Env } from "../setup.ts";
 
 export interface Cluster {

@@ -1,11 +1,11 @@
 /** Starts tasks on Temporal, follows them in the shared journal, and passes a human's answers on. */
 import { setTimeout } from "node:timers/promises";
 import { Client, Connection } from "@temporalio/client";
-import { randomToken } from "../../runtime-shim/hash.ts";
+import { randomToken } from "../../core/hash.ts";
+import { refuse } from "../../core/refusal.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
-import { refuse } from "../../runtime-shim/refusal.ts";
 import type { Started, Venue } from "../local.ts";
 import { type Opening, openTask, takeTask } from "../ownership.ts";
 import { engineIn, type Setup } from "../setup.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { messageOf } from "../../core/refusal.ts";
 import { toolchain } from "../../toolchain.ts";
 import type { Service } from "../serve/serve.ts";
 import { activitiesFor } from "./activities.ts";

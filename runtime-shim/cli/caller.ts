@@ -1,6 +1,6 @@
+import { refuse } from "../../core/refusal.ts";
 import type { Caller } from "../journal/execute.ts";
 import { findProject } from "../project.ts";
-import { refuse } from "../refusal.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Variables that hosts set in the shells of their agents. */

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { isRefusal } from "../../core/refusal.ts";
 import { workingRoot } from "../journal/execute.ts";
 import { currentDecision, currentRisk } from "../kernel/records.ts";
 import { describeDecision, describeRisk } from "../operations/reply.ts";
@@ -7,7 +8,6 @@ import { allRecords, exportRecords, importRecords, type RecordCounts } from "../
 import type { Receipt } from "../records/receipt.ts";
 import { checkReceiptFile, exportReceipt, readReceipt } from "../records/receipt-file.ts";
 import { receiptAsMarkdown, receiptAsText } from "../records/receipt-text.ts";
-import { isRefusal } from "../refusal.ts";
 import { callerAt, onlooker } from "./caller.ts";
 import { type Result, type Session, usageError } from "./terminal.ts";
 

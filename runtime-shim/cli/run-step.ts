@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { errorCode } from "../disk.ts";
-import { randomToken } from "../hash.ts";
+import { errorCode } from "../../core/disk.ts";
+import { randomToken } from "../../core/hash.ts";
+import { refuse } from "../../core/refusal.ts";
 import { type Caller, workingRoot } from "../journal/execute.ts";
 import { readTask } from "../journal/tasks.ts";
 import { argumentsOf } from "../kernel/views/run-line.ts";
 import { command } from "../operations/perform.ts";
 import type { Reply } from "../operations/reply.ts";
-import { refuse } from "../refusal.ts";
 import { passGatesOfStep } from "../session/admit.ts";
 import type { Terminal } from "./terminal.ts";
 

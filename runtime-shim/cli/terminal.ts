@@ -1,8 +1,8 @@
 /** What every command line shares: exit codes, and `--json` as exactly one object. */
 import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
-import { errorCode } from "../disk.ts";
-import { diskRefusal, isRefusal, messageOf } from "../refusal.ts";
+import { errorCode } from "../../core/disk.ts";
+import { diskRefusal, isRefusal, messageOf } from "../../core/refusal.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
 

@@ -1,12 +1,15 @@
 /** The guard's rules in order. It throws a `Refusal`, or says what must still happen; it records nothing. */
+
+import { own } from "../../core/json.ts";
+import { contains } from "../../core/paths.ts";
+import { hasTool, type RolePolicy } from "../../core/policy.ts";
+import { Refusal, refuse } from "../../core/refusal.ts";
 import { roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { Agent, StepRun, Task } from "../kernel/state.ts";
-import { hasTool, own, type RolePolicy } from "../policy.ts";
 import type { Project } from "../project.ts";
-import { Refusal, refuse } from "../refusal.ts";
 import type { Effects } from "./effects.ts";
 import { checkLimits } from "./limits.ts";
-import { contains, nameOfPlace, touches } from "./paths.ts";
+import { nameOfPlace, touches } from "./paths.ts";
 
 const READ_ONLY: RolePolicy = { tools: ["read", "web"], delegates: [] };
 const SEE_STATUS = "call task_status to see whose turn it is.";

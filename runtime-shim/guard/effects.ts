@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import type { Action } from "../../core/action.ts";
+import { refuse } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
-import { refuse } from "../refusal.ts";
-import type { Action } from "./action.ts";
 import { locate, type Place } from "./paths.ts";
 import { UNKNOWN } from "./shell/reading.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";

@@ -1,14 +1,15 @@
 /** Rule 2: which gates an action has to pass. */
 import { statSync } from "node:fs";
 import { posix } from "node:path";
-import { unlessMissing } from "../disk.ts";
-import type { Gate, Policy } from "../policy.ts";
-import { redact } from "../redact.ts";
+import { describeTool, namesAction } from "../../core/action.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { baseOfGlob, matchesGlobs } from "../../core/globs.lazy.ts";
+import { contains } from "../../core/paths.ts";
+import type { Gate, Policy } from "../../core/policy.ts";
+import { redact } from "../../core/redact.ts";
 import { expandPattern } from "../workspace.lazy.ts";
-import { describeTool, namesAction } from "./action.ts";
 import type { Effects } from "./effects.ts";
-import { baseOfGlob, matchesGlobs } from "./globs.lazy.ts";
-import { contains, nameOfPlace, type Place } from "./paths.ts";
+import { nameOfPlace, type Place } from "./paths.ts";
 
 /** Not a name that a pack can give a gate. */
 const BUILD_GATE = "rolepack build";

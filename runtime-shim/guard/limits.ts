@@ -1,9 +1,10 @@
 /** Rule 1: a role keeps to its `tools`, `writes`, `commands` and `delegates`. */
-import { hasTool, type RolePolicy } from "../policy.ts";
-import { Refusal } from "../refusal.ts";
-import { type Action, describeTool, namesAction } from "./action.ts";
+
+import { type Action, describeTool, namesAction } from "../../core/action.ts";
+import { matchesGlobs } from "../../core/globs.lazy.ts";
+import { hasTool, type RolePolicy } from "../../core/policy.ts";
+import { Refusal } from "../../core/refusal.ts";
 import type { Effects } from "./effects.ts";
-import { matchesGlobs } from "./globs.lazy.ts";
 import { nameOfPlace, type Place } from "./paths.ts";
 import type { ShellEffects } from "./shell/shell.lazy.ts";
 

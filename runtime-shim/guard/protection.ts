@@ -1,16 +1,17 @@
 /** Rule 3: no agent changes what enforces the rules, or acts as the human. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readStart, readText } from "../disk.ts";
-import type { Policy } from "../policy.ts";
-import { HOME, type Project } from "../project.ts";
-import { REPAIR, refuse } from "../refusal.ts";
+import { readStart, readText } from "../../core/disk.ts";
+import { HUMAN_COMMANDS, ROLEPACK_DIR } from "../../core/names.ts";
+import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
+import type { Policy } from "../../core/policy.ts";
+import { REPAIR, refuse } from "../../core/refusal.ts";
+import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
-import { contains, foldName, followLinks, homedir, nameOfPlace, type Place, relativeInside, touches } from "./paths.ts";
+import { nameOfPlace, type Place, touches } from "./paths.ts";
 
 const TOPS_BYTES = 4096;
-
-export const HUMAN_COMMANDS = ["approve", "reject", "answer", "task"];
 
 function hookSettings(policy: Policy): string[] {
   return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
@@ -18,8 +19,9 @@ function hookSettings(policy: Policy): string[] {
 
 /** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
 function generatedFilesNear({ root }: Project, paths: string[]): string[] {
-  const manifest = join(root, HOME, "manifest.json");
-  const start = readStart(manifest, TOPS_BYTES) ?? refuse("cannot-decide", `${HOME}/manifest.json is missing.`, REPAIR);
+  const manifest = join(root, ROLEPACK_DIR, "manifest.json");
+  const start =
+    readStart(manifest, TOPS_BYTES) ?? refuse("cannot-decide", `${ROLEPACK_DIR}/manifest.json is missing.`, REPAIR);
   const tops: string[] | null = JSON.parse(/"tops": (\[.*\]),\r?\n/.exec(start)?.[1] ?? "null");
   if (tops?.every((top) => paths.every((path) => path !== "" && !contains(top, path)))) return [];
   const { files, shared } = JSON.parse(readText(manifest) ?? "") as Record<
@@ -39,8 +41,8 @@ function isHookSettings(project: Project, place: Place): boolean {
 }
 
 function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
-  if ([real, named].some((path) => foldName(path).split("/").includes(HOME))) return true;
-  return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, HOME)));
+  if ([real, named].some((path) => foldName(path).split("/").includes(ROLEPACK_DIR))) return true;
+  return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, ROLEPACK_DIR)));
 }
 
 function checkPlaces(project: Project, places: Place[]): void {
@@ -51,7 +53,8 @@ function checkPlaces(project: Project, places: Place[]): void {
   for (const place of places) {
     const name = nameOfPlace(place);
     if (isOwnFolder(project, place)) {
-      const what = place.tree && !foldName(name).includes(HOME) ? `${name} holds ${HOME}/, which` : name;
+      const what =
+        place.tree && !foldName(name).includes(ROLEPACK_DIR) ? `${name} holds ${ROLEPACK_DIR}/, which` : name;
       refuse(
         "protected-file",
         `${what} belongs to rolepack.`,
@@ -98,7 +101,9 @@ export function checkProtection(project: Project, { action, places, shell }: Eff
     if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, typed)) {
       refuseAsHuman("Typing a chat command into another host process");
     }
-    const named = [HOME, ...hookSettings(policy)].find((name) => shell.inlineCode.some((code) => code.includes(name)));
+    const named = [ROLEPACK_DIR, ...hookSettings(policy)].find((name) =>
+      shell.inlineCode.some((code) => code.includes(name)),
+    );
     if (named)
       refuse(
         "protected-file",

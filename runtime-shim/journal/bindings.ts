@@ -1,8 +1,8 @@
 /** Which task a host conversation has open. Kept twice, so that losing the state folder does not end enforcement. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, readText, writeAtomically } from "../disk.ts";
-import { sha256 } from "../hash.ts";
+import { listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { sha256 } from "../../core/hash.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";

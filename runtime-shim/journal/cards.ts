@@ -1,12 +1,13 @@
 /** A few facts of every task, for lists. They come from a disposable index, since folding thousands of tasks is slow. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, listFolder, readText, writeAtomically } from "../disk.ts";
+import { errorCode, listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { isRefusal } from "../../core/refusal.ts";
 import { type Card, cardOf } from "../kernel/views/card.ts";
 import type { Project } from "../project.ts";
-import { isRefusal } from "../refusal.ts";
 import { byId } from "./ids.ts";
-import { parseOrNothing, TASK_ID } from "./stream.ts";
+import { TASK_ID } from "./stream.ts";
 import { findTask } from "./tasks.ts";
 
 /** Raise this when a card changes, so that old indexes are dropped. */
@@ -27,7 +28,7 @@ export function readCards(
 ): { cards: Card[]; damaged: string[] } {
   const folder = join(project.stateDir, "tasks");
   const path = join(project.stateDir, INDEX);
-  const index = parseOrNothing<Index>(readText(path)) ?? {};
+  const index = tryParseJson<Index>(readText(path)) ?? {};
   const ids = listFolder(folder)
     .filter((id) => TASK_ID.test(id))
     .sort(byId);

@@ -1,4 +1,4 @@
-import { sha256 } from "../hash.ts";
+import { sha256 } from "../../core/hash.ts";
 import type { World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
 import { apply } from "../kernel/fold.ts";

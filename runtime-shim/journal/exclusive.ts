@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { errorCode, readText, temporaryBeside } from "../disk.ts";
+import { errorCode, readText, temporaryBeside } from "../../core/disk.ts";
 
 const NO_HARD_LINKS = ["EPERM", "ENOTSUP", "EOPNOTSUPP", "ENOSYS", "EMLINK", "EXDEV", "EACCES", "EISDIR"];
 const INSIDE = "content";

@@ -1,8 +1,10 @@
 /** Joins the pure kernel to the disk: read, decide, publish; and if another writer was first, do it again. */
 import { realpathSync } from "node:fs";
 import { join, relative } from "node:path";
-import { unlessMissing } from "../disk.ts";
-import { randomToken } from "../hash.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { randomToken } from "../../core/hash.ts";
+import { redact } from "../../core/redact.ts";
+import { isRefusal, type Refusal, refuse } from "../../core/refusal.ts";
 import { type Command, decide } from "../kernel/decide.ts";
 import type { Files, World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
@@ -10,8 +12,6 @@ import { apply, hasSeen } from "../kernel/fold.ts";
 import { isOpen, isTask } from "../kernel/queries.ts";
 import type { Actor, Ledger, Task } from "../kernel/state.ts";
 import { type Project, rootFor } from "../project.ts";
-import { redact } from "../redact.ts";
-import { isRefusal, type Refusal, refuse } from "../refusal.ts";
 import { baselineOf, differingFrom, hashFiles, matchFiles } from "../workspace.lazy.ts";
 import { unbind } from "./bindings.ts";
 import { makeCommit } from "./commit.ts";

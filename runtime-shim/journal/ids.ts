@@ -1,6 +1,6 @@
 /** Ids are unique across the project. Each is a small file that names the stream which holds its record. */
 import { join } from "node:path";
-import { listFolder } from "../disk.ts";
+import { listFolder } from "../../core/disk.ts";
 import type { Project } from "../project.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
 import { ensureStateDir } from "./stream.ts";

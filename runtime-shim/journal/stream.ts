@@ -2,12 +2,13 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, listFolder, readText, writeAtomically } from "../disk.ts";
-import { sha256 } from "../hash.ts";
+import { errorCode, listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { sha256 } from "../../core/hash.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { refuse } from "../../core/refusal.ts";
 import { emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { refuse } from "../refusal.ts";
 import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
 
@@ -33,14 +34,6 @@ function commitPath(dir: string, seq: number): string {
   return join(dir, `${String(seq).padStart(6, "0")}.json`);
 }
 
-export function parseOrNothing<T>(text: string | undefined): T | undefined {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
 /** The commits that follow `from`, up to the first flaw. */
 function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string } {
   // Read first, so that it is never ahead of the commits. It shows a loss at the end, which the chain cannot.
@@ -50,7 +43,7 @@ function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string 
     const text = readPublished(commitPath(dir, last.seq + 1));
     if (text === undefined)
       return last.seq < reached ? { commits, flaw: `commit ${last.seq + 1} is missing` } : { commits };
-    const commit = parseOrNothing<Commit>(text);
+    const commit = tryParseJson<Commit>(text);
     const flaw = flawIn(commit, last);
     if (flaw) return { commits, flaw };
     commits.push(commit as Commit);
@@ -74,7 +67,7 @@ function readSnapshot(dir: string): Head | undefined {
   const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
   if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
   const head = JSON.parse(body) as Head;
-  return parseOrNothing<Commit>(readPublished(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
+  return tryParseJson<Commit>(readPublished(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
 }
 
 export function refuseDamaged(stream: string, flaw: string): never {

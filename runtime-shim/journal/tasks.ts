@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { listFolder } from "../disk.ts";
+import { listFolder } from "../../core/disk.ts";
+import { isRefusal, refuse } from "../../core/refusal.ts";
 import { isTask } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { isRefusal, refuse } from "../refusal.ts";
 import { byId } from "./ids.ts";
 import { readHead, TASK_ID } from "./stream.ts";
 

@@ -1,8 +1,8 @@
 /** The hook sees who calls an operation and the server does not, so the hook leaves it a one-use ticket. */
 import { rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, readText, unlessMissing, writeAtomically } from "../disk.ts";
-import { digest } from "../hash.ts";
+import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { digest } from "../../core/hash.ts";
 import type { Agent } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "./stream.ts";

@@ -1,4 +1,4 @@
-import type { Policy } from "../policy.ts";
+import type { Policy } from "../../core/policy.ts";
 import type { Event } from "./events.ts";
 import { apply } from "./fold.ts";
 import { nameOf } from "./queries.ts";

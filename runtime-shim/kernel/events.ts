@@ -1,4 +1,4 @@
-import type { Level } from "../policy.ts";
+import type { Level } from "../../core/policy.ts";
 import type { Decision, DecisionUpdate, Memory, Message, Risk, RiskUpdate } from "./records.ts";
 import type {
   Baseline,

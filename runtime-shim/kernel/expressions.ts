@@ -1,5 +1,6 @@
-import { type Fields, type Json, type JsonObject, own } from "../policy.ts";
-import { messageOf } from "../refusal.ts";
+import { type Json, type JsonObject, own } from "../../core/json.ts";
+import type { Fields } from "../../core/policy.ts";
+import { messageOf } from "../../core/refusal.ts";
 import { evaluateCel } from "./cel.lazy.ts";
 import { findStep, lineageOf, membersOf, roleOf } from "./queries.ts";
 import { currentDecision, currentRisk } from "./records.ts";

@@ -1,6 +1,7 @@
 import { Ajv } from "ajv";
-import type { Fields, JsonObject } from "../policy.ts";
-import { messageOf } from "../refusal.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Fields } from "../../core/policy.ts";
+import { messageOf } from "../../core/refusal.ts";
 
 let strict: Ajv | undefined;
 

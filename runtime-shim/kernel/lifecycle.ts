@@ -1,4 +1,5 @@
-import { type Governance, own, type Policy } from "../policy.ts";
+import { own } from "../../core/json.ts";
+import type { Governance, Policy } from "../../core/policy.ts";
 import type { Draft } from "./draft.ts";
 import { ExpressionError, holds } from "./expressions.ts";
 import { changedSince } from "./flow/artifacts.ts";

@@ -1,5 +1,5 @@
-import type { Policy, Profile } from "../policy.ts";
-import { refuse } from "../refusal.ts";
+import type { Policy, Profile } from "../../core/policy.ts";
+import { refuse } from "../../core/refusal.ts";
 import type { Draft } from "./draft.ts";
 import type { Task } from "./state.ts";
 

@@ -1,4 +1,5 @@
-import type { JsonObject, Level, Mode, Step, Workflow } from "../policy.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Level, Mode, Step, Workflow } from "../../core/policy.ts";
 import type { Decision, Memory, Message, Risk } from "./records.ts";
 
 export type Channel = "terminal" | "chat" | "dialog" | "dashboard" | "temporal";

@@ -1,6 +1,6 @@
-import { own } from "../policy.ts";
-import { redact } from "../redact.ts";
-import { refuse } from "../refusal.ts";
+import { own } from "../../core/json.ts";
+import { redact } from "../../core/redact.ts";
+import { refuse } from "../../core/refusal.ts";
 import { NO_CHOICE } from "./schemas.ts";
 import { OPERATIONS, type Operation, type OperationName, type Parameter } from "./table.ts";
 

@@ -1,4 +1,7 @@
 /** The commands that no agent has: they are not in the table of operations. */
+
+import { redact } from "../../core/redact.ts";
+import { isRefusal, refuse } from "../../core/refusal.ts";
 import { unbind } from "../journal/bindings.ts";
 import { type Caller, execute } from "../journal/execute.ts";
 import { streamOf } from "../journal/ids.ts";
@@ -8,8 +11,6 @@ import type { Respond } from "../kernel/commands/answers.ts";
 import { pendingRequests } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { viewRequest } from "../kernel/views/task.ts";
-import { redact } from "../redact.ts";
-import { isRefusal, refuse } from "../refusal.ts";
 import { command, currentTask, taskIdFor } from "./perform.ts";
 import type { Reply } from "./reply.ts";
 

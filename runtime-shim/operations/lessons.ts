@@ -1,5 +1,5 @@
 /** A lesson that two tasks have recorded is proposed as a skill. */
-import { sha256 } from "../hash.ts";
+import { sha256 } from "../../core/hash.ts";
 import type { Caller } from "../journal/execute.ts";
 import type { Memory } from "../kernel/records.ts";
 import { allRecords } from "../records/archive.ts";

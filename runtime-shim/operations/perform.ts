@@ -1,3 +1,6 @@
+import type { JsonObject } from "../../core/json.ts";
+import { own } from "../../core/json.ts";
+import { isRefusal, refuse } from "../../core/refusal.ts";
 import { bind, boundTask } from "../journal/bindings.ts";
 import { type Caller, execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
@@ -10,10 +13,7 @@ import type { Command } from "../kernel/decide.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
-import type { JsonObject } from "../policy.ts";
-import { own } from "../policy.ts";
 import { type MemoryQuery, readMemory } from "../records/memory.ts";
-import { isRefusal, refuse } from "../refusal.ts";
 import { screenText } from "../screens/screen.ts";
 import { readArguments } from "./arguments.ts";
 import { isLesson, proposeLessons } from "./lessons.ts";

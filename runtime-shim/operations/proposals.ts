@@ -1,17 +1,17 @@
 /** An agent cannot edit the pack during a task. It can ask for an edit, whose text is kept beside the journal. */
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { readText, unlessMissing, writeAtomically } from "../disk.ts";
-import { sha256 } from "../hash.ts";
+import { readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { sha256 } from "../../core/hash.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { refuse } from "../../core/refusal.ts";
 import { type Caller, execute } from "../journal/execute.ts";
 import { ensureStateDir, PROJECT_STREAM } from "../journal/stream.ts";
 import { nameOf } from "../kernel/queries.ts";
 import type { Ledger } from "../kernel/state.ts";
 import { describeRequest } from "../kernel/views/next.ts";
 import { viewRequest } from "../kernel/views/task.ts";
-import type { JsonObject } from "../policy.ts";
 import type { Project } from "../project.ts";
-import { refuse } from "../refusal.ts";
 import type { Reply } from "./reply.ts";
 
 const PACK_FILE = /^(?:(?:pack|governance)\.ya?ml|(?:roles|workflows|skills|rules)(?:\/[^/\\:\p{C}]+)+)$/u;

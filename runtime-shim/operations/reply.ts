@@ -1,3 +1,4 @@
+import { own } from "../../core/json.ts";
 import { readCards } from "../journal/cards.ts";
 import { type Caller, type Outcome, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
@@ -16,7 +17,6 @@ import type { Card } from "../kernel/views/card.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { packetFor } from "../kernel/views/packet.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
-import { own } from "../policy.ts";
 import { recallFor } from "../records/memory.ts";
 import { describeScreening, type Screening } from "../screens/screen.ts";
 

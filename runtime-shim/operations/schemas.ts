@@ -1,4 +1,4 @@
-import type { JsonObject } from "../policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { OPERATION_NAMES, OPERATIONS, type Operation, type OperationName, type Parameter } from "./table.ts";
 
 export interface ToolDefinition {

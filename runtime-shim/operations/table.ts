@@ -201,8 +201,6 @@ export const OPERATIONS = {
 
 export type OperationName = keyof typeof OPERATIONS;
 export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
-export const SERVER_NAME = "rolepack";
-
 export function isOperation(name: string): boolean {
   return Object.hasOwn(OPERATIONS, name);
 }

@@ -1,6 +1,9 @@
 /** Decisions, risks and memory across tasks, and as a folder that can be committed. */
 import { join } from "node:path";
-import { readText, writeAtomically } from "../disk.ts";
+import { readText, writeAtomically } from "../../core/disk.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Fields } from "../../core/policy.ts";
+import { messageOf, refuse } from "../../core/refusal.ts";
 import { type Caller, execute } from "../journal/execute.ts";
 import { allocateId, byId, claimId } from "../journal/ids.ts";
 import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
@@ -8,9 +11,7 @@ import { readAllTasks } from "../journal/tasks.ts";
 import type { Records } from "../kernel/commands/memory.ts";
 import { checkFields } from "../kernel/fields.lazy.ts";
 import { currentDecision, currentRisk, type Decision, type Memory, type Risk } from "../kernel/records.ts";
-import type { Fields, JsonObject } from "../policy.ts";
 import type { Project } from "../project.ts";
-import { messageOf, refuse } from "../refusal.ts";
 import { MEMORY_PAGE_MARK, memoryPage } from "./memory-page.ts";
 
 const RECORDS_FORMAT = 1;

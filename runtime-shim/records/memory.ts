@@ -1,9 +1,9 @@
+import { isRefusal, messageOf } from "../../core/refusal.ts";
 import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
 import { readAllTasks } from "../journal/tasks.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { isRefusal, messageOf } from "../refusal.ts";
 import { searchIn } from "./search.lazy.ts";
 
 const RESULTS = 20;

@@ -1,10 +1,10 @@
 /** A receipt that travels with a pull request: the task's whole chain, and the receipt derived from it. */
-import { readText, writeAtomically } from "../disk.ts";
+import { readText, writeAtomically } from "../../core/disk.ts";
+import { refuse } from "../../core/refusal.ts";
 import { type Commit, flawIn, ORIGIN } from "../journal/commit.ts";
 import { readChain, TASK_ID } from "../journal/stream.ts";
 import { refuseUnknownTask } from "../journal/tasks.ts";
 import type { Project } from "../project.ts";
-import { refuse } from "../refusal.ts";
 import { hashFiles } from "../workspace.lazy.ts";
 import { deriveReceipt, type Receipt } from "./receipt.ts";
 

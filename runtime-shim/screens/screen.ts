@@ -1,6 +1,7 @@
+import type { JsonObject } from "../../core/json.ts";
+import type { Policy, Screen } from "../../core/policy.ts";
+import { messageOf, refuse } from "../../core/refusal.ts";
 import { evaluateCel } from "../kernel/cel.lazy.ts";
-import type { JsonObject, Policy, Screen } from "../policy.ts";
-import { messageOf, refuse } from "../refusal.ts";
 import { findSignals } from "./signals.ts";
 
 export interface Screening {

@@ -1,6 +1,6 @@
 /** Tool calls that several hosts spell alike. */
-import { type Action, foldToolName } from "../guard/action.ts";
-import type { Policy } from "../policy.ts";
+import { type Action, foldToolName } from "../../core/action.ts";
+import type { Policy } from "../../core/policy.ts";
 
 /** The files that a patch in the `*** Begin Patch` format adds, changes, moves or deletes. */
 export function patchAction(patch: string): Action & { kind: "write" } {

@@ -1,11 +1,14 @@
 /** What must be recorded, and can still refuse, once the guard's rules allow a call: gates, steps and children. */
 
 import { lstatSync } from "node:fs";
-import { unlessMissing } from "../disk.ts";
-import type { Action } from "../guard/action.ts";
+import type { Action } from "../../core/action.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import { digest, randomToken } from "../../core/hash.ts";
+import { own } from "../../core/json.ts";
+import type { RunStep } from "../../core/policy.ts";
+import { type Refusal, refuse } from "../../core/refusal.ts";
 import { type Effects, effectsOf } from "../guard/effects.ts";
 import { describeGated, gatesFor } from "../guard/gates.ts";
-import { digest, randomToken } from "../hash.ts";
 import { type Caller, execute, recordRefusal, refresh, workingRoot } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
@@ -14,10 +17,8 @@ import type { Agent, Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/next.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
 import { runLine, stepForLine } from "../kernel/views/run-line.ts";
-import { own, type RunStep } from "../policy.ts";
 import type { Project } from "../project.ts";
 import { recallFor } from "../records/memory.ts";
-import { type Refusal, refuse } from "../refusal.ts";
 import { type Call, type Ruling, taskOf, type Visit } from "./judge.ts";
 
 export interface Admission {

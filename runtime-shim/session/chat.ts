@@ -1,12 +1,14 @@
 /** Commands that a human types into a host's chat. The host's adapter vouches that a human typed them. */
-import { HUMAN_COMMANDS } from "../guard/protection.ts";
+
+import { type Json, type JsonObject, own } from "../../core/json.ts";
+import { HUMAN_COMMANDS } from "../../core/names.ts";
+import type { Fields, Workflow } from "../../core/policy.ts";
+import { asRefusal, refuse } from "../../core/refusal.ts";
 import type { Caller } from "../journal/execute.ts";
 import type { Human } from "../kernel/state.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
 import { perform } from "../operations/perform.ts";
 import { type Reply, replyText } from "../operations/reply.ts";
-import { type Fields, type Json, type JsonObject, own, type Workflow } from "../policy.ts";
-import { asRefusal, refuse } from "../refusal.ts";
 
 const TITLE_CHARS = 120;
 

@@ -1,12 +1,14 @@
 /** Small things that every host's adapter needs. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../disk.ts";
+import { readText } from "../../core/disk.ts";
+import { own } from "../../core/json.ts";
+import { ROLEPACK_DIR, STEP_VARIABLE } from "../../core/names.ts";
+import type { Policy } from "../../core/policy.ts";
+import { refuse } from "../../core/refusal.ts";
 import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
 import type { Agent } from "../kernel/state.ts";
-import { own, type Policy } from "../policy.ts";
-import { HOME } from "../project.ts";
-import { refuse } from "../refusal.ts";
 import { taskOf, type Visit } from "./judge.ts";
 
 export interface HookAnswer {
@@ -45,11 +47,6 @@ export function textField(input: unknown, ...names: string[]): string {
     .find((value) => typeof value === "string");
   return found ?? refuse("cannot-decide", `The call has no \`${names[0]}\`.`, "make the call again with it.");
 }
-
-/** In an unattended run, this tells the hooks which role the host's main agent plays, and for which call. */
-export const STEP_VARIABLE = "ROLEPACK_STEP";
-/** The names of the variables that the host needs, and the role's shell must not see. */
-export const HIDDEN_VARIABLE = "ROLEPACK_HIDDEN";
 
 /** A child, or the conversation's main agent. A role that a human made the main agent keeps its limits, and leads nothing. */
 export function agentNamed(policy: Policy, conversation: string, name = "", instance?: string): Agent {
@@ -92,7 +89,7 @@ export function blocking(reason: string | undefined): HookAnswer {
 
 /** Whether the host's own hook is in place, so that one which it borrows from another host need not judge too. */
 export function hasOwnHook(root: string, file: string): boolean {
-  return readText(join(root, file))?.includes(`${HOME}/shim.cjs`) ?? false;
+  return readText(join(root, file))?.includes(`${ROLEPACK_DIR}/shim.cjs`) ?? false;
 }
 
 /** False if nothing can be waiting for a result or the end of a turn, so that the engine need not be loaded. */

@@ -1,16 +1,16 @@
 /** The one path that every tool call of every host takes. */
-import type { Action } from "../guard/action.ts";
+import type { Action } from "../../core/action.ts";
+import { randomToken } from "../../core/hash.ts";
+import { asRefusal, refuse } from "../../core/refusal.ts";
 import { assessInTask, assessOutsideTask, isAlwaysAllowed } from "../guard/assess.ts";
 import { effectsOf } from "../guard/effects.ts";
 import { gatesFor } from "../guard/gates.ts";
 import { checkProtection } from "../guard/protection.ts";
-import { randomToken } from "../hash.ts";
 import { boundTask } from "../journal/bindings.ts";
 import type { Caller } from "../journal/execute.ts";
 import { issueTicket } from "../journal/tickets.ts";
 import { childOf, isUnattended } from "../kernel/queries.ts";
 import type { Agent, Task } from "../kernel/state.ts";
-import { asRefusal, refuse } from "../refusal.ts";
 import { admit, findRunStep, noteRefusal } from "./engine.lazy.ts";
 
 export type Visit = Caller<Agent> & { host: string };

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, unlessMissing, writeAtomically } from "../disk.ts";
+import { listFolder, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { fileNameFor } from "../journal/bindings.ts";
 import { createExclusively, readPublished } from "../journal/exclusive.ts";
 import type { Project } from "../project.ts";

@@ -1,4 +1,4 @@
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import type { Driver } from "../shared/driver.ts";
 
 export const driver: Driver = {

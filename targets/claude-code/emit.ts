@@ -3,7 +3,7 @@ import { membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compi
 import type { Ir, Role } from "../../compiler/ir.ts";
 import { toolNamesIn } from "../../compiler/lower/tools.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import {
   CLAUDE_DENIAL,
   CLAUDE_START,

@@ -1,6 +1,6 @@
 /** Claude Code's hook payloads in, its answers out. */
 import { join } from "node:path";
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

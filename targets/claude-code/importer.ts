@@ -9,7 +9,7 @@ import {
   READ_ONLY,
 } from "../../compiler/import/limits.ts";
 import { toolFor } from "../../compiler/lower/tools.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { NATIVE_TOOLS } from "./tools.ts";
 
 const EVERY_TOOL = Object.values(NATIVE_TOOLS).flat();

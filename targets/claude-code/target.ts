@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
-import { hasTool } from "../../runtime-shim/policy.ts";
+import { hasTool } from "../../core/policy.ts";
 import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";

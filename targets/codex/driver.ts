@@ -1,5 +1,5 @@
 import { stringify } from "smol-toml";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import { type Driver, patchFor, type ToolCall } from "../shared/driver.ts";
 
 /** The default model has no tools of its own for work: it sends JavaScript that calls them. */

@@ -3,7 +3,7 @@ import { GENERATED } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
 import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 

@@ -1,5 +1,5 @@
 /** Codex's hook payloads in, its answers out. An answer with one unknown key, or with `ask`, lets the call through. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,10 +1,11 @@
 /** Codex skips a hook without a word unless the project, and that exact entry, are trusted. */
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { readText } from "../../runtime-shim/disk.ts";
-import { digest } from "../../runtime-shim/hash.ts";
-import { hasTool, type JsonObject } from "../../runtime-shim/policy.ts";
-import { mainRootAt } from "../../runtime-shim/project.ts";
+import { readText } from "../../core/disk.ts";
+import { digest } from "../../core/hash.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { hasTool } from "../../core/policy.ts";
+import { mainRootAt } from "../../runtime-shim/index.ts";
 import { modelsFor } from "../shared/driver.ts";
 import { type Here, type Requirement, readSettings, startsShim, valueAt } from "../shared/host.ts";
 import { CONFIG, HOOKS } from "./emit.ts";

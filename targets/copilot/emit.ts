@@ -3,7 +3,7 @@ import { rulesText } from "../../compiler/emit/rules.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, PROJECT_MCP, REASON } from "../shared/hooks.ts";
 import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 import { agentName } from "./names.ts";

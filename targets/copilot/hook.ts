@@ -1,6 +1,6 @@
 /** Copilot CLI's hook payloads in, its answers out. It also runs Claude Code's hooks, in a dialect of its own. */
 
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 import { agentName, roleName } from "./names.ts";
 
 type Fields = Record<string, unknown>;

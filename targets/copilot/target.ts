@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
-import { contains } from "../../runtime-shim/guard/paths.ts";
-import { ancestors } from "../../runtime-shim/project.ts";
+import { ancestors, contains } from "../../core/paths.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { type Here, type Host, type Requirement, readSettings } from "../shared/host.ts";
 import { driver } from "./driver.ts";

@@ -3,9 +3,9 @@ import { frontMatter } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import { hasTool, type JsonObject } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
+import { hasTool } from "../../core/policy.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
@@ -49,7 +49,7 @@ function hookEntries(): Entry[] {
 }
 
 export function emit(ir: Ir): Output[] {
-  const server = { type: "stdio", command: "node", args: [`\${workspaceFolder}/${HOME}/shim.cjs`, "mcp"] };
+  const server = { type: "stdio", command: "node", args: [`\${workspaceFolder}/${ROLEPACK_DIR}/shim.cjs`, "mcp"] };
   return [
     ruleFile({ name: "rolepack", description: "How the team works.", globs: [], body: teamBrief(ir) }),
     ...ir.rules.map((rule) => ruleFile({ ...rule, name: ir.prefix + rule.name })),

@@ -1,5 +1,5 @@
 /** Cursor's hook payloads in, its answers out. No payload names the calling agent, so a task binds the whole project. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

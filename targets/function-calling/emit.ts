@@ -2,14 +2,13 @@ import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import type { Output } from "../../compiler/target.ts";
-import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
-import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { OPERATION_NAMES, toolDefinitions } from "../../runtime-shim/index.ts";
 import * as templates from "../../templates/index.ts";
 import { barePrompt } from "../shared/prose.ts";
 
 const TARGET = "function-calling";
-const FOLDER = `${HOME}/${TARGET}`;
+const FOLDER = `${ROLEPACK_DIR}/${TARGET}`;
 
 /** Each list goes into its API's `tools` as it is. */
 function toolLists(): Record<string, object[]> {

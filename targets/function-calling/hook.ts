@@ -1,5 +1,5 @@
 /** What the generated module's `dispatch`, `guard` and `report` call. None of them throws. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Caller = string | { role: string; conversation?: string; cwd?: string };
 type Fields = Record<string, unknown>;

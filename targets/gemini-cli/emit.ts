@@ -3,8 +3,8 @@ import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import type { Workflow } from "../../runtime-shim/policy.ts";
+import { SERVER_NAME } from "../../core/names.ts";
+import type { Workflow } from "../../core/policy.ts";
 import { GEMINI_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
 import { askedCommand, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
 

@@ -1,4 +1,4 @@
-import { STEP_VARIABLE } from "../../runtime-shim/session/hosts.ts";
+import { STEP_VARIABLE } from "../../core/names.ts";
 import { countOf, type Headless } from "../shared/headless.ts";
 import { valueAt } from "../shared/host.ts";
 import { SETTINGS } from "./emit.ts";

@@ -2,7 +2,7 @@
  * Gemini CLI's hook payloads in, its answers out. No payload names the caller, but a delegation returns only when its
  * child ends. So one is allowed at a time, and every call in between is taken for that child's.
  */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

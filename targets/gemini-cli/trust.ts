@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { membersOf } from "../../compiler/emit/team.ts";
 import type { Ir } from "../../compiler/ir.ts";
-import { readText } from "../../runtime-shim/disk.ts";
-import { contains } from "../../runtime-shim/guard/paths.ts";
-import { sha256 } from "../../runtime-shim/hash.ts";
+import { readText } from "../../core/disk.ts";
+import { sha256 } from "../../core/hash.ts";
+import { contains } from "../../core/paths.ts";
 import { type Here, type Requirement, readSettings, valueAt } from "../shared/host.ts";
 import { agentPath, SETTINGS } from "./emit.ts";
 

@@ -6,14 +6,13 @@ import { rulesText } from "../../compiler/emit/rules.ts";
 import { modelOf, skillFiles, skillsHeldBy, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
-import { shellQuote } from "../../runtime-shim/kernel/views/run-line.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
+import { shellQuote } from "../../core/shell-quote.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
 import { commandSkill, oneLine, rolePrompt } from "../shared/prose.ts";
 
-export const FOLDER = `${HOME}/hermes`;
+export const FOLDER = `${ROLEPACK_DIR}/hermes`;
 const TARGET = "hermes";
 const KANBAN =
   "To start another role, call `kanban_create` with that role as `assignee`. `delegate_task` is refused.\n\n";
@@ -41,7 +40,9 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
       post_tool_call: [{ ...observing, matcher: "terminal|kanban_create" }],
       pre_llm_call: [observing],
     },
-    mcp_servers: { [SERVER_NAME]: root ? { command: "node", args: [`${root}/${HOME}/shim.cjs`, "mcp"] } : MCP_SERVER },
+    mcp_servers: {
+      [SERVER_NAME]: root ? { command: "node", args: [`${root}/${ROLEPACK_DIR}/shim.cjs`, "mcp"] } : MCP_SERVER,
+    },
     ...(model && { model: { default: model } }),
   };
 }

@@ -1,5 +1,5 @@
 /** Hermes's shell-hook payloads in, its answers out. Each profile's command names its role. Workers share no session, so a task binds the project. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

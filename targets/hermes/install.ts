@@ -5,8 +5,8 @@ import { type Document, isCollection, isSeq, parseDocument } from "yaml";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Role } from "../../compiler/ir.ts";
 import { contentHash } from "../../compiler/write/content.ts";
-import { listFolder, readText, unlessMissing } from "../../runtime-shim/disk.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
+import { listFolder, readText, unlessMissing } from "../../core/disk.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import { type Here, type Installed, readSettings, startsShim } from "../shared/host.ts";
 import { configOf, type ProfileConfig, profileFiles } from "./emit.ts";
 

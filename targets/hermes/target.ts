@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parse } from "yaml";
-import { readText } from "../../runtime-shim/disk.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
+import { readText } from "../../core/disk.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { type Here, type Host, ownCommandIn, type Requirement, readSettings } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";

@@ -3,14 +3,14 @@ import { rulesText } from "../../compiler/emit/rules.ts";
 import { depthOf, modelOf, skillFiles, skillsHeldBy, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
-import { OPERATION_NAMES } from "../../runtime-shim/operations/table.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { OPERATION_NAMES } from "../../runtime-shim/index.ts";
 import * as templates from "../../templates/index.ts";
 import { NOTICE, rolePrompt } from "../shared/prose.ts";
 
 export const MAX_DEPTH = 5;
 const TARGET = "openclaw";
-export const FOLDER = `${HOME}/${TARGET}`;
+export const FOLDER = `${ROLEPACK_DIR}/${TARGET}`;
 /** OpenClaw wants absolute paths and a build has none, so `install` fills this in. */
 export const PROJECT = `\${ROLEPACK_PROJECT}`;
 /** Past this, the host cuts the middle out of a prompt file. */

@@ -1,5 +1,5 @@
 /** The OpenClaw plugin. It runs inside the gateway, from several copies at once, so all its state is on disk. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

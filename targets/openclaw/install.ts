@@ -2,9 +2,9 @@
 import { dirname, join } from "node:path";
 import { type DocumentNode, evaluate, type ObjectNode, parse } from "@humanwhocodes/momoa";
 import type { Report } from "../../compiler/diagnostics/report.ts";
-import { readText } from "../../runtime-shim/disk.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { messageOf } from "../../runtime-shim/refusal.ts";
+import { readText } from "../../core/disk.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { messageOf } from "../../core/refusal.ts";
 import { type Here, type Installed, readSettings, valueAt } from "../shared/host.ts";
 import { FOLDER, PROJECT } from "./emit.ts";
 

@@ -1,5 +1,5 @@
 import { modeWithin } from "../../compiler/emit/team.ts";
-import { readText } from "../../runtime-shim/disk.ts";
+import { readText } from "../../core/disk.ts";
 import { isLike, isMap, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
 import { type Here, type Host, type Requirement, valueAt } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";

@@ -2,14 +2,14 @@ import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
 import { depthOf, membersOf, modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { hasTool } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { hasTool } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 import { NOTICE, rolePrompt, sharedBrief, typedCommands } from "../shared/prose.ts";
 
 export const CONFIG = ".opencode/opencode.json";
 const TARGET = "opencode";
-const BRIEF = `${HOME}/${TARGET}/team.md`;
+const BRIEF = `${ROLEPACK_DIR}/${TARGET}/team.md`;
 /** A rule that matches every tool, under a key that no user writes. The plugin takes it out once it has loaded. */
 export const LOCK = "**?";
 const LOCKED =

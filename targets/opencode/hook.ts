@@ -1,5 +1,5 @@
 /** The OpenCode plugin. It runs inside the host, in Bun. A hook refuses a call by throwing. */
-import * as shim from "../../runtime-shim/index.ts";
+import * as shim from "../../runtime-shim/adapter-api.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 /** In OpenCode everything is allowed until a rule says otherwise, and the last matching rule wins. `ask` counts as no. */
 import type { Drop, Importer, Limits } from "../../compiler/import/limits.ts";
-import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { isMap } from "../shared/fields.ts";
 import { LOCK, PERMISSIONS } from "./emit.ts";
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import type { Host } from "./host.ts";
 
 /** `owned` keys say what the role's limits say. Of the rest, only those with a fitting value in `passed` reach the host. */

@@ -1,7 +1,7 @@
 /** How `run` has a host play one role for one step. The prompt goes to its standard input. */
 import type { Ir, Role } from "../../compiler/ir.ts";
-import type { Tokens } from "../../runtime-shim/kernel/state.ts";
-import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import type { Tokens } from "../../runtime-shim/index.ts";
 
 export interface Assignment {
   ir: Ir;

@@ -1,8 +1,7 @@
 /** The commands with which a host starts the shim. */
 import type { Entry } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import type { JsonObject } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 
 export const HOOK_TIMEOUT_SECONDS = 30;
 /** Several hosts allow a call whose hook times out, so the loader gives up first. */
@@ -22,14 +21,14 @@ export interface LoaderOptions {
  * It holds no character that sh, cmd or PowerShell would touch inside double quotes.
  */
 function loader({ denial, start = "process.cwd()" }: LoaderOptions): string {
-  const repair = `rolepack: [cannot-decide] ${HOME}/shim.cjs is missing, broken or stuck. Next: ask the user to run rolepack build --force in their own terminal.`;
+  const repair = `rolepack: [cannot-decide] ${ROLEPACK_DIR}/shim.cjs is missing, broken or stuck. Next: ask the user to run rolepack build --force in their own terminal.`;
   const answer = JSON.stringify(denial)?.replaceAll(`"${REASON}"`, "m").replaceAll('"', "'");
   return [
     "const p=require('path'),f=require('fs');",
     `let d=${start};`,
-    `const has=n=>f.existsSync(p.join(d,'${HOME}',n));`,
+    `const has=n=>f.existsSync(p.join(d,'${ROLEPACK_DIR}',n));`,
     "while((has('shim.cjs')||has('manifest.json'))===false&&p.relative(d,p.dirname(d)))d=p.dirname(d);",
-    `const run=()=>require(p.resolve(d,'${HOME}/shim.cjs')).main(d,process.argv.slice(1));`,
+    `const run=()=>require(p.resolve(d,'${ROLEPACK_DIR}/shim.cjs')).main(d,process.argv.slice(1));`,
     `try{require('vm').runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
     `catch(e){const m='${repair}';f.writeSync(2,m);`,
     answer ? `f.writeSync(1,JSON.stringify(${answer}));process.exit(2)}` : "process.exit(1)}",

@@ -5,9 +5,9 @@ import { parse } from "jsonc-parser";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import type { Target } from "../../compiler/target.ts";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
-import type { Json, JsonObject } from "../../runtime-shim/policy.ts";
-import { HOME } from "../../runtime-shim/project.ts";
+import { unlessMissing } from "../../core/disk.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Driver, Replay } from "./driver.ts";
 import type { Headless } from "./headless.ts";
 
@@ -61,7 +61,7 @@ export function valueAt(value: unknown, ...keys: string[]): Json | undefined {
 }
 
 export function startsShim(value: unknown): boolean {
-  return JSON.stringify(value ?? null).includes(`${HOME}/shim.cjs`);
+  return JSON.stringify(value ?? null).includes(`${ROLEPACK_DIR}/shim.cjs`);
 }
 
 /** The command of rolepack's entry in the list of hooks at `keys`. */

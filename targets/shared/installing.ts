@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Report } from "../../compiler/diagnostics/report.ts";
-import { unlessMissing } from "../../runtime-shim/disk.ts";
+import { unlessMissing } from "../../core/disk.ts";
 import type { Here, Host, Installed, Requirement } from "./host.ts";
 
 export type InstallChange = Installed & { before?: Buffer };

@@ -5,7 +5,7 @@ import { inlineRule, rulesText } from "../../compiler/emit/rules.ts";
 import { leadOf, skillFiles, skillsHeldBy, skillsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Skill } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
-import type { Fields, Workflow } from "../../runtime-shim/policy.ts";
+import type { Fields, Workflow } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 
 export const NOTICE = `<!-- ${GENERATED} -->\n`;

@@ -4,8 +4,8 @@ import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
-import { SERVER_NAME } from "../../runtime-shim/operations/table.ts";
-import { isReadOnly } from "../../runtime-shim/policy.ts";
+import { SERVER_NAME } from "../../core/names.ts";
+import { isReadOnly } from "../../core/policy.ts";
 import { HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
 import { NOTICE, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 

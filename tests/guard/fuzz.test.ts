@@ -3,9 +3,9 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isRefusal } from "../../core/refusal.ts";
 import { assessOutsideTask } from "../../runtime-shim/guard/assess.ts";
 import { effectsOf } from "../../runtime-shim/guard/effects.ts";
-import { isRefusal } from "../../runtime-shim/refusal.ts";
 import { ENV, FIXTURES, Project } from "../support/project.ts";
 import { Team } from "../support/team.ts";
 

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { policyOf } from "../../compiler/emit/policy.ts";
+import { isRefusal } from "../../core/refusal.ts";
 import { compile } from "../../index.ts";
 import { decide } from "../../runtime-shim/kernel/decide.ts";
 import { apply, emptyLedger } from "../../runtime-shim/kernel/fold.ts";
 import { isOpen, pendingRequests } from "../../runtime-shim/kernel/queries.ts";
 import { currentRisk } from "../../runtime-shim/kernel/records.ts";
-import { isRefusal } from "../../runtime-shim/refusal.ts";
 import { Project } from "../support/project.ts";
 
 const INNER =

@@ -6,10 +6,10 @@ import { expect, test } from "vitest";
 import { LINT_RULES, MESSAGES } from "../../compiler/diagnostics/messages.ts";
 import { LIMITS } from "../../compiler/limits.ts";
 import { KEY_MEANINGS } from "../../compiler/load/meanings.ts";
+import { REFUSAL_CODES } from "../../core/refusal-codes.ts";
 import { compile, explain, formatDiagnostic, init, lint, targetNames } from "../../index.ts";
 import { MAX_ROUNDS } from "../../runtime-shim/kernel/flow/enter.ts";
 import { OPERATIONS } from "../../runtime-shim/operations/table.ts";
-import { REFUSAL_CODES } from "../../runtime-shim/refusal-codes.ts";
 import { TARGETS } from "../../targets/index.ts";
 import { BIN, ENV, Project, REPO, scratch } from "../support/project.ts";
 

@@ -4,12 +4,13 @@ import fastGlob from "fast-glob";
 import { expect, test } from "vitest";
 import { REPO } from "../support/project.ts";
 
-const BELOW = ["runtime-shim", "compiler", "targets", "templates"];
+const BELOW = ["core", "runtime-shim", "compiler", "targets", "templates"];
 const MAY_IMPORT = {
-  "runtime-shim": [],
-  compiler: ["runtime-shim"],
+  core: [],
+  "runtime-shim": ["core"],
+  compiler: ["core", "runtime-shim"],
   templates: [],
-  targets: ["runtime-shim", "compiler", "templates"],
+  targets: ["core", "runtime-shim", "compiler", "templates"],
   canary: BELOW,
   "toolchain.ts": ["targets"],
   "index.ts": [...BELOW, "canary", "toolchain.ts"],
@@ -42,7 +43,7 @@ test("a host's hook imports nothing but the shim, and its host's table of names"
     offending(
       ({ file, to }) =>
         file.endsWith("/hook.ts") &&
-        to !== "runtime-shim/index.ts" &&
+        to !== "runtime-shim/adapter-api.ts" &&
         !to.startsWith("node:") &&
         !to.endsWith("/names.ts"),
     ),

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { stringify } from "yaml";
+import { isRefusal } from "../../core/refusal.ts";
 import { build, formatDiagnostic } from "../../index.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { cancel, pause, resolveRequest } from "../../runtime-shim/operations/human.ts";
 import { perform } from "../../runtime-shim/operations/perform.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
-import { isRefusal } from "../../runtime-shim/refusal.ts";
 import { judge } from "../../runtime-shim/session/judge.ts";
 import { observeResult } from "../../runtime-shim/session/observe.ts";
 import { ENV, Project, pending, phases } from "./project.ts";

@@ -1,6 +1,6 @@
 /** Which files the common file commands change. */
 import { basename } from "node:path";
-import { own } from "../../policy.ts";
+import { own } from "../../../core/json.ts";
 import { GIT_VALUED, hasOption, isOption, parseArguments, valuesOf } from "./options.ts";
 import { type FileEffect, literal, type Word } from "./reading.ts";
 import { commandsOfFind } from "./wrappers.ts";

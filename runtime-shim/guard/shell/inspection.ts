@@ -1,5 +1,5 @@
 /** The commands that `read` includes: those that, with these arguments, change nothing. */
-import { own } from "../../policy.ts";
+import { own } from "../../../core/json.ts";
 import { GIT_VALUED, hasOption, isFlag, parseArguments, valuesOf } from "./options.ts";
 import type { Invocation, Word } from "./reading.ts";
 

@@ -1,5 +1,5 @@
 import { runInThisContext } from "node:vm";
-import { errorCode } from "../../disk.ts";
+import { errorCode } from "../../../core/disk.ts";
 import { isInspection } from "./inspection.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
 import { mayMatchPrefix, startsWithPrefix } from "./prefixes.ts";

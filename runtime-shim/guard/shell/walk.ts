@@ -3,9 +3,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
-import { unlessMissing } from "../../disk.ts";
+import { unlessMissing } from "../../../core/disk.ts";
+import { homedir } from "../../../core/paths.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
-import { homedir } from "../paths.ts";
 import { fileEffects } from "./file-commands.ts";
 import { isLocalName, isSystemProgram } from "./inspection.ts";
 import { INTERPRETER, isStandardInput, relaysInput, takesTypedCommands } from "./interactive.ts";

@@ -1,7 +1,7 @@
 /** Turns a parsed word into the arguments that the shell would make of it. */
 import type { Word as WordNode, WordPart } from "unbash";
+import { expandHome } from "../../../core/paths.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
-import { expandHome } from "../paths.ts";
 import { UNKNOWN, type Word } from "./reading.ts";
 
 const MAX_ALTERNATIVES = 256;

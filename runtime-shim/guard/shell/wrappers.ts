@@ -1,5 +1,5 @@
 /** Programs whose job is to run another command. */
-import { own } from "../../policy.ts";
+import { own } from "../../../core/json.ts";
 import { type Arguments, hasOption, parseArguments, valuesOf } from "./options.ts";
 import { literal, UNKNOWN, type Word } from "./reading.ts";
 

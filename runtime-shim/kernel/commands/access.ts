@@ -1,6 +1,6 @@
 /** Who may give a task which command, and when. */
-import { own } from "../../policy.ts";
-import { refuse } from "../../refusal.ts";
+import { own } from "../../../core/json.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft, World } from "../draft.ts";
 import { findStep, isOpen, isTask, pendingRequests } from "../queries.ts";
 import type { Human, StepRun } from "../state.ts";

@@ -1,5 +1,5 @@
 /** A human's `approve`, `reject` and `answer`. */
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { fail, finish, reopen } from "../flow/advance.ts";
 import { findStep, isTask, pendingRequests } from "../queries.ts";

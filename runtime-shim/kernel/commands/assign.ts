@@ -1,5 +1,6 @@
-import { own, type WorkStep } from "../../policy.ts";
-import { refuse } from "../../refusal.ts";
+import { own } from "../../../core/json.ts";
+import { DEFAULT_ATTEMPTS, type WorkStep } from "../../../core/policy.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { enter } from "../flow/enter.ts";
 import { findStep, isFinished, lineageOf, reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
@@ -8,7 +9,6 @@ import type { StepRun } from "../state.ts";
 import { requireActive, requireRole, requireStep } from "./access.ts";
 import { actingAgent, delegatesOf, requireIndependent, takeUp } from "./steps.ts";
 
-export const DEFAULT_ATTEMPTS = 3;
 const STEP_ID = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
 
 export interface AssignStep extends Partial<Pick<WorkStep, "produces" | "must" | "mustNot" | "model" | "reviews">> {

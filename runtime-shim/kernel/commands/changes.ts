@@ -1,4 +1,4 @@
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft } from "../draft.ts";
 import type { ProposedChange } from "../state.ts";
 import { requireHuman } from "./access.ts";

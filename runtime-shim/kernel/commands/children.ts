@@ -1,7 +1,8 @@
 /** Starting child agents, and taking their steps back when they are gone. */
 
-import { isReadOnly, own } from "../../policy.ts";
-import { refuse } from "../../refusal.ts";
+import { own } from "../../../core/json.ts";
+import { isReadOnly } from "../../../core/policy.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { escalate } from "../flow/requests.ts";
 import { awaitsAssignments, childOf, findStep, isOpen, isUnattended, roleOf } from "../queries.ts";

@@ -1,4 +1,4 @@
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { currentDecision, type Decision, type DecisionUpdate } from "../records.ts";
 import { requireOpen } from "./access.ts";

@@ -1,5 +1,5 @@
 /** The engine's commands in an unattended run. `run` is the conversation that the engine believes to own the task. */
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { escalate } from "../flow/requests.ts";
 import { tick } from "../flow/settle.ts";

@@ -1,4 +1,4 @@
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { nameOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
 import type { Message } from "../records.ts";

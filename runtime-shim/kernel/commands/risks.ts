@@ -1,4 +1,4 @@
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { isOpen, isTask, pendingRequests } from "../queries.ts";
 import { type CurrentRisk, currentRisk, isLive, type Risk, type RiskFacts, riskLevel } from "../records.ts";

@@ -1,6 +1,7 @@
-import type { JsonObject, RunStep } from "../../policy.ts";
-import { redact } from "../../redact.ts";
-import { refuse } from "../../refusal.ts";
+import type { JsonObject } from "../../../core/json.ts";
+import type { RunStep } from "../../../core/policy.ts";
+import { redact } from "../../../core/redact.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { fail, finish } from "../flow/advance.ts";

@@ -1,5 +1,6 @@
-import { isReadOnly, type JsonObject, own, type WorkStep } from "../../policy.ts";
-import { refuse } from "../../refusal.ts";
+import { type JsonObject, own } from "../../../core/json.ts";
+import { isReadOnly, type WorkStep } from "../../../core/policy.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { finish, sendBack } from "../flow/advance.ts";

@@ -1,5 +1,6 @@
-import { flattenSteps, type JsonObject, type Level, own, type Policy, type Workflow } from "../../policy.ts";
-import { refuse } from "../../refusal.ts";
+import { type JsonObject, own } from "../../../core/json.ts";
+import { flattenSteps, type Level, type Policy, type Workflow } from "../../../core/policy.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft, World } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { addSteps } from "../flow/enter.ts";

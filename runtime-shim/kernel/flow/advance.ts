@@ -1,9 +1,9 @@
 /** Where the workflow goes when a step ends: onward, past skipped steps, or back. */
 
+import { END } from "../../../core/workflow-graph.ts";
 import type { Draft } from "../draft.ts";
 import { descendantsOf, findStep, isFinished, lineageOf, membersOf, reviewedBy } from "../queries.ts";
 import type { StepResult, StepRun, Task } from "../state.ts";
-import { END } from "../views/graph.ts";
 import { continueWhile, enter } from "./enter.ts";
 import { escalate, voidRequestsOf } from "./requests.ts";
 

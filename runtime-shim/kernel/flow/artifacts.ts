@@ -1,5 +1,5 @@
 /** Which files a step made, and whether files still are what they were. */
-import { refuse } from "../../refusal.ts";
+import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { descendantsOf, lineageOf, reviewedBy } from "../queries.ts";
 import type { Baseline, Sealed, StepRun } from "../state.ts";

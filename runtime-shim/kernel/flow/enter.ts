@@ -1,5 +1,7 @@
 /** What happens when the workflow reaches a step, for each kind of step. */
-import { type EachStep, type NestedStep, own, type Step, type WhileStep, type WorkStep } from "../../policy.ts";
+
+import { own } from "../../../core/json.ts";
+import type { EachStep, NestedStep, Step, WhileStep, WorkStep } from "../../../core/policy.ts";
 import type { Draft } from "../draft.ts";
 import { ExpressionError, evaluate, fillGlob, fillText, fillValues, holds } from "../expressions.ts";
 import { checkFields } from "../fields.lazy.ts";

@@ -1,5 +1,5 @@
 /** What a task does by itself: after every command, and as time passes. */
-import type { Policy } from "../../policy.ts";
+import type { Policy } from "../../../core/policy.ts";
 import type { Draft } from "../draft.ts";
 import { tryMove } from "../lifecycle.ts";
 import { findStep, isFinished, isOpen, pendingRequests, reviewedBy } from "../queries.ts";

@@ -1,5 +1,7 @@
 /** What comes next in a task, in words for whoever leads it. */
-import { own, type Policy } from "../../policy.ts";
+
+import { own } from "../../../core/json.ts";
+import type { Policy } from "../../../core/policy.ts";
 import { takesAnswer } from "../commands/answers.ts";
 import { exitsOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";

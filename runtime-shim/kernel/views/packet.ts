@@ -1,5 +1,7 @@
 /** The task packet: everything that a step's owner is told when it starts. */
-import { own, type Policy, type WorkStep } from "../../policy.ts";
+
+import { own } from "../../../core/json.ts";
+import type { Policy, WorkStep } from "../../../core/policy.ts";
 import { descendantsOf, findStep, lineageOf, reviewedBy, roleOf } from "../queries.ts";
 import type { StepRun, Task } from "../state.ts";
 

@@ -1,9 +1,6 @@
-import type { RunStep } from "../../policy.ts";
+import type { RunStep } from "../../../core/policy.ts";
+import { shellQuote } from "../../../core/shell-quote.ts";
 import type { StepRun, Task } from "../state.ts";
-
-export function shellQuote(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 export function argumentsOf({ command }: RunStep): string[] {
   return typeof command === "string" ? ["sh", "-c", command] : command;

@@ -1,11 +1,8 @@
 /** What a build hands to the shim as `.rolepack/policy.json`: the pack without its prose. */
+import type { JsonObject } from "./json.ts";
 
 export const POLICY_FORMAT = 1;
 
-export type Json = null | boolean | number | string | Json[] | JsonObject;
-export interface JsonObject {
-  [key: string]: Json;
-}
 /** Field name to JSON Schema. A field is required unless its schema has a `default`. */
 export type Fields = Record<string, JsonObject>;
 export type Level = 1 | 2 | 3 | 4;
@@ -180,11 +177,6 @@ export interface Policy extends Governance {
   packFolder?: string;
 }
 
-/** Names come from users and models, so `constructor` must not find anything. */
-export function own<T>(record: Record<string, T>, key: string | undefined): T | undefined {
-  return key !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
-}
-
 export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean {
   return role.tools?.includes(tool) ?? true;
 }
@@ -200,3 +192,6 @@ export function flattenSteps(steps: Step[]): Step[] {
     return "body" in step ? [step, ...flattenSteps([step.body])] : [step];
   });
 }
+
+/** How often a step may be entered, unless it says otherwise. */
+export const DEFAULT_ATTEMPTS = 3;

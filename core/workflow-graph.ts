@@ -1,5 +1,5 @@
 /** Where a workflow can go from each of its steps. */
-import { flattenSteps, type Step } from "../../policy.ts";
+import { flattenSteps, type Step } from "./policy.ts";
 
 export const END = "end";
 

@@ -1,0 +1,16 @@
+/** Names on which a build and the shim that it writes must agree. */
+
+/** The folder of a project that holds the shim, its policy and its state. */
+export const ROLEPACK_DIR = ".rolepack";
+
+/** The MCP server that offers the operations. */
+export const SERVER_NAME = "rolepack";
+
+/** The chat commands that only a human may give. */
+export const HUMAN_COMMANDS = ["approve", "reject", "answer", "task"];
+
+/** In an unattended run, this tells the hooks which role the host's main agent plays, and for which call. */
+export const STEP_VARIABLE = "ROLEPACK_STEP";
+
+/** The names of the variables that the host needs, and the role's shell must not see. */
+export const HIDDEN_VARIABLE = "ROLEPACK_HIDDEN";
