@@ -2,8 +2,8 @@
 
 import { errorCode } from "../core/disk.ts";
 import { refuse } from "../core/refusal.ts";
+import type { TemporalBackend } from "../runner/temporal/backend.ts";
 import { type Cluster, clusterAt } from "../runner/temporal/cluster.ts";
-import type { TemporalVenue } from "../runner/temporal/venue.ts";
 import { callerAt, onlooker } from "../runtime-shim/cli/caller.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { streamOf } from "../runtime-shim/journal/ids.ts";
@@ -11,7 +11,7 @@ import { readTask } from "../runtime-shim/journal/tasks.ts";
 import type { Respond } from "../runtime-shim/kernel/commands/answers.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
 
-export function needingSdk<Module>(loading: Promise<Module>): Promise<Module> {
+export function requireSdk<Module>(loading: Promise<Module>): Promise<Module> {
   return loading.catch((error) => {
     if (errorCode(error) !== "MODULE_NOT_FOUND") throw error;
     const names = ["activity", "client", "worker", "workflow"].map((name) => `@temporalio/${name}`).join(" ");
@@ -27,14 +27,14 @@ export function clusterOf(session: Session, address: string): Cluster {
   return clusterAt(address, onlooker(session).project, session.env);
 }
 
-export async function onTemporal<Value>(
+export async function withTemporal<Value>(
   session: Session,
   address: string,
-  use: (venue: TemporalVenue) => Promise<Value>,
+  use: (backend: TemporalBackend) => Promise<Value>,
 ): Promise<Value> {
-  const sdk = await needingSdk(import("../runner/temporal/venue.ts"));
-  const venue = await sdk.TemporalVenue.connect(clusterOf(session, address));
-  return use(venue).finally(() => venue.close());
+  const sdk = await requireSdk(import("../runner/temporal/backend.ts"));
+  const backend = await sdk.TemporalBackend.connect(clusterOf(session, address));
+  return use(backend).finally(() => backend.close());
 }
 
 export async function answerOnTemporal(session: Session, address: string, answer: Respond): Promise<Result> {
@@ -42,8 +42,8 @@ export async function answerOnTemporal(session: Session, address: string, answer
   const stream =
     streamOf(project, answer.id) ??
     refuse("request-unknown", `There is no request ${answer.id}.`, "see `task status`.");
-  const answered = await onTemporal(session, address, (venue) =>
-    venue.answer(readTask(project, stream), { ...answer, channel: "terminal" }),
+  const answered = await withTemporal(session, address, (backend) =>
+    backend.answer(readTask(project, stream), { ...answer, channel: "terminal" }),
   );
   return "error" in answered
     ? { text: answered.error.message, ...answered }

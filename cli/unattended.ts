@@ -2,14 +2,15 @@
 
 import type { JsonObject } from "../core/json.ts";
 import { isRefusal, refuse } from "../core/refusal.ts";
-import { here, type Venue } from "../runner/local.ts";
-import type { Opening } from "../runner/ownership.ts";
-import { following } from "../runner/progress.ts";
+import { hasWork } from "../runner/jobs.ts";
+import { localBackend, type RunBackend } from "../runner/local.ts";
+import type { NewTask } from "../runner/ownership.ts";
+import { compileSetup, prepare, reloadingSetup } from "../runner/prepare.ts";
+import { logProgress } from "../runner/progress.ts";
 import { requireRoutes } from "../runner/routes.ts";
 import { Server } from "../runner/serve/serve.ts";
-import { compileSetup, engineIn, keptCurrent, prepare, type Setup } from "../runner/setup.ts";
-import { hasWork } from "../runner/survey.ts";
-import { commandsIn, recordTrust, requireTrusted, thingsToTrust, untrustedAmong } from "../runner/trust.ts";
+import { engineCaller, type Setup } from "../runner/setup.ts";
+import { commandsIn, itemsToTrust, recordTrust, requireTrusted, untrustedAmong } from "../runner/trust.ts";
 import { onlooker, requireOwnTerminal } from "../runtime-shim/cli/caller.ts";
 import { printable, type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { ORIGIN } from "../runtime-shim/journal/commit.ts";
@@ -25,14 +26,18 @@ import { describeUsage } from "../runtime-shim/records/receipt-text.ts";
 import { confirm } from "./ask.ts";
 import { interruption } from "./interruption.ts";
 import type { Flags } from "./project-commands.ts";
-import { clusterOf, needingSdk, onTemporal } from "./temporal.ts";
+import { clusterOf, requireSdk, withTemporal } from "./temporal.ts";
 
-function teller(session: Session): (line: string) => void {
+function loggerFor(session: Session): (line: string) => void {
   return (line) => session.err(`${printable(line)}\n`);
 }
 
-function atVenue<Value>(session: Session, { temporal }: Flags, use: (venue: Venue) => Promise<Value>): Promise<Value> {
-  return temporal === undefined ? use(here) : onTemporal(session, temporal, use);
+function withBackend<Value>(
+  session: Session,
+  { temporal }: Flags,
+  use: (backend: RunBackend) => Promise<Value>,
+): Promise<Value> {
+  return temporal === undefined ? use(localBackend) : withTemporal(session, temporal, use);
 }
 
 function inputOf(given: string[] = []): JsonObject {
@@ -50,7 +55,7 @@ function inputOf(given: string[] = []): JsonObject {
 }
 
 function taskToResume(setup: Setup, given: string | true): Task {
-  const { project } = engineIn(setup);
+  const { project } = engineCaller(setup);
   if (given !== true) return readTask(project, given.toUpperCase());
   const open = readAllTasks(project).tasks.filter((task) => isOpen(task) && isUnattended(task));
   if (open.length === 1) return open[0] as Task;
@@ -62,7 +67,7 @@ function taskToResume(setup: Setup, given: string | true): Task {
 }
 
 function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Result {
-  const { project } = engineIn(setup);
+  const { project } = engineCaller(setup);
   const task = readTask(project, id);
   const { usage, status } = readReceipt(project, id).receipt;
   const isWaiting = isOpen(task) && isUnattended(task) && !hasWork(project.policy, task);
@@ -90,10 +95,10 @@ function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Result {
 export async function runAction(session: Session, flags: Flags, name: string): Promise<Result> {
   if (!name && !flags.resume) usageError("name a workflow, or give --resume ID");
   if (flags.resume && flags.input) usageError("a run that is resumed keeps its input");
-  const opening: Opening = { workflow: name, input: inputOf(flags.input) };
+  const newTask: NewTask = { workflow: name, input: inputOf(flags.input) };
   requireOwnTerminal(session);
   const setup = prepare(session.cwd, session.env);
-  const { project } = engineIn(setup);
+  const { project } = engineCaller(setup);
   const resumed = flags.resume ? taskToResume(setup, flags.resume) : undefined;
   if (resumed && !hasWork(project.policy, resumed)) return outcomeOf(setup, resumed.id, flags);
   const workflows = resumed ? Object.values(resumed.workflows) : setup.ir.workflows;
@@ -105,21 +110,21 @@ export async function runAction(session: Session, flags: Flags, name: string): P
       workflows.find((each) => each.name === (resumed?.workflow ?? name)),
       workflows,
     );
-  return atVenue(session, flags, async (venue) => {
+  return withBackend(session, flags, async (backend) => {
     const from = resumed ? readHead(project, resumed.id) : ORIGIN;
-    const { task, settled } = await venue.start(setup, resumed ?? opening, interruption());
-    await following(project, task, settled, teller(session), from);
+    const { task, settled } = await backend.start(setup, resumed ?? newTask, interruption());
+    await logProgress(project, task, settled, loggerFor(session), from);
     return outcomeOf(setup, task, flags);
   });
 }
 
 export async function serveAction(session: Session, flags: Flags): Promise<Result> {
   requireOwnTerminal(session);
-  const current = keptCurrent(session.cwd, session.env);
+  const current = reloadingSetup(session.cwd, session.env);
   const triggered = current().ir.workflows.filter(({ triggers }) => triggers.length > 0);
   if (flags.temporal === undefined) for (const workflow of triggered) requireRoutes(current(), workflow);
-  await atVenue(session, flags, (venue) =>
-    new Server({ current, venue, signal: interruption(), tell: teller(session) }).serve(),
+  await withBackend(session, flags, (backend) =>
+    new Server({ current, backend, signal: interruption(), log: loggerFor(session) }).serve(),
   );
   return { text: "" };
 }
@@ -127,13 +132,13 @@ export async function serveAction(session: Session, flags: Flags): Promise<Resul
 export async function workerAction(session: Session, { temporal = "", slots = "8" }: Flags): Promise<Result> {
   if (!/^[1-9]\d{0,3}$/.test(slots)) usageError("--slots takes a whole number from 1");
   requireOwnTerminal(session);
-  const current = keptCurrent(session.cwd, session.env);
+  const current = reloadingSetup(session.cwd, session.env);
   for (const workflow of current().ir.workflows) requireRoutes(current(), workflow);
-  const { runWorker } = await needingSdk(import("../runner/temporal/worker.ts"));
+  const { runWorker } = await requireSdk(import("../runner/temporal/worker.ts"));
   await runWorker(clusterOf(session, temporal), Number(slots), {
     current,
     signal: interruption(),
-    tell: teller(session),
+    log: loggerFor(session),
   });
   return { text: "" };
 }
@@ -155,7 +160,7 @@ function commandsOfOpenTasks(session: Session): string[] {
 export async function trustAction(session: Session, { yes }: Flags): Promise<Result> {
   requireOwnTerminal(session);
   const setup = compileSetup(session.cwd, session.env);
-  const items = [...new Set([...thingsToTrust(setup), ...commandsOfOpenTasks(session)])];
+  const items = [...new Set([...itemsToTrust(setup), ...commandsOfOpenTasks(session)])];
   const fresh = untrustedAmong(setup, items);
   const shown = [
     "Run unattended, this project:",

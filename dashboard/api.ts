@@ -11,7 +11,7 @@ import type { Project } from "../runtime-shim/project.ts";
 import { textField } from "../runtime-shim/session/hosts.ts";
 import { toolchain } from "../toolchain.ts";
 import { boardOf } from "./views/board.ts";
-import { findablesIn } from "./views/records.ts";
+import { searchEntriesIn } from "./views/records.ts";
 import { taskPageOf } from "./views/task.ts";
 import { hostsPageOf, teamPageOf } from "./views/team.ts";
 
@@ -21,14 +21,14 @@ export const VIEWS: Record<string, (project: Project) => unknown> = {
   board: (project) => boardOf(project, { withFiles: true }),
   team: teamPageOf,
   hosts: hostsPageOf,
-  records: findablesIn,
+  records: searchEntriesIn,
 };
 
 export function readView(project: Project, name: string): unknown {
   return own(VIEWS, name)?.(project) ?? taskPageOf(project, name);
 }
 
-function unlessErrors(diagnostics: Diagnostic[], done: string): string {
+function requireNoErrors(diagnostics: Diagnostic[], done: string): string {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   return errors.length === 0
     ? done
@@ -43,7 +43,7 @@ async function respond(human: Caller, response: "approve" | "reject" | "answer",
   const id = textField(fields, "id");
   const { approvals, next } = resolveRequest(human, response, id, fields.text ? textField(fields, "text") : undefined);
   if (response !== "approve" || approvals?.[0]?.kind !== "change") return next[0] ?? "";
-  return unlessErrors((await applyChange(human, toolchain, id)).diagnostics, `${id} is applied and built.`);
+  return requireNoErrors((await applyChange(human, toolchain, id)).diagnostics, `${id} is applied and built.`);
 }
 
 /** Returns what to tell the human. Any other name is an operation of the table. */
@@ -52,7 +52,7 @@ export async function act(project: Project, name: string, fields: Fields): Promi
   const text = (key: string): string => textField(fields, key);
   if (name === "approve" || name === "reject" || name === "answer") return respond(human, name, fields);
   if (name === "model")
-    return unlessErrors(
+    return requireNoErrors(
       setModel(project.root, toolchain, {
         category: text("category"),
         target: text("target"),

@@ -17,7 +17,7 @@ export function toJson(value: unknown): string {
 }
 
 /** With `views`, the page holds its own data and asks no server. */
-export function documentWith(views?: Record<string, unknown>): string {
+export function renderDocument(views?: Record<string, unknown>): string {
   const [script, style] = ["js", "css"].map((ending) =>
     readFileSync(join(toolchain.runtime, `../page.${ending}`), "utf8"),
   ) as [string, string];
@@ -39,7 +39,7 @@ export function documentWith(views?: Record<string, unknown>): string {
 `;
 }
 
-/** It is made to be passed on, so it holds the names and hashes of files and not their contents. */
+/** An export is made to be shared, so it holds the names and hashes of files and not their contents. */
 export async function exportedDocument(project: Project): Promise<string> {
   const board = await boardOf(project, { withFiles: false });
   const views: Record<string, unknown> = { board: { data: board } };
@@ -50,5 +50,5 @@ export async function exportedDocument(project: Project): Promise<string> {
       views[name] = { error: asRefusal(error).message };
     }
   }
-  return documentWith(views);
+  return renderDocument(views);
 }

@@ -9,7 +9,7 @@ import { tryParseJson } from "../core/json.ts";
 import { isRefusal, messageOf } from "../core/refusal.ts";
 import { openProject } from "../runtime-shim/project.ts";
 import { act, readView } from "./api.ts";
-import { documentWith, toJson } from "./document.ts";
+import { renderDocument, toJson } from "./document.ts";
 
 const LOOPBACK = "127.0.0.1";
 const BODY_BYTES = 200_000;
@@ -20,25 +20,29 @@ const HEADERS = {
   "x-frame-options": "DENY",
 };
 
-type Answer = [status: number, body: string, type?: string];
+type HttpResponse = [status: number, body: string, type?: string];
 
-const failure = (status: number, error: string): Answer => [status, toJson({ error })];
+const failure = (status: number, error: string): HttpResponse => [status, toJson({ error })];
 
-function turnAway({ headers, method, socket }: IncomingMessage, given: string, token: string): Answer | undefined {
+function checkAccess(
+  { headers, method, socket }: IncomingMessage,
+  given: string,
+  token: string,
+): HttpResponse | undefined {
   const { host = "", origin } = headers;
   if (![LOOPBACK, "localhost"].some((name) => host === `${name}:${socket.localPort}`))
     return failure(403, "This host name is not served.");
   if (origin === undefined ? method !== "GET" : origin !== `http://${host}`)
     return failure(403, "Only the dashboard's own page may ask.");
-  const isRight = timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)));
-  return isRight ? undefined : failure(401, "Open the link that `rolepack dashboard` printed.");
+  const hasToken = timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)));
+  return hasToken ? undefined : failure(401, "Open the link that `rolepack dashboard` printed.");
 }
 
-async function answer(request: IncomingMessage, root: string, token: string): Promise<Answer> {
+async function handleRequest(request: IncomingMessage, root: string, token: string): Promise<HttpResponse> {
   const { pathname, searchParams } = new URL(request.url ?? "", "http://host");
-  const turnedAway = turnAway(request, searchParams.get("token") ?? "", token);
-  if (turnedAway) return turnedAway;
-  if (pathname === "/") return [200, documentWith(), "text/html"];
+  const rejection = checkAccess(request, searchParams.get("token") ?? "", token);
+  if (rejection) return rejection;
+  if (pathname === "/") return [200, renderDocument(), "text/html"];
   const name = /^\/api\/(\w+)$/.exec(pathname)?.[1];
   if (name === undefined) return failure(404, "Nothing is here.");
   if (request.method === "GET") return [200, toJson({ data: await readView(openProject(root), name) })];
@@ -53,7 +57,7 @@ async function answer(request: IncomingMessage, root: string, token: string): Pr
 export async function serveDashboard(root: string, port: number): Promise<{ url: string; close(): void }> {
   const token = randomBytes(24).toString("hex");
   const server = createServer(async (request, response) => {
-    const [status, body, type = "application/json"] = await answer(request, root, token).catch((error) =>
+    const [status, body, type = "application/json"] = await handleRequest(request, root, token).catch((error) =>
       failure(isRefusal(error) ? 409 : 500, messageOf(error)),
     );
     response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(body);

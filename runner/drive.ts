@@ -1,4 +1,4 @@
-/** The engine's loop. It touches nothing itself, so the same code runs in a process and inside a Temporal workflow. */
+/** The engine's loop. It has no effects of its own, so the same code runs in a process and inside a Temporal workflow. */
 
 export interface Run {
   task: string;
@@ -7,30 +7,30 @@ export interface Run {
 }
 
 export interface Job {
-  /** The same for every try at the same thing. */
+  /** Stays the same across retries of the job. */
   key: string;
   call: string;
-  /** Absent if `role` is only consulted. */
+  /** Absent if `role` only has to answer a question. */
   step?: string;
   role?: string;
 }
 
-export interface Survey {
+export interface DueJobs {
   jobs: Job[];
-  /** The task is closed, or no longer this engine's. */
+  /** True if the task is closed, or another engine has taken it over. */
   isOver: boolean;
 }
 
 export interface Engine {
-  /** Takes back what is not among `active`, and says what can start now. */
-  survey(active: Job[]): Promise<Survey>;
-  /** Never rejects. What a job leaves undone, the next survey finds. */
+  /** Releases the steps of jobs that are not in `active`, and returns the jobs that can start now. */
+  findJobs(active: Job[]): Promise<DueJobs>;
+  /** Never rejects. The next `findJobs` picks up whatever a job leaves undone. */
   work(job: Job, tries: number): Promise<void>;
   /** Resolves once `ended` does, or when something else may have changed. */
   pause(ended: Promise<void>): Promise<unknown>;
 }
 
-/** Goes on until nothing runs and nothing can start. */
+/** Runs jobs until none is active and none can start. */
 export async function drive(engine: Engine): Promise<"over" | "waiting"> {
   const active = new Set<Job>();
   const tries = new Map<string, number>();
@@ -39,7 +39,7 @@ export async function drive(engine: Engine): Promise<"over" | "waiting"> {
       wake = resolve;
     });
     const known = [...active];
-    const { jobs, isOver } = await engine.survey(known);
+    const { jobs, isOver } = await engine.findJobs(known);
     if (known.length + jobs.length === 0) return isOver ? "over" : "waiting";
     for (const job of jobs) {
       tries.set(job.key, (tries.get(job.key) ?? 0) + 1);

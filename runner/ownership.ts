@@ -11,31 +11,31 @@ import { readTask } from "../runtime-shim/journal/tasks.ts";
 import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/tasks.ts";
 import { isOpen } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
-import { isAlive } from "./presence.ts";
+import { isAlive } from "./liveness.ts";
 
-export interface Opening extends CreateTask {
-  /** However often, and by whomever, one occasion is opened, there is one task. */
-  occasion?: string;
+export interface NewTask extends CreateTask {
+  /** Requests with the same key open one task, whichever process makes them. */
+  idempotencyKey?: string;
 }
 
-function idFor({ project }: Caller, occasion: string | undefined): string {
-  if (occasion === undefined) return allocateId(project, "T");
+function idFor({ project }: Caller, idempotencyKey: string | undefined): string {
+  if (idempotencyKey === undefined) return allocateId(project, "T");
   const folder = join(project.stateDir, "occasions");
-  const path = join(folder, sha256(occasion));
+  const path = join(folder, sha256(idempotencyKey));
   ensureStateDir(project, folder);
   if (readPublished(path) === undefined) createExclusively(path, allocateId(project, "T"));
   return readPublished(path) as string;
 }
 
-export function openTask(engine: Caller, conversation: string, { occasion, ...request }: Opening): Task {
+export function openTask(engine: Caller, conversation: string, { idempotencyKey, ...request }: NewTask): Task {
   checkNewTask({ policy: engine.project.policy, actor: engine.actor }, request);
-  const id = idFor(engine, occasion);
+  const id = idFor(engine, idempotencyKey);
   const { state } = execute(engine, id, { type: "createTask", ...request, id, run: conversation });
   if (isOpen(state) && state.conversation === conversation) bind(engine.project, conversation, state);
   return state;
 }
 
-/** `task` is the task as the caller saw it. Of several who saw the same dead owner, one wins. */
+/** `task` is the task as the caller saw it. If several engines saw the same dead owner, only one takes over. */
 export async function takeTask(engine: Caller, conversation: string, task: Task): Promise<void> {
   const refuseActive = (): never =>
     refuse(

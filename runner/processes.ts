@@ -8,14 +8,14 @@ import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../core/refusal.ts";
 import type { Env } from "./setup.ts";
 
-/** A watcher in the program's process group kills that group when the engine's pipe closes without a word. */
-const WATCHED = '(read -r _ <&3 || kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
+/** A watcher in the program's process group kills that group when the engine's pipe closes before a line was sent. */
+const WATCHDOG_SCRIPT = '(read -r _ <&3 || kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 const OUTPUT_KEPT = 4_000_000;
-/** What it left running in the background may hold its output open for ever. */
+/** How long to wait for output after the exit. A background process may keep the pipes open for ever. */
 const DRAIN_MS = 500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Launch {
+export interface ProcessOptions {
   command: string[];
   cwd: string;
   env: Env;
@@ -24,8 +24,8 @@ export interface Launch {
   onLine?(line: string): void;
 }
 
-export interface Ending {
-  /** Absent if it was stopped before its end. */
+export interface ProcessResult {
+  /** Absent if the signal stopped the program. */
   exitCode?: number;
   stdout: string;
   stderr: string;
@@ -46,18 +46,18 @@ export function deadline(
   };
 }
 
-export async function runProcess({ command, cwd, env, input, signal, onLine }: Launch): Promise<Ending> {
+export async function runProcess({ command, cwd, env, input, signal, onLine }: ProcessOptions): Promise<ProcessResult> {
   const printed = { stdout: "", stderr: "" };
   if (signal.aborted) return printed;
-  const child = spawn("/bin/sh", ["-c", WATCHED, "rolepack", ...command], {
+  const child = spawn("/bin/sh", ["-c", WATCHDOG_SCRIPT, "rolepack", ...command], {
     cwd,
     env,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
-  const leash = child.stdio[3] as Writable & Readable;
-  // A program need not read what it is given.
-  for (const pipe of [child.stdin, leash]) pipe?.on("error", () => {});
+  const lifeline = child.stdio[3] as Writable & Readable;
+  // A program may exit without reading its input, which breaks the pipe.
+  for (const pipe of [child.stdin, lifeline]) pipe?.on("error", () => {});
   child.stdin?.end(input);
   for (const name of ["stdout", "stderr"] as const) {
     child[name]?.setEncoding("utf8").on("data", (chunk) => {
@@ -67,12 +67,12 @@ export async function runProcess({ command, cwd, env, input, signal, onLine }: L
   }
   if (onLine && child.stdout) createInterface(child.stdout).on("line", onLine);
   const closed = new Promise((resolve) => child.once("close", resolve));
-  const stop = (): void => void leash.destroy();
+  const stop = (): void => void lifeline.destroy();
   signal.addEventListener("abort", stop);
   try {
     const [status, killedBy] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
     const exitCode = status ?? (signal.aborted ? undefined : 128 + constants.signals[killedBy]);
-    leash.end("\n");
+    lifeline.end("\n");
     await Promise.race([closed, setTimeout(DRAIN_MS, undefined, { ref: false })]);
     return { ...printed, exitCode };
   } catch (error) {

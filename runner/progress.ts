@@ -3,15 +3,15 @@ import { commitsAfter } from "../runtime-shim/journal/stream.ts";
 import { describeEvent } from "../runtime-shim/kernel/views/timeline.ts";
 import type { Project } from "../runtime-shim/project.ts";
 
-const LOOK_MS = 200;
+const POLL_MS = 200;
 const LINE_CHARS = 240;
 
-/** Tells what the journal gains, whoever writes it, until `settled` resolves. */
-export async function following(
+/** Logs each new event of the task's journal, whichever process writes it, until `settled` resolves. */
+export async function logProgress(
   project: Project,
   task: string,
   settled: () => Promise<void>,
-  tell: (line: string) => void,
+  log: (line: string) => void,
   from: Link = ORIGIN,
 ): Promise<void> {
   let last = from;
@@ -19,10 +19,10 @@ export async function following(
     for (const commit of commitsAfter(project, task, last)) {
       last = commit;
       for (const line of commit.events.flatMap((event) => describeEvent(event) ?? []))
-        tell(`${task} ${line.replace(/\s+/g, " ").slice(0, LINE_CHARS)}`);
+        log(`${task} ${line.replace(/\s+/g, " ").slice(0, LINE_CHARS)}`);
     }
   };
-  const timer = setInterval(catchUp, LOOK_MS);
+  const timer = setInterval(catchUp, POLL_MS);
   try {
     await settled();
   } finally {

@@ -1,4 +1,4 @@
-/** Where a role's step is sent, and whether it can be. */
+/** Chooses the provider for a role's step, and checks that it is usable. */
 import { hereAt } from "../canary/doctor.ts";
 import { findProgram } from "../canary/host.ts";
 import type { Ir, Provider } from "../compiler/ir.ts";
@@ -56,7 +56,7 @@ export function usableRoute({ root, ir, env }: Setup, role: string, stepCategory
   return unmet ? refuse("run-unready", unmet.problem, unmet.fix) : route;
 }
 
-/** So that a run which cannot end does not begin. */
+/** Checks the route of every step up front, so that a run does not fail halfway. */
 export function requireRoutes(
   setup: Setup,
   workflow: Workflow | undefined,

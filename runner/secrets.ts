@@ -7,7 +7,7 @@ function secretNames({ ir }: Setup): string[] {
   return [...new Set([...declared, ...hostsIn(ir).flatMap(({ headless }) => headless.keys), "TEMPORAL_API_KEY"])];
 }
 
-/** For a process that a model can influence. The marker makes rolepack refuse the human's commands there. */
+/** Returns the environment for a process that a model can influence. The marker makes rolepack refuse the human's commands there. */
 export function agentEnv(setup: Setup, kept: (string | undefined)[] = []): Env {
   const hidden = secretNames(setup).filter((name) => !kept.includes(name));
   const shown = Object.entries(setup.env).filter(([name]) => !hidden.includes(name));

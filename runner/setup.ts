@@ -1,21 +1,10 @@
-/** A project that is compiled, trusted and built, which is what every unattended command starts from. */
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { buildProject } from "../compiler/build.ts";
-import { compileProject } from "../compiler/compile.ts";
-import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
-import { MANIFEST } from "../compiler/write/manifest.ts";
-import { ROLEPACK_DIR } from "../core/names.ts";
-import { refuse } from "../core/refusal.ts";
 import type { Caller } from "../runtime-shim/journal/execute.ts";
 import { openProject } from "../runtime-shim/project.ts";
-import { toolchain } from "../toolchain.ts";
-import { hostsIn } from "./routes.ts";
-import { requireTrusted, thingsToTrust } from "./trust.ts";
 
 export type Env = Record<string, string | undefined>;
 
+/** The compiled project and the environment that an unattended run works with. */
 export interface Setup {
   root: string;
   /** The folders of the pack, and of those that it extends. */
@@ -24,63 +13,7 @@ export interface Setup {
   env: Env;
 }
 
-export function compileSetup(cwd: string, env: Env): Setup {
-  const { root, folders, ir, diagnostics } = compileProject(cwd, toolchain);
-  if (ir) return { root, folders, ir, env };
-  const errors = diagnostics.filter(({ severity }) => severity === "error").map(formatDiagnostic);
-  return refuse(
-    "run-unready",
-    `The project has errors.\n${errors.join("\n")}\n`,
-    "repair them, and run `rolepack build`.",
-  );
-}
-
-/** A limit that was narrowed and not built would fail in silence. An edited prompt needs no build. */
-function requireBuilt({ root, ir }: Setup): void {
-  const deciding = [
-    `${ROLEPACK_DIR}/policy.json`,
-    `${ROLEPACK_DIR}/shim.cjs`,
-    `${ROLEPACK_DIR}/parts/`,
-    ...hostsIn(ir).flatMap(({ headless }) => headless.settings),
-  ];
-  const { changes, diagnostics } = buildProject(root, toolchain, {
-    targets: hostsIn(ir).map(({ name }) => name),
-    check: true,
-  });
-  const differing = [
-    ...changes.flatMap(({ path, action }) =>
-      action === "create" || deciding.some((each) => path.startsWith(each)) ? path : [],
-    ),
-    ...diagnostics.flatMap(({ code, file }) => (code !== "output-stale" && code.startsWith("output-") ? file : [])),
-  ];
-  if (differing.length > 0)
-    refuse("run-unready", `The build differs from the pack (${differing[0]}).`, "run `rolepack build`.");
-}
-
-export function prepare(cwd: string, env: Env): Setup {
-  const setup = compileSetup(cwd, env);
-  requireTrusted(setup, thingsToTrust(setup));
-  requireBuilt(setup);
-  return setup;
-}
-
-/** For a process that stays up. It prepares again after each build or change of the config, and throws while that fails. */
-export function keptCurrent(cwd: string, env: Env): () => Setup {
-  let setup = prepare(cwd, env);
-  const stampNow = (): string =>
-    [MANIFEST, ...setup.ir.sources.slice(0, 1)]
-      .map((path) => statSync(join(setup.root, path), { throwIfNoEntry: false })?.mtimeMs)
-      .join();
-  let stamp = stampNow();
-  return () => {
-    const now = stampNow();
-    if (now !== stamp) setup = prepare(cwd, env);
-    stamp = now;
-    return setup;
-  };
-}
-
-/** The engine, under the policy as it is now on disk. */
-export function engineIn({ root }: Pick<Setup, "root">): Caller {
+/** Returns the engine as a caller of the kernel. The policy is read from disk on every call. */
+export function engineCaller({ root }: Pick<Setup, "root">): Caller {
   return { project: openProject(root), actor: { kind: "system" }, cwd: root };
 }

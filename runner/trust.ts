@@ -1,4 +1,4 @@
-/** What a project would run and reach with nobody watching, and whether its user has seen that. */
+/** Lists the commands and addresses that an unattended run would use, and records that the user accepted them. */
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
@@ -14,24 +14,24 @@ import type { Setup } from "./setup.ts";
 
 const json = JSON.stringify;
 /** Keys under which a host's settings name a program, an address or variables. */
-const POTENT = /^(?:env|environment|plugin|notify|\w*(?:command|url|helper|env_key))$/i;
+const SENSITIVE_KEY = /^(?:env|environment|plugin|notify|\w*(?:command|url|helper|env_key))$/i;
 
-export function lineFor({ command, cwd, env }: RunStep): string {
+export function describeCommand({ command, cwd, env }: RunStep): string {
   return `Runs ${json(command)}${cwd ? ` in ${json(cwd)}` : ""}${Object.keys(env).length > 0 ? ` with ${json(env)}` : ""}`;
 }
 
 export function commandsIn(workflows: Workflow[]): string[] {
   return workflows
     .flatMap(({ steps }) => flattenSteps(steps))
-    .flatMap((step) => (step.kind === "run" ? lineFor(step) : []));
+    .flatMap((step) => (step.kind === "run" ? describeCommand(step) : []));
 }
 
 /** The values of variables may be secret, so only a digest of them is shown. */
-function potentIn(settings: unknown): string[] {
+function sensitiveSettings(settings: unknown): string[] {
   if (settings === null || typeof settings !== "object") return [];
   const { command, args = [] } = settings as { command?: unknown; args?: unknown };
   return Object.entries(settings).flatMap(([key, value]) => {
-    if (!POTENT.test(key)) return potentIn(value);
+    if (!SENSITIVE_KEY.test(key)) return sensitiveSettings(value);
     if (key.startsWith("env") && value && typeof value === "object")
       return `${key} ${Object.keys(value)} (${sha256(json(value)).slice(0, 16)})`;
     const whole = key === "command" ? [command, args].flat() : value;
@@ -39,8 +39,8 @@ function potentIn(settings: unknown): string[] {
   });
 }
 
-/** One line for each. A prompt is in none of them. */
-export function thingsToTrust({ root, ir }: Setup): string[] {
+/** Returns one line for each command, address and key. Prompts are not included. */
+export function itemsToTrust({ root, ir }: Setup): string[] {
   const { providers, routes, notify } = ir.unattended;
   const reached = Object.entries(providers).filter(
     ([name, { host }]) => name !== host || Object.values(routes).includes(name),
@@ -49,7 +49,7 @@ export function thingsToTrust({ root, ir }: Setup): string[] {
     .flatMap(({ headless }) => headless.settings)
     .flatMap((file) => {
       const path = join(root, file);
-      return potentIn(file.endsWith(".toml") ? parseToml(readText(path) ?? "") : readSettings(path)).map(
+      return sensitiveSettings(file.endsWith(".toml") ? parseToml(readText(path) ?? "") : readSettings(path)).map(
         (what) => `Lets a host use, from ${file}, ${what}`,
       );
     });
@@ -68,13 +68,13 @@ export function thingsToTrust({ root, ir }: Setup): string[] {
   ];
 }
 
-/** In a folder of that name, which the guard keeps every agent out of. */
-function recordOf({ root, env }: Setup): string {
+/** The file is in `~/.rolepack`, because the guard keeps agents out of every folder of that name. */
+function trustFileOf({ root, env }: Setup): string {
   return join(env.HOME ?? homedir(), ROLEPACK_DIR, "trust", `${sha256(root)}.json`);
 }
 
 function readTrusted(setup: Setup): string[] | undefined {
-  return readSettings(recordOf(setup)).fingerprints as string[] | undefined;
+  return readSettings(trustFileOf(setup)).fingerprints as string[] | undefined;
 }
 
 export function untrustedAmong(setup: Setup, lines: string[]): string[] {
@@ -92,5 +92,5 @@ export function requireTrusted(setup: Setup, lines: string[]): void {
 }
 
 export function recordTrust(setup: Setup, lines: string[]): void {
-  writeAtomically(recordOf(setup), json({ project: setup.root, fingerprints: lines.map(sha256) }), 0o600);
+  writeAtomically(trustFileOf(setup), json({ project: setup.root, fingerprints: lines.map(sha256) }), 0o600);
 }

@@ -1,4 +1,4 @@
-/** Carries out one job, for as long as the journal says that it is wanted. */
+/** Runs one job, and stops it if the journal shows that it is no longer wanted. */
 
 import { redact } from "../core/redact.ts";
 import { isRefusal, messageOf } from "../core/refusal.ts";
@@ -11,7 +11,7 @@ import { describeLifecycle } from "../runtime-shim/kernel/views/next.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import type { Job, Run } from "./drive.ts";
 import { mask } from "./secrets.ts";
-import { engineIn, type Setup } from "./setup.ts";
+import { engineCaller, type Setup } from "./setup.ts";
 import { runCommand } from "./steps/command.ts";
 import { runRole } from "./steps/role.ts";
 
@@ -19,8 +19,8 @@ const WATCH_MS = 500;
 /** A role that has handed its step in gets this long to end by itself, and to report its tokens. */
 const GRACE_MS = 20_000;
 const MAX_TRIES = { step: 25, consultation: 2 };
-/** The task moved on between the survey and the start. */
-const MOOT: RefusalCode[] = [
+/** These refusals mean that the task moved on before the job started. */
+const OBSOLETE_JOB_CODES: RefusalCode[] = [
   "other-conversation",
   "step-not-ready",
   "step-unknown",
@@ -30,7 +30,7 @@ const MOOT: RefusalCode[] = [
   "gate",
 ];
 
-function standingOf(task: Task, run: Run, { call, step, role }: Job): "wanted" | "released" | "lost" {
+function jobStatus(task: Task, run: Run, { call, step, role }: Job): "wanted" | "released" | "lost" {
   if (task.conversation !== run.conversation || task.state === "cancelled" || (role && task.paused)) return "lost";
   const held = findStep(task, step);
   if (step === undefined || (held?.owner === call && held.phase === "running")) return "wanted";
@@ -41,34 +41,34 @@ function watch(project: Project, run: Run, job: Job, unwanted: AbortController):
   let wantedAt = Date.now();
   return setInterval(() => {
     try {
-      const standing = standingOf(readTask(project, run.task), run, job);
-      if (standing === "wanted") wantedAt = Date.now();
-      if (standing === "lost" || Date.now() - wantedAt > GRACE_MS) unwanted.abort();
+      const status = jobStatus(readTask(project, run.task), run, job);
+      if (status === "wanted") wantedAt = Date.now();
+      if (status === "lost" || Date.now() - wantedAt > GRACE_MS) unwanted.abort();
     } catch {
-      // The next survey reports a journal that cannot be read.
+      // The next `findJobs` reports a journal that cannot be read.
       unwanted.abort();
     }
   }, WATCH_MS);
 }
 
-function whyFutile({ policy }: Project, task: Task, { key, step, role }: Job, tries: number): string | undefined {
+function reasonToGiveUp({ policy }: Project, task: Task, { key, step, role }: Job, tries: number): string | undefined {
   if (tries <= MAX_TRIES[step === undefined ? "consultation" : "step"]) return undefined;
   if (step !== undefined) return `It was started ${tries - 1} times without an end.`;
   return key === "conclude" ? describeLifecycle(policy, task).join(" ") : `${role} did not answer ${key}.`;
 }
 
-/** What goes wrong is put to a human as an escalation. */
+/** A job that fails is escalated to a human. */
 export async function work(setup: Setup, run: Run, job: Job, tries: number, interruption: AbortSignal): Promise<void> {
-  const engine = engineIn(setup);
+  const engine = engineCaller(setup);
   const unwanted = new AbortController();
   const signal = AbortSignal.any([interruption, unwanted.signal]);
   const watching = watch(engine.project, run, job, unwanted);
   try {
-    const futile = whyFutile(engine.project, readTask(engine.project, run.task), job, tries);
-    if (futile !== undefined) throw new Error(futile);
+    const reason = reasonToGiveUp(engine.project, readTask(engine.project, run.task), job, tries);
+    if (reason !== undefined) throw new Error(reason);
     await (job.role === undefined ? runCommand : runRole)(setup, run, job, signal);
   } catch (error) {
-    if (signal.aborted || (isRefusal(error) && MOOT.includes(error.code))) return;
+    if (signal.aborted || (isRefusal(error) && OBSOLETE_JOB_CODES.includes(error.code))) return;
     const cause = redact(mask(setup, messageOf(error)))
       .replace("rolepack: ", "")
       .slice(0, 1000);

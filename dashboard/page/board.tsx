@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Board, BoardCard, Column } from "../views/board.ts";
+import { Empty, LoadError, Section, Tag, TaskLink, usePaged } from "./components.tsx";
 import { EVERY_SECOND, useView } from "./data.ts";
-import { Empty, Problem, Section, Tag, TaskLink, usePaged } from "./parts.tsx";
 import { Request } from "./waiting.tsx";
 
 const COLUMNS: Record<Column, string> = {
@@ -79,14 +79,14 @@ export function BoardView(): VNode {
     const timer = setTimeout(() => settle(order), settled ? SETTLE_MS : 0);
     return () => clearTimeout(timer);
   }, [order]);
-  if (!loaded.data) return <Problem loaded={loaded} />;
+  if (!loaded.data) return <LoadError loaded={loaded} />;
   const { cards, damaged, moreWaiting } = loaded.data;
   const matching = cards.filter(({ id, title, owners }) =>
     `${id} ${title} ${owners}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
   return (
     <>
-      <Problem loaded={loaded} />
+      <LoadError loaded={loaded} />
       <Section title="Waiting for you">
         {waiting.length === 0 && <Empty>Nothing waits for you.</Empty>}
         <div class={`requests ${settled === order ? "" : "moving"}`}>

@@ -8,14 +8,14 @@ export interface Loaded<Data> {
 
 export const EVERY_SECOND = 1000;
 
-const held: Record<string, Loaded<unknown>> | null = JSON.parse(
+const embeddedViews: Record<string, Loaded<unknown>> | null = JSON.parse(
   document.getElementById("views")?.textContent ?? "null",
 );
 const UNREACHABLE = JSON.stringify({ error: "The dashboard does not answer. Start it again, and open the new link." });
 
-export const isLive = held === null;
-/** Says `acted`, with the outcome, after every action. */
-export const news = new EventTarget();
+export const isLive = embeddedViews === null;
+/** Fires `acted`, with the outcome, after every action. */
+export const actionEvents = new EventTarget();
 
 function request(name: string, init?: RequestInit): Promise<string> {
   return fetch(`/api/${name}${location.search}`, init)
@@ -27,31 +27,31 @@ function request(name: string, init?: RequestInit): Promise<string> {
 export function useView<Data>(name: string, everyMs?: number): Loaded<Data> {
   const [loaded, setLoaded] = useState<Loaded<Data>>({});
   useEffect(() => {
-    if (held) return;
+    if (embeddedViews) return;
     let [latest, shown, timer] = [0, "", 0];
     const load = async (): Promise<void> => {
       const turn = ++latest;
       clearTimeout(timer);
       const text = shown && document.hidden ? shown : await request(name);
       if (turn !== latest) return;
-      // What was there stays beside an error, so that nothing which is being typed is lost.
+      // The old data stays beside an error, so that nothing which is being typed is lost.
       if (text !== shown) setLoaded(({ data }) => ({ data, ...JSON.parse(text) }));
       shown = text;
       if (everyMs) timer = window.setTimeout(load, everyMs);
     };
     void load();
-    news.addEventListener("acted", load);
+    actionEvents.addEventListener("acted", load);
     return () => {
       latest++;
       clearTimeout(timer);
-      news.removeEventListener("acted", load);
+      actionEvents.removeEventListener("acted", load);
     };
   }, [name, everyMs]);
-  return held ? ((held[name] as Loaded<Data>) ?? { error: `This page holds no ${name}.` }) : loaded;
+  return embeddedViews ? ((embeddedViews[name] as Loaded<Data>) ?? { error: `This page holds no ${name}.` }) : loaded;
 }
 
 export async function act(name: string, fields: object): Promise<boolean> {
   const detail: Loaded<string> = JSON.parse(await request(name, { method: "POST", body: JSON.stringify(fields) }));
-  news.dispatchEvent(new CustomEvent("acted", { detail }));
+  actionEvents.dispatchEvent(new CustomEvent("acted", { detail }));
   return detail.error === undefined;
 }

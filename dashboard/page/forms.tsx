@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Fields } from "../../core/policy.ts";
 import type { TeamPage } from "../views/team.ts";
+import { Choice, Empty, Field, Form } from "./components.tsx";
 import { act } from "./data.ts";
-import { Choice, Empty, Field, Form } from "./parts.tsx";
 
 const optionsOf = (values: string[]): [string][] => values.map((value) => [value]);
 
-/** What is not text is typed as JSON. If it is not, it stays text, and the kernel says what is wrong. */
+/** A field that is not a string is parsed as JSON. Invalid JSON is sent as text, so that the kernel reports it. */
 function inputFrom(declared: Fields, typed: Record<string, string>): object {
   const read = (text: string, type: unknown): unknown => {
     try {

@@ -1,17 +1,17 @@
-import dagre, { type EdgeLabel, type GraphLabel, type Graph as Laidable, type NodeLabel } from "@dagrejs/dagre";
+import dagre, { type Graph as DagreGraph, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Drawing } from "../views/drawing.ts";
-import { Wide } from "./parts.tsx";
+import type { Diagram } from "../views/diagram.ts";
+import { ScrollRegion } from "./components.tsx";
 
 const BOX = { width: 190, line: 17, padding: 14 };
 const CURRENT = ["ready", "running", "blocked"];
 
 type Point = { x: number; y: number };
-type Laid = Laidable<GraphLabel, NodeLabel, EdgeLabel>;
+type LaidOutGraph = DagreGraph<GraphLabel, NodeLabel, EdgeLabel>;
 type Direction = "TB" | "LR";
 
-function layOut({ nodes, arrows }: Drawing, rankdir: Direction): Laid {
+function layOut({ nodes, arrows }: Diagram, rankdir: Direction): LaidOutGraph {
   const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({
     rankdir,
     nodesep: rankdir === "LR" ? 10 : 24,
@@ -19,7 +19,7 @@ function layOut({ nodes, arrows }: Drawing, rankdir: Direction): Laid {
     marginx: 4,
     marginy: 4,
   });
-  // By position, since a name such as `constructor` is no safe key there.
+  // Nodes are keyed by index, because dagre mishandles a key such as `constructor`.
   const keyOf = (id: string): string => String(nodes.findIndex((node) => node.id === id));
   for (const [index, { lines }] of nodes.entries())
     graph.setNode(String(index), { width: BOX.width, height: BOX.padding + BOX.line * (1 + lines.length) });
@@ -41,11 +41,11 @@ function elbow({ x = 0, y = 0 }: Partial<Point>, { x: toX = 0, y: toY = 0 }: Par
   return `M${x + BOX.width / 2},${y} H${(x + toX) / 2} V${toY} H${toX - BOX.width / 2}`;
 }
 
-export function Graph({ drawing, direction, label }: { drawing: Drawing; direction: Direction; label: string }): VNode {
-  const graph = useMemo(() => layOut(drawing, direction), [JSON.stringify(drawing), direction]);
+export function Graph({ diagram, direction, label }: { diagram: Diagram; direction: Direction; label: string }): VNode {
+  const graph = useMemo(() => layOut(diagram, direction), [JSON.stringify(diagram), direction]);
   const { width, height } = graph.graph();
   return (
-    <Wide label={label}>
+    <ScrollRegion label={label}>
       <svg class="graph" width={width} height={height}>
         <title>{label}</title>
         <marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
@@ -61,12 +61,12 @@ export function Graph({ drawing, direction, label }: { drawing: Drawing; directi
                 marker-end="url(#tip)"
               />
               <text x={x} y={y}>
-                {drawing.arrows[Number(edge.name)]?.label}
+                {diagram.arrows[Number(edge.name)]?.label}
               </text>
             </g>
           );
         })}
-        {drawing.nodes.map(({ id, label: name, lines, phase }, index) => {
+        {diagram.nodes.map(({ id, label: name, lines, phase }, index) => {
           const box = { x: 0, y: 0, ...graph.node(String(index)) };
           return (
             <foreignObject
@@ -93,6 +93,6 @@ export function Graph({ drawing, direction, label }: { drawing: Drawing; directi
           );
         })}
       </svg>
-    </Wide>
+    </ScrollRegion>
   );
 }

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { HostsPage } from "../views/team.ts";
+import { Empty, LoadError, Prose, Section, Table, Tag, usePaged } from "./components.tsx";
 import { useView } from "./data.ts";
-import { Empty, Problem, Prose, Section, Table, Tag, usePaged } from "./parts.tsx";
 
 export function HostsView(): VNode {
   const loaded = useView<HostsPage>("hosts");
   const [rules, more] = usePaged(loaded.data?.rules ?? [], 100);
-  if (!loaded.data) return <Problem loaded={loaded} />;
+  if (!loaded.data) return <LoadError loaded={loaded} />;
   const { targets, receipts } = loaded.data;
   return (
     <>

@@ -1,9 +1,9 @@
 import { render, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { BoardView } from "./board.tsx";
-import { isLive, type Loaded, news } from "./data.ts";
+import { Prose } from "./components.tsx";
+import { actionEvents, isLive, type Loaded } from "./data.ts";
 import { HostsView } from "./hosts.tsx";
-import { Prose } from "./parts.tsx";
 import { SearchView } from "./search.tsx";
 import { TaskDetail } from "./task.tsx";
 import { TeamView } from "./team.tsx";
@@ -14,7 +14,7 @@ const TABS = [
   { path: "hosts", title: "Hosts", View: HostsView },
   { path: "search", title: "Search", View: SearchView },
 ];
-const TOLD_MS = 8000;
+const NOTICE_MS = 8000;
 
 function Page(): VNode {
   const [hash, setHash] = useState(location.hash);
@@ -27,10 +27,10 @@ function Page(): VNode {
       main.current?.focus({ preventScroll: true });
       scrollTo(0, 0);
     });
-    news.addEventListener("acted", (event) => setOutcome((event as CustomEvent).detail));
+    actionEvents.addEventListener("acted", (event) => setOutcome((event as CustomEvent).detail));
   }, []);
   useEffect(() => {
-    const timer = outcome.data ? window.setTimeout(() => setOutcome({}), TOLD_MS) : 0;
+    const timer = outcome.data ? window.setTimeout(() => setOutcome({}), NOTICE_MS) : 0;
     return () => clearTimeout(timer);
   }, [outcome]);
 

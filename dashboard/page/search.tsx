@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { searchIn } from "../../runtime-shim/records/search.lazy.ts";
-import type { Findable } from "../views/records.ts";
+import type { SearchEntry } from "../views/records.ts";
+import { Empty, LoadError, Section, Tag, TaskLink, usePaged } from "./components.tsx";
 import { useView } from "./data.ts";
-import { Empty, Problem, Section, Tag, TaskLink, usePaged } from "./parts.tsx";
 
 export function SearchView(): VNode {
-  const loaded = useView<Findable[]>("records");
+  const loaded = useView<SearchEntry[]>("records");
   const records = loaded.data ?? [];
   const [query, setQuery] = useState("");
   const search = useMemo(
@@ -17,7 +17,10 @@ export function SearchView(): VNode {
       ),
     [loaded.data],
   );
-  const [shown, more] = usePaged(query.trim() ? search(query).map((index) => records[index] as Findable) : records, 20);
+  const [shown, more] = usePaged(
+    query.trim() ? search(query).map((index) => records[index] as SearchEntry) : records,
+    20,
+  );
   return (
     <Section title="Decisions and memory">
       <input
@@ -26,7 +29,7 @@ export function SearchView(): VNode {
         placeholder="Search in English or Chinese"
         onInput={(event) => setQuery(event.currentTarget.value)}
       />
-      <Problem loaded={loaded} />
+      <LoadError loaded={loaded} />
       {loaded.data && shown.length === 0 && (
         <Empty>{records.length > 0 ? "Nothing matches." : "Nothing has been decided or remembered yet."}</Empty>
       )}

@@ -3,13 +3,13 @@ import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import { type CurrentDecision, type CurrentRisk, riskLevel } from "../../runtime-shim/kernel/records.ts";
 import type { TaskView } from "../../runtime-shim/kernel/views/task.ts";
 import type { TaskPage } from "../views/task.ts";
+import { Empty, LoadError, Section, Tag, usePaged } from "./components.tsx";
 import { act, EVERY_SECOND, isLive, useView } from "./data.ts";
 import { Graph } from "./graph.tsx";
-import { Empty, Problem, Section, Tag, usePaged } from "./parts.tsx";
 
 const SCORES = [1, 2, 3, 4, 5];
 
-function Steering({ id: task, paused }: TaskView): VNode {
+function TaskControls({ id: task, paused }: TaskView): VNode {
   return (
     <div class="buttons">
       <button type="button" onClick={() => act(paused ? "task_resume" : "pause", { task })}>
@@ -112,8 +112,8 @@ function RiskMap({ risks }: { risks: CurrentRisk[] }): VNode {
 
 export function TaskDetail({ id }: { id: string }): VNode {
   const loaded = useView<TaskPage>(id, EVERY_SECOND);
-  if (!loaded.data) return <Problem loaded={loaded} />;
-  const { task, isDamaged, drawing, decisions, risks, messages, receipt } = loaded.data;
+  if (!loaded.data) return <LoadError loaded={loaded} />;
+  const { task, isDamaged, diagram, decisions, risks, messages, receipt } = loaded.data;
   const facts = task
     ? [
         task.paused ? "paused" : task.state.replace("_", " "),
@@ -125,7 +125,7 @@ export function TaskDetail({ id }: { id: string }): VNode {
   const asked = task?.approvals.filter(({ status }) => status === "pending").map((request) => request.id) ?? [];
   return (
     <>
-      <Problem loaded={loaded} />
+      <LoadError loaded={loaded} />
       <div class="heading">
         <div>
           <h2>
@@ -136,14 +136,14 @@ export function TaskDetail({ id }: { id: string }): VNode {
             {asked.length > 0 && !isDamaged && <a href="#/">Waiting for you: {asked.join(", ")}</a>}
           </p>
         </div>
-        {isLive && task && isOpen(task) && !isDamaged && <Steering {...task} />}
+        {isLive && task && isOpen(task) && !isDamaged && <TaskControls {...task} />}
       </div>
       {isDamaged && <p class="problem">This task is damaged. It is shown as far as its journal is whole.</p>}
       <div class="halves">
         <div>
           <Section title="Workflow">
-            {drawing?.nodes.length ? (
-              <Graph drawing={drawing} direction="TB" label="Steps" />
+            {diagram?.nodes.length ? (
+              <Graph diagram={diagram} direction="TB" label="Steps" />
             ) : (
               <Empty>No steps.</Empty>
             )}

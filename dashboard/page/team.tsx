@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
-import type { Drawing } from "../views/drawing.ts";
+import type { Diagram } from "../views/diagram.ts";
 import type { Member, TeamPage } from "../views/team.ts";
+import { Empty, LoadError, Section, Table, TaskLink, usePaged } from "./components.tsx";
 import { EVERY_SECOND, isLive, useView } from "./data.ts";
 import { AssignStep, ChangeModel, OpenTask } from "./forms.tsx";
 import { Graph } from "./graph.tsx";
-import { Empty, Problem, Section, Table, TaskLink, usePaged } from "./parts.tsx";
 
-/** Past this, the chart keeps to managers and to those at work. */
-const DRAWN = 60;
-const LISTED = 6;
+/** With more roles than this, the chart shows only managers and roles that are at work. */
+const MAX_DRAWN = 60;
+const MAX_LISTED = 6;
 
-function chartOf(members: Member[]): Drawing {
+function chartOf(members: Member[]): Diagram {
   const managers = new Set(members.map(({ reportsTo }) => reportsTo));
-  const drawn = members.filter(({ name, work }) => members.length <= DRAWN || managers.has(name) || work.length > 0);
+  const drawn = members.filter(
+    ({ name, work }) => members.length <= MAX_DRAWN || managers.has(name) || work.length > 0,
+  );
   const nodes = drawn.map(({ name, title, work }) => {
     const undrawn = members.filter((member) => member.reportsTo === name && !drawn.includes(member)).length;
     const doing = work[0] && `${work[0].task} ${work[0].step}${work.length > 1 ? ` and ${work.length - 1} more` : ""}`;
@@ -27,8 +29,8 @@ function chartOf(members: Member[]): Drawing {
 }
 
 function some(items: string[]): string {
-  return items.length > LISTED
-    ? `${items.slice(0, LISTED).join(", ")} and ${items.length - LISTED} more`
+  return items.length > MAX_LISTED
+    ? `${items.slice(0, MAX_LISTED).join(", ")} and ${items.length - MAX_LISTED} more`
     : items.join(", ");
 }
 
@@ -41,7 +43,7 @@ function Row({ member }: { member: Member }): VNode {
         <small>{description.length > 160 ? `${description.slice(0, 159)}…` : description}</small>
       </th>
       <td>
-        {work.slice(0, LISTED).map(({ task, step }) => (
+        {work.slice(0, MAX_LISTED).map(({ task, step }) => (
           <div key={task + step}>
             <TaskLink id={task} /> {step}
           </div>
@@ -65,14 +67,14 @@ export function TeamView(): VNode {
   const loaded = useView<TeamPage>("team", 3 * EVERY_SECOND);
   const [members, more] = usePaged(loaded.data?.members ?? [], 40);
   const team = loaded.data;
-  if (!team) return <Problem loaded={loaded} />;
+  if (!team) return <LoadError loaded={loaded} />;
   const categories = Object.entries(team.models);
   return (
     <>
-      <Problem loaded={loaded} />
+      <LoadError loaded={loaded} />
       <div class="halves chart-first">
         <Section title="Organisation">
-          <Graph drawing={chartOf(team.members)} direction="LR" label="Organisation chart" />
+          <Graph diagram={chartOf(team.members)} direction="LR" label="Organisation chart" />
         </Section>
         <div>
           {isLive && (

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import type { Waiting } from "../views/waiting.ts";
+import type { PendingRequest } from "../views/waiting.ts";
+import { Field, Form, Tag, TaskLink } from "./components.tsx";
 import { act, isLive } from "./data.ts";
-import { Field, Form, Tag, TaskLink } from "./parts.tsx";
 
-const KINDS: Record<Waiting["kind"], string> = {
+const KINDS: Record<PendingRequest["kind"], string> = {
   gate: "Gated action",
   approval: "Approval",
   ask: "Question",
@@ -13,7 +13,7 @@ const KINDS: Record<Waiting["kind"], string> = {
   change: "Pack change",
 };
 
-function Change({ diff, widens, problems }: NonNullable<Waiting["change"]>): VNode {
+function Change({ diff, widens, problems }: NonNullable<PendingRequest["change"]>): VNode {
   const toneOf = (line: string): string =>
     /^(?:\+\+\+ b|--- a)\//.test(line) ? "file" : ({ "+": "added", "-": "removed" }[line.charAt(0)] ?? "");
   return (
@@ -47,7 +47,7 @@ function Change({ diff, widens, problems }: NonNullable<Waiting["change"]>): VNo
   );
 }
 
-function Buttons({ id, kind, choices = [], takesAnswer, change }: Waiting): VNode {
+function Buttons({ id, kind, choices = [], takesAnswer, change }: PendingRequest): VNode {
   if (takesAnswer) {
     return (
       <Form label={`Answer ${id}`} send={({ text }) => act("answer", { id, text })}>
@@ -83,7 +83,7 @@ function Buttons({ id, kind, choices = [], takesAnswer, change }: Waiting): VNod
   );
 }
 
-export function Request({ request }: { request: Waiting }): VNode {
+export function Request({ request }: { request: PendingRequest }): VNode {
   const { id, kind, task, title, step, text, files, grants, change } = request;
   return (
     <article class="request" aria-label={id}>

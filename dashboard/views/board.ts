@@ -5,9 +5,9 @@ import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Phase } from "../../runtime-shim/kernel/state.ts";
 import type { Card } from "../../runtime-shim/kernel/views/card.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { type Waiting, waitingIn } from "./waiting.ts";
+import { type PendingRequest, pendingRequestsIn } from "./waiting.ts";
 
-/** Each look reads one in so many tasks from its journal, so that damage to an old one shows within minutes. */
+/** Each refresh rereads one task in this many from its journal, so that a damaged one shows within minutes. */
 const RECHECK_EVERY = 100;
 
 export type Column = Exclude<Phase, "skipped">;
@@ -24,7 +24,7 @@ export interface BoardCard
 export interface Board {
   cards: BoardCard[];
   damaged: string[];
-  waiting: Waiting[];
+  waiting: PendingRequest[];
   /** How many more tasks wait than are listed. */
   moreWaiting: number;
 }
@@ -32,7 +32,7 @@ export interface Board {
 function columnOf(card: Card): Column {
   if (!isOpen(card)) return "done";
   if (card.paused || card.requests > 0 || card.state === "blocked") return "blocked";
-  // A container runs while anything inside it is to do, so a role's own step says more.
+  // A container step counts as running while any step inside it is unfinished, so the roles' steps decide.
   const phases = card.steps?.flatMap(({ role, phase }) => (phase === "running" && !role ? "held" : phase)) ?? [];
   return (
     (["running", "ready", "blocked"] as const).find((phase) => phases.includes(phase)) ??
@@ -58,7 +58,7 @@ export async function boardOf(project: Project, { withFiles }: { withFiles: bool
   const turn = Math.floor(Date.now() / 1000) % RECHECK_EVERY;
   const { cards, damaged } = readCards(project, (position) => position % RECHECK_EVERY === turn);
   const asking = cards.filter(({ requests }) => requests > 0).map(({ id }) => id);
-  const { waiting, moreWaiting, unreadable } = await waitingIn(project, asking, withFiles);
+  const { waiting, moreWaiting, unreadable } = await pendingRequestsIn(project, asking, withFiles);
   return {
     cards: cards
       .filter(({ id }) => !unreadable.includes(id))

@@ -2,7 +2,7 @@ import { currentDecision } from "../../runtime-shim/kernel/records.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { allRecords } from "../../runtime-shim/records/archive.ts";
 
-export interface Findable {
+export interface SearchEntry {
   kind: string;
   task?: string;
   title: string;
@@ -10,7 +10,7 @@ export interface Findable {
 }
 
 /** Decisions and memory, newest first. The page searches them, so that an exported one can too. */
-export function findablesIn(project: Project): Findable[] {
+export function searchEntriesIn(project: Project): SearchEntry[] {
   const { decisions, memories, notes } = allRecords(project);
   const ofDecisions = decisions
     .map(currentDecision)

@@ -16,16 +16,16 @@ import type { Project } from "../../runtime-shim/project.ts";
 import type { Status } from "../../runtime-shim/records/receipt.ts";
 import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
 import { sectionsOf } from "../../runtime-shim/records/receipt-text.ts";
-import type { Drawing } from "./drawing.ts";
+import type { Diagram } from "./diagram.ts";
 
 const MEMBERS_DRAWN = 8;
 
 export interface TaskPage {
   id: string;
-  /** As far as its journal is whole. */
+  /** The task up to the last undamaged commit of its journal. */
   task?: TaskView;
   isDamaged: boolean;
-  drawing?: Drawing;
+  diagram?: Diagram;
   timeline: { at: number; by: string; text: string; isRefusal: boolean }[];
   decisions: CurrentDecision[];
   risks: CurrentRisk[];
@@ -33,7 +33,7 @@ export interface TaskPage {
   receipt: { status: Status; sections: [string, string[]][] };
 }
 
-function drawingOf(task: Task): Drawing {
+function drawingOf(task: Task): Diagram {
   const top = task.steps.filter(({ parent }) => parent === undefined);
   const nodes = top.map((step) => {
     const members = descendantsOf(task, step).map(({ id, phase }) => `${id}: ${phase}`);
@@ -72,7 +72,7 @@ export function taskPageOf(project: Project, id: string): TaskPage {
     timeline,
     task: task && viewTask(task),
     isDamaged: !receipt.chain.whole,
-    drawing: task && drawingOf(task),
+    diagram: task && drawingOf(task),
     decisions: state.decisions.map(currentDecision),
     risks: state.risks.map(currentRisk),
     messages: task?.messages ?? [],

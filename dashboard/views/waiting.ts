@@ -17,10 +17,10 @@ import { toolchain } from "../../toolchain.ts";
 
 const TASKS_LISTED = 30;
 const REVIEW_MS = 10_000;
-const reviews = new Map<string, Promise<Waiting["change"]>>();
+const reviews = new Map<string, Promise<PendingRequest["change"]>>();
 const SHOWN = { files: 20, bytes: 100_000 };
 
-export interface Waiting extends Pick<Request, "id" | "kind" | "text" | "step" | "choices"> {
+export interface PendingRequest extends Pick<Request, "id" | "kind" | "text" | "step" | "choices"> {
   task?: string;
   title?: string;
   takesAnswer: boolean;
@@ -30,7 +30,7 @@ export interface Waiting extends Pick<Request, "id" | "kind" | "text" | "step" |
   change?: { diff: string; widens: string[] | null; problems: string[] };
 }
 
-/** Only the very bytes that the request is about. */
+/** Returns the file's text only if it still has the hash that the request recorded. */
 function textOf(root: string, path: string, hash: string | null): string | undefined {
   const real = followLinks(join(root, path));
   const entry = statSync(real, { throwIfNoEntry: false });
@@ -39,7 +39,7 @@ function textOf(root: string, path: string, hash: string | null): string | undef
   return sha256(bytes) === hash && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 
-function filesOf({ mainRoot }: Project, sealed: Sealed | undefined, withFiles: boolean): Waiting["files"] {
+function filesOf({ mainRoot }: Project, sealed: Sealed | undefined, withFiles: boolean): PendingRequest["files"] {
   return Object.entries(sealed?.hashes ?? {}).map(([path, hash], index) => ({
     path,
     sha256: hash,
@@ -47,7 +47,7 @@ function filesOf({ mainRoot }: Project, sealed: Sealed | undefined, withFiles: b
   }));
 }
 
-async function changeOf(project: Project, id: string): Promise<Waiting["change"]> {
+async function changeOf(project: Project, id: string): Promise<PendingRequest["change"]> {
   try {
     const { diff, widens, obstacles, diagnostics } = await reviewChange(project, toolchain, id);
     return {
@@ -61,17 +61,22 @@ async function changeOf(project: Project, id: string): Promise<Waiting["change"]
   }
 }
 
-/** A review lints the whole pack, which is too much for every look at the board. Applying checks it anew. */
-function recentChangeOf(project: Project, id: string): Promise<Waiting["change"]> {
+/** A review lints the whole pack, which is too slow for every refresh of the board. Applying reviews it again. */
+function recentChangeOf(project: Project, id: string): Promise<PendingRequest["change"]> {
   const key = `${project.root} ${id}`;
   if (!reviews.has(key)) {
     reviews.set(key, changeOf(project, id));
     setTimeout(() => reviews.delete(key), REVIEW_MS).unref();
   }
-  return reviews.get(key) as Promise<Waiting["change"]>;
+  return reviews.get(key) as Promise<PendingRequest["change"]>;
 }
 
-async function describe(project: Project, ledger: Ledger, request: Request, withFiles: boolean): Promise<Waiting> {
+async function describe(
+  project: Project,
+  ledger: Ledger,
+  request: Request,
+  withFiles: boolean,
+): Promise<PendingRequest> {
   const { id, kind, text, step, choices } = request;
   const task = isTask(ledger) ? ledger : undefined;
   const def = task && findStep(task, step)?.def;
@@ -89,12 +94,12 @@ async function describe(project: Project, ledger: Ledger, request: Request, with
   };
 }
 
-export async function waitingIn(
+export async function pendingRequestsIn(
   project: Project,
   tasks: string[],
   withFiles: boolean,
-): Promise<{ waiting: Waiting[]; moreWaiting: number; unreadable: string[] }> {
-  const waiting: Waiting[] = [];
+): Promise<{ waiting: PendingRequest[]; moreWaiting: number; unreadable: string[] }> {
+  const waiting: PendingRequest[] = [];
   const unreadable: string[] = [];
   for (const stream of [...tasks.slice(0, TASKS_LISTED), PROJECT_STREAM]) {
     try {

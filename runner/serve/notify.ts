@@ -10,7 +10,7 @@ import type { Ledger } from "../../runtime-shim/kernel/state.ts";
 import { describeRequest } from "../../runtime-shim/kernel/views/next.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineIn, type Setup } from "../setup.ts";
+import { engineCaller, type Setup } from "../setup.ts";
 
 const COMMAND_MS = 30_000;
 const RETRY_MS = 60_000;
@@ -36,19 +36,19 @@ export function noticesFor(policy: Policy, ledger: Ledger, task?: string): Notic
 export class Notifier {
   private readonly notBefore = new Map<string, number>();
   private readonly signal: AbortSignal;
-  private readonly tell: (line: string) => void;
+  private readonly log: (line: string) => void;
 
-  constructor(signal: AbortSignal, tell: (line: string) => void) {
+  constructor(signal: AbortSignal, log: (line: string) => void) {
     this.signal = signal;
-    this.tell = tell;
+    this.log = log;
   }
 
-  /** It is marked as sent only after the command succeeded, so a crash may repeat one and never loses one. */
+  /** A notice is marked as sent only after the command succeeded, so a crash may repeat one and never loses one. */
   async send(setup: Setup, notice: Notice): Promise<void> {
     const { notify } = setup.ir.unattended;
     const key = digest(notice);
     if (!notify || Date.now() < (this.notBefore.get(key) ?? 0)) return;
-    const { project } = engineIn(setup);
+    const { project } = engineCaller(setup);
     const folder = join(project.stateDir, "notified");
     this.notBefore.set(key, Date.now() + RETRY_MS);
     if (existsSync(join(folder, key))) return;
@@ -66,7 +66,7 @@ export class Notifier {
       signal: limit.signal,
     }).finally(limit.end);
     if (exitCode !== 0)
-      return this.tell(`notify failed, and is tried again in a minute: ${mask(setup, stderr).trim().slice(-200)}`);
+      return this.log(`notify failed, and is tried again in a minute: ${mask(setup, stderr).trim().slice(-200)}`);
     ensureStateDir(project, folder);
     writeAtomically(join(folder, key), "");
   }

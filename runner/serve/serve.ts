@@ -1,4 +1,4 @@
-/** Once a second: look after the open tasks, then fire what is due. */
+/** The loop of `rolepack serve`. Once a second it resumes open tasks and fires the triggers that are due. */
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -12,48 +12,48 @@ import { findTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
 import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
-import type { Venue } from "../local.ts";
-import type { Opening } from "../ownership.ts";
-import { following } from "../progress.ts";
+import { hasWork } from "../jobs.ts";
+import type { RunBackend } from "../local.ts";
+import type { NewTask } from "../ownership.ts";
+import { logProgress } from "../progress.ts";
 import { mask } from "../secrets.ts";
-import { engineIn, type Setup } from "../setup.ts";
-import { hasWork } from "../survey.ts";
+import { engineCaller, type Setup } from "../setup.ts";
 import { type Notice, Notifier, noticesFor } from "./notify.ts";
 import { cronOf, dueFiring } from "./triggers.ts";
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 
-export interface Service {
+export interface ServerOptions {
   current(): Setup;
-  venue: Venue;
+  backend: RunBackend;
   signal: AbortSignal;
-  tell(line: string): void;
+  log(line: string): void;
 }
 
 export class Server {
-  private readonly service: Service;
+  private readonly options: ServerOptions;
   private readonly notifier: Notifier;
   private readonly running = new Map<string, Promise<void>>();
   private readonly closed = new Set<string>();
   private readonly seenOpen = new Set<string>();
-  private readonly told = new Set<string>();
+  private readonly loggedErrors = new Set<string>();
   private setup: Setup;
   private scheduled?: Setup;
 
-  constructor(service: Service) {
-    this.service = service;
-    this.notifier = new Notifier(service.signal, service.tell);
-    this.setup = service.current();
+  constructor(options: ServerOptions) {
+    this.options = options;
+    this.notifier = new Notifier(options.signal, options.log);
+    this.setup = options.current();
   }
 
   async serve(): Promise<void> {
-    const { signal, tell } = this.service;
-    for (const card of readCards(engineIn(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
-    await this.look();
-    tell(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
+    const { signal, log } = this.options;
+    for (const card of readCards(engineCaller(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
+    await this.poll();
+    log(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
     while (!signal.aborted) {
-      await setTimeout(LOOK_MS, undefined, { signal }).then(
-        () => this.guarded(undefined, () => this.look()),
+      await setTimeout(POLL_MS, undefined, { signal }).then(
+        () => this.reportingErrors(undefined, () => this.poll()),
         () => {},
       );
     }
@@ -61,27 +61,28 @@ export class Server {
   }
 
   private notify(notice: Notice): void {
-    this.notifier.send(this.setup, notice).catch((error) => this.service.tell(messageOf(error)));
+    this.notifier.send(this.setup, notice).catch((error) => this.options.log(messageOf(error)));
   }
 
-  /** One task's or trigger's trouble must not stop the others. */
-  private async guarded(task: string | undefined, action: () => Promise<void>): Promise<void> {
+  /** An error in one task or trigger must not stop the others. */
+  private async reportingErrors(task: string | undefined, action: () => Promise<void>): Promise<void> {
     try {
       await action();
     } catch (error) {
       if (isRefusal(error) && error.code === "run-active") return;
       const message = mask(this.setup, messageOf(error));
-      if (this.told.size < this.told.add(message).size) this.service.tell(message);
+      if (!this.loggedErrors.has(message)) this.options.log(message);
+      this.loggedErrors.add(message);
       this.notify({ event: "failed", task, message });
     }
   }
 
-  private async start(what: Opening | Task): Promise<void> {
-    const { venue, signal, tell } = this.service;
-    const { project } = engineIn(this.setup);
+  private async start(what: NewTask | Task): Promise<void> {
+    const { backend, signal, log } = this.options;
+    const { project } = engineCaller(this.setup);
     const from = "id" in what ? readHead(project, what.id) : ORIGIN;
-    const { task, settled } = await venue.start(this.setup, what, signal);
-    const run = this.guarded(task, () => following(project, task, settled, tell, from));
+    const { task, settled } = await backend.start(this.setup, what, signal);
+    const run = this.reportingErrors(task, () => logProgress(project, task, settled, log, from));
     this.seenOpen.add(task);
     this.running.set(
       task,
@@ -90,8 +91,8 @@ export class Server {
   }
 
   /** Returns the task if an engine is, or should be, at work on it. */
-  private async tend(id: string): Promise<Task | undefined> {
-    const engine = engineIn(this.setup);
+  private async supervise(id: string): Promise<Task | undefined> {
+    const engine = engineCaller(this.setup);
     const { project } = engine;
     const found = findTask(project, id);
     if (!found) return undefined;
@@ -105,32 +106,33 @@ export class Server {
     const task = refresh(engine, id);
     for (const notice of noticesFor(project.policy, task, id)) this.notify(notice);
     if (!isUnattended(task) || !hasWork(project.policy, task)) return undefined;
-    if (!this.running.has(id) && this.service.venue.keeps(task)) await this.guarded(id, () => this.start(task));
+    if (!this.running.has(id) && this.options.backend.owns(task))
+      await this.reportingErrors(id, () => this.start(task));
     return task;
   }
 
-  private async look(): Promise<void> {
-    const { current, venue } = this.service;
+  private async poll(): Promise<void> {
+    const { current, backend } = this.options;
     this.setup = current();
-    const { project } = engineIn(this.setup);
-    if (this.scheduled !== this.setup) await venue.schedule?.(this.setup);
+    const { project } = engineCaller(this.setup);
+    if (this.scheduled !== this.setup) await backend.schedule?.(this.setup);
     this.scheduled = this.setup;
 
     const busy = new Set<string | undefined>();
     for (const id of listFolder(join(project.stateDir, "tasks")).filter(
       (name) => TASK_ID.test(name) && !this.closed.has(name),
     ))
-      await this.guarded(id, async () => void busy.add((await this.tend(id))?.workflow));
-    await this.guarded(undefined, async () => {
+      await this.reportingErrors(id, async () => void busy.add((await this.supervise(id))?.workflow));
+    await this.reportingErrors(undefined, async () => {
       for (const notice of noticesFor(project.policy, readHead(project, PROJECT_STREAM).state)) this.notify(notice);
     });
     for (const workflow of this.setup.ir.workflows) {
-      for (const trigger of workflow.triggers.filter((each) => !venue.schedule || cronOf(each) === undefined)) {
-        await this.guarded(undefined, async () => {
+      for (const trigger of workflow.triggers.filter((each) => !backend.schedule || cronOf(each) === undefined)) {
+        await this.reportingErrors(undefined, async () => {
           const firing = dueFiring(project, workflow, trigger, Date.now());
           if (!firing || busy.has(workflow.name)) return;
-          const { done, ...opening } = firing;
-          await this.start(opening);
+          const { done, ...newTask } = firing;
+          await this.start(newTask);
           busy.add(workflow.name);
           done();
         });

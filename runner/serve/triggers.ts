@@ -1,4 +1,4 @@
-/** Which of a workflow's triggers are due. What each has dealt with is kept in the state folder. */
+/** Finds the triggers that are due. What each has already fired for is kept in the state folder. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Cron } from "croner";
@@ -8,19 +8,19 @@ import { digest } from "../../core/hash.ts";
 import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { matchFiles } from "../../runtime-shim/workspace.lazy.ts";
-import type { Opening } from "../ownership.ts";
+import type { NewTask } from "../ownership.ts";
 
 /** A file that changed more recently may still be being written. */
 const QUIET_MS = 1000;
 
-interface Memo {
+interface TriggerState {
   /** Every time up to this one has been dealt with. */
   since: number;
   seen: string[];
 }
 
-export interface Firing extends Opening {
-  /** To be called once its task is open. Until then it stays due. */
+export interface Firing extends NewTask {
+  /** Call this once the task is open. Until then the trigger stays due. */
   done(): void;
 }
 
@@ -29,14 +29,14 @@ export function cronOf({ cron, at }: Trigger): string | undefined {
   return at === undefined ? cron : `${minute} ${hour} * * *`;
 }
 
-/** Its input is left out, so that editing that does not make the trigger forget. */
+/** The id leaves out the trigger's input, so that editing the input keeps the trigger's state. */
 export function triggerId({ name, triggers }: PackWorkflow, trigger: Trigger): string {
   const when = ({ input: _input, ...rest }: Trigger): string => digest(rest);
-  const twins = triggers.filter((other) => when(other) === when(trigger));
-  return digest([name, when(trigger), twins.indexOf(trigger)]).slice(0, 16);
+  const duplicates = triggers.filter((other) => when(other) === when(trigger));
+  return digest([name, when(trigger), duplicates.indexOf(trigger)]).slice(0, 16);
 }
 
-/** The last time in (since, now] that the pattern names. Halving finds it however many were missed. */
+/** Returns the last scheduled time in (since, now]. A binary search stays quick however many were missed. */
 function latestTime(schedule: Cron, since: number, now: number): number | undefined {
   const after = (time: number): number => schedule.nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
   if (after(since) > now) return undefined;
@@ -52,35 +52,35 @@ function latestTime(schedule: Cron, since: number, now: number): number | undefi
 export function dueFiring(project: Project, workflow: PackWorkflow, trigger: Trigger, now: number): Firing | undefined {
   const id = triggerId(workflow, trigger);
   const folder = join(project.stateDir, "triggers");
-  const save = (memo: Memo): void => {
+  const save = (state: TriggerState): void => {
     ensureStateDir(project, folder);
-    writeAtomically(join(folder, id), JSON.stringify(memo));
+    writeAtomically(join(folder, id), JSON.stringify(state));
   };
   const present = trigger.files ? matchFiles(project.root, [trigger.files]) : [];
-  const memo: Memo | null = JSON.parse(readText(join(folder, id)) ?? "null");
-  if (!memo) return void save({ since: now, seen: present });
-  const opening = { workflow: workflow.name, input: trigger.input };
+  const state: TriggerState | null = JSON.parse(readText(join(folder, id)) ?? "null");
+  if (!state) return void save({ since: now, seen: present });
+  const newTask = { workflow: workflow.name, input: trigger.input };
 
   const pattern = cronOf(trigger);
   if (pattern !== undefined) {
-    const time = latestTime(new Cron(pattern, { timezone: trigger.timezone }), memo.since, now);
-    // Named by the first time that was due, which is the same for every server and after a crash.
+    const time = latestTime(new Cron(pattern, { timezone: trigger.timezone }), state.since, now);
+    // The key is the first time that was due, which is the same for every server and after a crash.
     return time === undefined
       ? undefined
-      : { ...opening, occasion: `${id} ${memo.since}`, done: () => save({ since: time, seen: [] }) };
+      : { ...newTask, idempotencyKey: `${id} ${state.since}`, done: () => save({ since: time, seen: [] }) };
   }
-  const known = new Set(memo.seen);
+  const known = new Set(state.seen);
   const seen = present.filter((path) => known.has(path));
-  if (seen.length < known.size) save({ ...memo, seen });
+  if (seen.length < known.size) save({ ...state, seen });
   for (const file of present.filter((path) => !known.has(path))) {
     const entry = statSync(join(project.root, file), { throwIfNoEntry: false });
     if (!entry || now - entry.ctimeMs < QUIET_MS) continue;
     return {
-      ...opening,
+      ...newTask,
       title: `${workflow.description} (${file})`,
       input: { ...trigger.input, ...("file" in workflow.input && { file }) },
-      occasion: `${id} ${file} ${entry.ctimeMs}`,
-      done: () => save({ ...memo, seen: [...seen, file] }),
+      idempotencyKey: `${id} ${file} ${entry.ctimeMs}`,
+      done: () => save({ ...state, seen: [...seen, file] }),
     };
   }
   return undefined;

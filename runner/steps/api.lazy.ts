@@ -8,37 +8,37 @@ import { findStep } from "../../runtime-shim/kernel/queries.ts";
 import { observeStop } from "../../runtime-shim/session/observe.ts";
 import { barePrompt, memberPrompt } from "../../targets/shared/prose.ts";
 import { mask } from "../secrets.ts";
-import { engineIn } from "../setup.ts";
+import { engineCaller } from "../setup.ts";
 import { askModel } from "./model.ts";
-import type { Part } from "./role.ts";
+import type { RoleRun } from "./role-run.ts";
 import { toolsFor, useTool, visitOf } from "./tools.ts";
 
 const MAX_TURNS = 200;
 
-function systemPrompt({ setup: { ir, folders }, role }: Part): string {
+function systemPrompt({ setup: { ir, folders }, role }: RoleRun): string {
   const folderOf = ({ name }: Skill): string =>
     folders.map((folder) => join(folder, "skills", name)).findLast(existsSync) ?? name;
   return barePrompt(ir, role, folderOf, memberPrompt(ir, role));
 }
 
-function holdsStep({ setup, task, step, actor }: Part): boolean {
-  const held = findStep(readTask(engineIn(setup).project, task), step);
+function holdsStep({ setup, task, step, actor }: RoleRun): boolean {
+  const held = findStep(readTask(engineCaller(setup).project, task), step);
   return step === undefined || (held?.owner === actor.startedBy && held?.phase === "running");
 }
 
-export async function playOnApi(part: Part): Promise<void> {
-  const { setup, role, signal } = part;
+export async function runOnApi(roleRun: RoleRun): Promise<void> {
+  const { setup, role, signal } = roleRun;
   const request = {
-    system: systemPrompt(part),
+    system: systemPrompt(roleRun),
     tools: toolsFor(role),
-    messages: [{ role: "user", content: part.prompt }] as ModelMessage[],
+    messages: [{ role: "user", content: roleRun.prompt }] as ModelMessage[],
   };
-  for (let turn = 0; holdsStep(part); turn++) {
+  for (let turn = 0; holdsStep(roleRun); turn++) {
     if (turn === MAX_TURNS) throw new Error(`${role.name} did not finish in ${MAX_TURNS} turns.`);
-    const { said, calls } = await askModel(part, request);
-    request.messages.push(...said);
+    const { messages, calls } = await askModel(roleRun, request);
+    request.messages.push(...messages);
     if (calls.length === 0) {
-      const reminder = observeStop(visitOf(part), {});
+      const reminder = observeStop(visitOf(roleRun), {});
       if (reminder === undefined) return;
       request.messages.push({ role: "user", content: reminder });
       continue;
@@ -46,7 +46,7 @@ export async function playOnApi(part: Part): Promise<void> {
     const results: ToolResultPart[] = [];
     for (const { toolCallId, toolName, input } of calls) {
       signal.throwIfAborted();
-      const value = mask(setup, await useTool(part, toolName, input));
+      const value = mask(setup, await useTool(roleRun, toolName, input));
       results.push({ type: "tool-result", toolCallId, toolName, output: { type: "text", value } });
     }
     request.messages.push({ role: "tool", content: results });

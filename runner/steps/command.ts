@@ -8,18 +8,18 @@ import { passGatesOfStep } from "../../runtime-shim/session/admit.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineIn, type Setup } from "../setup.ts";
-import { lineFor, requireTrusted } from "../trust.ts";
+import { engineCaller, type Setup } from "../setup.ts";
+import { describeCommand, requireTrusted } from "../trust.ts";
 
 export async function runCommand(setup: Setup, run: Run, { call, step: id }: Job, signal: AbortSignal): Promise<void> {
   const { conversation } = run;
-  const engine = engineIn(setup);
+  const engine = engineCaller(setup);
   const task = readTask(engine.project, run.task);
   const step = findStep(task, id);
   if (step?.def.kind !== "run" || step.phase !== "ready" || task.conversation !== conversation) return;
   const { def } = step;
   // The task has its own copy of the workflow, which may be older than what was trusted.
-  requireTrusted(setup, [lineFor(def)]);
+  requireTrusted(setup, [describeCommand(def)]);
   const lead: Agent = { kind: "agent", role: task.lead, evidence: "observed", main: true, conversation };
   passGatesOfStep({ ...engine, actor: lead }, task, step, call);
   execute(engine, task.id, { type: "dispatchCommand", run: conversation, step: step.id, call });

@@ -11,22 +11,22 @@ import { memberPrompt } from "../../targets/shared/prose.ts";
 import { runProcess } from "../processes.ts";
 import { type HeadlessHost, hostOf } from "../routes.ts";
 import { agentEnv } from "../secrets.ts";
-import { engineIn } from "../setup.ts";
-import type { Part } from "./role.ts";
+import { engineCaller } from "../setup.ts";
+import type { RoleRun } from "./role-run.ts";
 
 const PREFACE = "This is one step of an unattended run. You do not lead the task, and nobody is there to be asked.\n\n";
 
-function hiding({ stateDir }: Project, names: string[]): Assignment["hidden"] {
+function writeUnsetScript({ stateDir }: Project, names: string[]): Assignment["hidden"] {
   const script = join(stateDir, "runs", `unset-${digest(names).slice(0, 12)}.sh`);
   writeAtomically(script, `unset ${names.join(" ")}\n`);
   return { names, script };
 }
 
-export async function playOnHost({ setup, task, role, route, actor, prompt, signal, spent }: Part): Promise<void> {
+export async function runOnHost({ setup, task, role, route, actor, prompt, signal, usage }: RoleRun): Promise<void> {
   const { ir, root } = setup;
-  const { project } = engineIn(setup);
+  const { project } = engineCaller(setup);
   const { title, headless } = hostOf(route) as HeadlessHost;
-  const hidden = hiding(project, [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])]);
+  const hidden = writeUnsetScript(project, [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])]);
   const identity = JSON.stringify(actor);
   const { args, env, loadsRole } = headless.launch({ ir, root, role, model: route.model, hidden, identity });
 
@@ -34,7 +34,7 @@ export async function playOnHost({ setup, task, role, route, actor, prompt, sign
   let isGuarded = false;
   const onLine = (line: string): void => {
     const event = line.startsWith("{") ? (parse(line) ?? {}) : {};
-    spent.push(...[headless.tokensIn(event) ?? []].flat());
+    usage.push(...[headless.tokensIn(event) ?? []].flat());
     if (isGuarded || !headless.hasSpoken(event)) return;
     isGuarded = readTask(project, task).children.some(({ instance }) => instance === actor.instance);
     if (!isGuarded)
@@ -54,9 +54,9 @@ export async function playOnHost({ setup, task, role, route, actor, prompt, sign
     signal: stopped,
     onLine,
   });
-  if (exitCode === undefined) spent.push({});
+  if (exitCode === undefined) usage.push({});
   stopped.throwIfAborted();
   if (exitCode === 0) return;
-  const lastWords = stderr.trim() || (stdout.trim().split("\n").at(-1) ?? "");
-  throw new Error(`${title} exited with status ${exitCode}: ${lastWords.slice(-600)}`);
+  const lastOutput = stderr.trim() || (stdout.trim().split("\n").at(-1) ?? "");
+  throw new Error(`${title} exited with status ${exitCode}: ${lastOutput.slice(-600)}`);
 }

@@ -1,6 +1,5 @@
 /** Starts a role along its route, and records what it used. */
 
-import type { Role } from "../../compiler/ir.ts";
 import { refuse } from "../../core/refusal.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
@@ -10,28 +9,16 @@ import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
 import { briefingFor } from "../../runtime-shim/session/admit.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";
-import { type Route, usableRoute } from "../routes.ts";
-import { engineIn, type Setup } from "../setup.ts";
-import { playOnApi } from "./api.lazy.ts";
-import { playOnHost } from "./host.ts";
+import { usableRoute } from "../routes.ts";
+import { engineCaller, type Setup } from "../setup.ts";
+import { runOnApi } from "./api.lazy.ts";
+import { runOnHost } from "./host.ts";
+import type { RoleRun } from "./role-run.ts";
 
-export interface Part {
-  setup: Setup;
-  task: string;
-  step?: string;
-  role: Role;
-  route: Route;
-  actor: Agent;
-  prompt: string;
-  signal: AbortSignal;
-  /** One entry for each report of use. An empty one stands for a use that was not reported. */
-  spent: Tokens[];
-}
-
-function totalOf(spent: Tokens[]): Tokens {
+function totalOf(usage: Tokens[]): Tokens {
   const sum = (key: keyof Tokens): number | undefined =>
-    spent.length > 0 && spent.every((each) => each[key] !== undefined)
-      ? spent.reduce((total, each) => total + (each[key] as number), 0)
+    usage.length > 0 && usage.every((each) => each[key] !== undefined)
+      ? usage.reduce((total, each) => total + (each[key] as number), 0)
       : undefined;
   return { input: sum("input"), output: sum("output") };
 }
@@ -43,7 +30,7 @@ export async function runRole(
   signal: AbortSignal,
 ): Promise<void> {
   const { conversation } = run;
-  const engine = engineIn(setup);
+  const engine = engineCaller(setup);
   const role =
     setup.ir.roles.find((each) => each.name === name) ??
     refuse("role-unknown", `The pack has no role "${name}".`, "restore it.");
@@ -75,13 +62,13 @@ export async function runRole(
   };
   const { stepMs } = setup.ir.unattended;
   const limit = deadline(signal, stepMs, `${role.name} did not finish in ${stepMs / 1000} s (\`timeouts.step\`).`);
-  const part: Part = { setup, task: run.task, step, role, route, actor, prompt, signal: limit.signal, spent: [] };
+  const roleRun: RoleRun = { setup, task: run.task, step, role, route, actor, prompt, signal: limit.signal, usage: [] };
   try {
-    await (route.api ? playOnApi(part) : playOnHost(part));
+    await (route.api ? runOnApi(roleRun) : runOnHost(roleRun));
   } catch (error) {
     throw limit.signal.reason ?? error;
   } finally {
     limit.end();
-    execute(engine, run.task, { type: "measure", call, tokens: totalOf(part.spent) });
+    execute(engine, run.task, { type: "measure", call, tokens: totalOf(roleRun.usage) });
   }
 }

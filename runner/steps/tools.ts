@@ -16,31 +16,31 @@ import { textField } from "../../runtime-shim/session/hosts.ts";
 import { judge, type Visit } from "../../runtime-shim/session/judge.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineIn } from "../setup.ts";
-import type { Part } from "./role.ts";
+import { engineCaller } from "../setup.ts";
+import type { RoleRun } from "./role-run.ts";
 
 const RESULT_CHARS = 30_000;
 const FILE_BYTES = 1 << 24;
 const SHELL_MS = 600_000;
-const LEADS_ONLY = ["task_create", "task_resume", "task_assess", "task_move"];
+const LEAD_OPERATIONS = ["task_create", "task_resume", "task_assess", "task_move"];
 
 interface Tool {
   about: string;
-  /** The role is offered it if it has one of these. */
+  /** A role gets this tool if it has any of these tools. */
   needs: string[];
   fields: string[];
   optional?: JsonObject;
   action(input: JsonObject): Action;
-  use(part: Part, input: JsonObject): string | Promise<string>;
+  use(roleRun: RoleRun, input: JsonObject): string | Promise<string>;
 }
 
-/** Joined and not resolved, so that a `..` after a link leads where the guard saw it lead. */
-function pathIn({ setup }: Part, input: JsonObject): string {
+/** The path is not normalised first, so that `..` after a link resolves as it did for the guard. */
+function pathIn({ setup }: RoleRun, input: JsonObject): string {
   const path = textField(input, "path");
   return followLinks(isAbsolute(path) ? path : `${setup.root}/${path}`);
 }
 
-function readFile({ setup }: Part, path: string): string {
+function readFile({ setup }: RoleRun, path: string): string {
   if (![setup.root, ...setup.folders].some((folder) => contains(realpathSync(folder), path)))
     throw new Error("That file is outside the project.");
   const entry = statSync(path);
@@ -65,9 +65,9 @@ const TOOLS: Record<string, Tool> = {
     fields: ["path"],
     optional: { offset: { type: "integer", description: "The character to start from." } },
     action: () => ({ kind: "read" }),
-    use(part, input) {
+    use(roleRun, input) {
       const from = Number(input.offset) || 0;
-      const text = mask(part.setup, readFile(part, pathIn(part, input)));
+      const text = mask(roleRun.setup, readFile(roleRun, pathIn(roleRun, input)));
       const more = text.length > from + RESULT_CHARS ? `\n[More from offset ${from + RESULT_CHARS}.]` : "";
       return text.slice(from, from + RESULT_CHARS) + more || "[Empty.]";
     },
@@ -77,18 +77,18 @@ const TOOLS: Record<string, Tool> = {
     needs: ["write"],
     fields: ["path", "content"],
     action: writing,
-    use: (part, input) => writeFile(pathIn(part, input), textField(input, "content")),
+    use: (roleRun, input) => writeFile(pathIn(roleRun, input), textField(input, "content")),
   },
   edit: {
     about: "Replace the one place in a file where `old` stands with `new`.",
     needs: ["write"],
     fields: ["path", "old", "new"],
     action: writing,
-    use(part, input) {
-      const pieces = readFile(part, pathIn(part, input)).split(textField(input, "old"));
+    use(roleRun, input) {
+      const pieces = readFile(roleRun, pathIn(roleRun, input)).split(textField(input, "old"));
       if (pieces.length !== 2)
         throw new Error(`\`old\` stands ${pieces.length - 1} times in the file, and must stand once.`);
-      return writeFile(pathIn(part, input), pieces.join(textField(input, "new")));
+      return writeFile(pathIn(roleRun, input), pieces.join(textField(input, "new")));
     },
   },
   shell: {
@@ -122,7 +122,7 @@ export function toolsFor(role: Role): ToolSet {
       const properties = { ...Object.fromEntries(fields.map((field) => [field, { type: "string" }])), ...optional };
       return { name, description: about, schema: { type: "object", properties, required: fields } as JsonObject };
     });
-  const operations = toolDefinitions("strict").filter(({ name }) => !LEADS_ONLY.includes(name));
+  const operations = toolDefinitions("strict").filter(({ name }) => !LEAD_OPERATIONS.includes(name));
   return Object.fromEntries(
     [...work, ...operations].map(({ name, description, schema }) => [
       name,
@@ -131,17 +131,17 @@ export function toolsFor(role: Role): ToolSet {
   );
 }
 
-export function visitOf({ setup, actor }: Part): Visit {
-  return { ...engineIn(setup), actor, host: RUNNER };
+export function visitOf({ setup, actor }: RoleRun): Visit {
+  return { ...engineCaller(setup), actor, host: RUNNER };
 }
 
 /** A refusal or a failure is the call's result, so that the model can act on it. */
-export async function useTool(part: Part, name: string, input: unknown): Promise<string> {
+export async function useTool(roleRun: RoleRun, name: string, input: unknown): Promise<string> {
   try {
     const tool = own(TOOLS, name);
-    if (!tool) return replyText(perform(visitOf(part), name, input));
-    const { answer, message = "" } = judge(visitOf(part), tool.action(input as JsonObject));
-    return answer === "refuse" ? message : await tool.use(part, input as JsonObject);
+    if (!tool) return replyText(perform(visitOf(roleRun), name, input));
+    const { answer, message = "" } = judge(visitOf(roleRun), tool.action(input as JsonObject));
+    return answer === "refuse" ? message : await tool.use(roleRun, input as JsonObject);
   } catch (error) {
     return messageOf(error);
   }

@@ -4,10 +4,10 @@ import { streamOf } from "../../runtime-shim/journal/ids.ts";
 import type { Respond } from "../../runtime-shim/kernel/commands/answers.ts";
 import { resolveRequest } from "../../runtime-shim/operations/human.ts";
 import type { Reply } from "../../runtime-shim/operations/reply.ts";
-import type { Job, Run, Survey } from "../drive.ts";
-import { type Opening, openTask } from "../ownership.ts";
-import { engineIn, type Setup } from "../setup.ts";
-import { survey } from "../survey.ts";
+import type { DueJobs, Job, Run } from "../drive.ts";
+import { findJobs } from "../jobs.ts";
+import { type NewTask, openTask } from "../ownership.ts";
+import { engineCaller, type Setup } from "../setup.ts";
 import { work } from "../work.ts";
 
 const HEARTBEAT_MS = 1000;
@@ -15,9 +15,10 @@ const HEARTBEAT_MS = 1000;
 export type Answer = Respond & { channel?: "terminal" };
 export type Answered = { reply: Reply } | { error: { code: string; message: string } };
 
+/** Temporal records these names in each workflow's history, so renaming one would break running tasks. */
 export interface Activities {
-  open(conversation: string, opening: Opening): Promise<string>;
-  survey(run: Run, active: Job[]): Promise<Survey>;
+  open(conversation: string, newTask: NewTask): Promise<string>;
+  survey(run: Run, active: Job[]): Promise<DueJobs>;
   work(run: Run, job: Job, tries: number): Promise<void>;
   answer(run: Run, answer: Answer): Promise<Answered>;
 }
@@ -25,8 +26,8 @@ export interface Activities {
 /** `latest` is the last setup that was trusted and built. The guard reads the policy anew for every call. */
 export function activitiesFor(latest: () => Setup): Activities {
   return {
-    open: async (conversation, opening) => openTask(engineIn(latest()), conversation, opening).id,
-    survey: async (run, active) => survey(latest(), run, active),
+    open: async (conversation, newTask) => openTask(engineCaller(latest()), conversation, newTask).id,
+    survey: async (run, active) => findJobs(latest(), run, active),
     async work(run, job, tries) {
       const context = Context.current();
       const beating = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
@@ -34,7 +35,7 @@ export function activitiesFor(latest: () => Setup): Activities {
     },
     async answer({ task }, { id, response, text, channel }) {
       try {
-        const engine = engineIn(latest());
+        const engine = engineCaller(latest());
         if (streamOf(engine.project, id) !== task || !["approve", "reject", "answer"].includes(response))
           refuse("request-unknown", `${task} has no request ${id} to ${response}.`, "see `task status`.");
         const human = { kind: "human", channel: channel === "terminal" ? channel : "temporal" } as const;

@@ -3,28 +3,28 @@ import { join } from "node:path";
 import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { messageOf } from "../../core/refusal.ts";
 import { toolchain } from "../../toolchain.ts";
-import type { Service } from "../serve/serve.ts";
+import type { ServerOptions } from "../serve/serve.ts";
 import { activitiesFor } from "./activities.ts";
 import { type Cluster, refuseUnreachable } from "./cluster.ts";
 
 export async function runWorker(
   cluster: Cluster,
   slots: number,
-  { current, signal, tell }: Omit<Service, "venue">,
+  { current, signal, log }: Omit<ServerOptions, "backend">,
 ): Promise<void> {
   let setup = current();
-  let trouble = "";
+  let lastError = "";
   const latest = (): typeof setup => {
     try {
       setup = current();
     } catch (error) {
-      if (trouble !== messageOf(error)) tell(`Going on with the project as it was. ${messageOf(error)}`);
-      trouble = messageOf(error);
+      if (lastError !== messageOf(error)) log(`Going on with the project as it was. ${messageOf(error)}`);
+      lastError = messageOf(error);
     }
     return setup;
   };
   Runtime.install({
-    logger: new DefaultLogger("ERROR", ({ message }) => tell(message)),
+    logger: new DefaultLogger("ERROR", ({ message }) => log(message)),
     telemetryOptions: {
       logging: { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }), forward: {} },
     },
@@ -43,7 +43,7 @@ export async function runWorker(
       maxConcurrentActivityTaskExecutions: slots,
       maxHeartbeatThrottleInterval: "3s",
     });
-    tell(`Working on the queue ${cluster.taskQueue}.`);
+    log(`Working on the queue ${cluster.taskQueue}.`);
     await worker.runUntil(async () => void (signal.aborted || (await once(signal, "abort"))));
   } finally {
     await connection.close();

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../canary/rehearsal.ts";
-import { prepare } from "../../runner/setup.ts";
+import { prepare } from "../../runner/prepare.ts";
+import { TemporalBackend } from "../../runner/temporal/backend.ts";
 import { clusterAt } from "../../runner/temporal/cluster.ts";
-import { TemporalVenue } from "../../runner/temporal/venue.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { REPO, scratch } from "../support/project.ts";
 import { flowSite } from "../support/unattended.ts";
@@ -55,7 +55,7 @@ test("100 runs finish on two workers, while one is killed and the server restart
   const { site } = await flowSite(STEPS);
   const [doomed] = await Promise.all([worker(site, flag), worker(site, flag)]);
   const setup = prepare(site.root, site.env);
-  const venue = await TemporalVenue.connect(clusterAt(address, openProject(site.root), {}));
+  const venue = await TemporalBackend.connect(clusterAt(address, openProject(site.root), {}));
   await Promise.all(
     Array.from({ length: 100 }, () => venue.start(setup, { workflow: "flow" }, new AbortController().signal)),
   );

@@ -32,7 +32,7 @@ export function Prose({ text }: { text: string }): VNode {
   return <>{pieces.map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>;
 }
 
-export function Problem({ loaded }: { loaded: Loaded<unknown> }): VNode | null {
+export function LoadError({ loaded }: { loaded: Loaded<unknown> }): VNode | null {
   if (loaded.error)
     return (
       <p class="problem" role="alert">
@@ -42,8 +42,8 @@ export function Problem({ loaded }: { loaded: Loaded<unknown> }): VNode | null {
   return loaded.data ? null : <Empty>Loading…</Empty>;
 }
 
-/** What is wider than a phone scrolls inside this, also by keyboard. */
-export function Wide({ label, children }: Children & { label: string }): VNode {
+/** Content that is wider than the screen scrolls inside this, also by keyboard. */
+export function ScrollRegion({ label, children }: Children & { label: string }): VNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls has to take the focus
     <section class="wide" aria-label={label} tabIndex={0}>
@@ -54,7 +54,7 @@ export function Wide({ label, children }: Children & { label: string }): VNode {
 
 export function Table({ label, head, children }: Children & { label: string; head: string[] }): VNode {
   return (
-    <Wide label={label}>
+    <ScrollRegion label={label}>
       <table>
         <thead>
           <tr>
@@ -67,7 +67,7 @@ export function Table({ label, head, children }: Children & { label: string; hea
         </thead>
         <tbody>{children}</tbody>
       </table>
-    </Wide>
+    </ScrollRegion>
   );
 }
 

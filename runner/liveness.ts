@@ -1,4 +1,4 @@
-/** Tells a live engine from a dead one at once. A process id cannot: it is reused, and a zombie keeps it. */
+/** Finds out whether an engine is alive by connecting to it. Process ids are reused, so they cannot show that. */
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { text } from "node:stream/consumers";
@@ -6,17 +6,17 @@ import { randomToken } from "../core/hash.ts";
 import { RUN_PREFIX } from "../runtime-shim/kernel/queries.ts";
 
 const LOOPBACK = "127.0.0.1";
-/** One that is silent for so long is stuck, and loses its task like a dead one. */
+/** An engine that does not answer in this time counts as dead, and loses its task. */
 const ANSWER_MS = 5000;
 const LOCAL = new RegExp(`^${RUN_PREFIX}(\\d{1,5})-\\w+$`);
 
-export interface Presence {
+export interface LivenessServer {
   conversation: string;
   close(): void;
 }
 
-/** Listens on a loopback port, and says nothing there but its own name. */
-export async function announce(): Promise<Presence> {
+/** Listens on a loopback port, and answers every connection with this engine's name. */
+export async function startLivenessServer(): Promise<LivenessServer> {
   const server = createServer((socket) => socket.on("error", () => {}).end(conversation)).unref();
   await once(server.listen(0, LOOPBACK), "listening");
   const conversation: string = `${RUN_PREFIX}${(server.address() as AddressInfo).port}-${randomToken()}`;

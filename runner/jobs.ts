@@ -3,14 +3,14 @@ import type { Policy } from "../core/policy.ts";
 import { execute } from "../runtime-shim/journal/execute.ts";
 import { awaitsAssignments, isOpen, pendingRequests, roleOf } from "../runtime-shim/kernel/queries.ts";
 import type { StepRun, Task } from "../runtime-shim/kernel/state.ts";
-import type { Job, Run, Survey } from "./drive.ts";
-import { engineIn, type Setup } from "./setup.ts";
+import type { DueJobs, Job, Run } from "./drive.ts";
+import { engineCaller, type Setup } from "./setup.ts";
 
-type Wanted = Omit<Job, "call">;
+type PlannedJob = Omit<Job, "call">;
 
-function startable({ maxConcurrent = Number.POSITIVE_INFINITY }: Policy, task: Task, active: Job[]): Wanted[] {
+function startable({ maxConcurrent = Number.POSITIVE_INFINITY }: Policy, task: Task, active: Job[]): PlannedJob[] {
   const isBusy = (id: string | undefined): boolean => id !== undefined && active.some(({ step }) => step === id);
-  // A manager's assignments start once it has left, and it returns once they are done.
+  // A manager's assignments start after its own run ends, and it runs again when they are done.
   const isDue = (step: StepRun): boolean =>
     step.phase === "ready" && !isBusy(step.id) && !isBusy(step.parent) && !awaitsAssignments(task, step);
   const steps = task.steps
@@ -23,21 +23,21 @@ function startable({ maxConcurrent = Number.POSITIVE_INFINITY }: Policy, task: T
   return [...replies, ...steps].slice(0, Math.max(0, maxConcurrent - active.length - startedByHosts.length));
 }
 
-function jobsFor(policy: Policy, task: Task, active: Job[]): Wanted[] {
+function jobsFor(policy: Policy, task: Task, active: Job[]): PlannedJob[] {
   if (!isOpen(task) || task.paused || task.state === "escalated" || task.state === "blocked") return [];
   const jobs = startable(policy, task, active);
   // With nothing to do and nobody to wait for, a guard is unmet, and the lead may supply what is missing.
   return jobs.length + active.length + pendingRequests(task).length > 0 ? jobs : [{ key: "conclude", role: task.lead }];
 }
 
-/** Something runs, or was running when its engine died, or could start. */
+/** Returns true if a step is running, was running when its engine died, or could start. */
 export function hasWork(policy: Policy, task: Task): boolean {
   const isRunning = task.steps.some(({ owner, phase }) => owner && phase === "running");
   return isOpen(task) && !task.paused && (isRunning || jobsFor(policy, task, []).length > 0);
 }
 
-export function survey(setup: Pick<Setup, "root">, run: Run, active: Job[]): Survey {
-  const engine = engineIn(setup);
+export function findJobs(setup: Pick<Setup, "root">, run: Run, active: Job[]): DueJobs {
+  const engine = engineCaller(setup);
   const { state } = execute(engine, run.task, {
     type: "sweep",
     run: run.conversation,

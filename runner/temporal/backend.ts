@@ -6,21 +6,21 @@ import { refuse } from "../../core/refusal.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
-import type { Started, Venue } from "../local.ts";
-import { type Opening, openTask, takeTask } from "../ownership.ts";
-import { engineIn, type Setup } from "../setup.ts";
-import { hasWork } from "../survey.ts";
+import { hasWork } from "../jobs.ts";
+import type { RunBackend, StartedRun } from "../local.ts";
+import { type NewTask, openTask, takeTask } from "../ownership.ts";
+import { engineCaller, type Setup } from "../setup.ts";
 import type { Answer, Answered } from "./activities.ts";
 import { type Cluster, refuseUnreachable } from "./cluster.ts";
 import { ANSWER, conversationOf, WAKE, WORKFLOW_TYPE, workflowIdIn } from "./names.ts";
 import { syncSchedules } from "./schedules.ts";
 
-const LOOK_MS = 250;
+const POLL_MS = 250;
 const CHECK_MS = 5000;
 /** How long the server may be away, or the queue have no worker, before waiting for it ends. */
-const PATIENCE_MS = 60_000;
+const UNAVAILABLE_MS = 60_000;
 
-export class TemporalVenue implements Venue {
+export class TemporalBackend implements RunBackend {
   private readonly cluster: Cluster;
   private readonly client: Client;
 
@@ -29,8 +29,8 @@ export class TemporalVenue implements Venue {
     this.client = new Client({ connection, namespace: cluster.namespace });
   }
 
-  static async connect(cluster: Cluster): Promise<TemporalVenue> {
-    return new TemporalVenue(
+  static async connect(cluster: Cluster): Promise<TemporalBackend> {
+    return new TemporalBackend(
       cluster,
       await Connection.connect(cluster.connection).catch((error) => refuseUnreachable(cluster, error)),
     );
@@ -40,17 +40,17 @@ export class TemporalVenue implements Venue {
     return this.client.connection.close();
   }
 
-  keeps({ conversation }: Task): boolean {
+  owns({ conversation }: Task): boolean {
     return workflowIdIn(conversation) !== undefined;
   }
 
   schedule({ ir }: Setup): Promise<void> {
-    return this.within(() => syncSchedules(this.client, this.cluster.taskQueue, ir));
+    return this.withDeadline(() => syncSchedules(this.client, this.cluster.taskQueue, ir));
   }
 
-  private within<Result>(call: () => Promise<Result>): Promise<Result> {
+  private withDeadline<Result>(call: () => Promise<Result>): Promise<Result> {
     return this.client
-      .withDeadline(Date.now() + PATIENCE_MS, call)
+      .withDeadline(Date.now() + UNAVAILABLE_MS, call)
       .catch((error) => refuseUnreachable(this.cluster, error.cause ?? error));
   }
 
@@ -59,14 +59,14 @@ export class TemporalVenue implements Venue {
     const workflowId = workflowIdIn(conversation);
     const options = { taskQueue: this.cluster.taskQueue, args: [{ task: id }], signal: WAKE, signalArgs: [] as [] };
     if (workflowId)
-      await this.within(() => this.client.workflow.signalWithStart(WORKFLOW_TYPE, { ...options, workflowId }));
+      await this.withDeadline(() => this.client.workflow.signalWithStart(WORKFLOW_TYPE, { ...options, workflowId }));
   }
 
-  async start(setup: Setup, what: Opening | Task, signal: AbortSignal): Promise<Started> {
-    const engine = engineIn(setup);
+  async start(setup: Setup, what: NewTask | Task, signal: AbortSignal): Promise<StartedRun> {
+    const engine = engineCaller(setup);
     const conversation = conversationOf(`${this.cluster.taskQueue}-${randomToken()}`);
     const { id } = "id" in what ? what : openTask(engine, conversation, what);
-    if ("id" in what && !this.keeps(what)) await takeTask(engine, conversation, what);
+    if ("id" in what && !this.owns(what)) await takeTask(engine, conversation, what);
     const task = readTask(engine.project, id);
     await this.wake(task);
     return { task: id, settled: () => this.follow(setup, task, signal) };
@@ -77,12 +77,12 @@ export class TemporalVenue implements Venue {
       workflowIdIn(task.conversation) ??
       refuse("run-unready", `${task.id} does not run on Temporal.`, "leave out --temporal.");
     await this.wake(task);
-    return this.within(() =>
+    return this.withDeadline(() =>
       this.client.workflow.getHandle(workflowId).executeUpdate<Answered, [Answer]>(ANSWER, { args: [answer] }),
     );
   }
 
-  private async isServed(workflowId: string): Promise<boolean> {
+  private async hasLiveWorker(workflowId: string): Promise<boolean> {
     const { namespace, taskQueue: name } = this.cluster;
     const ask = async (): Promise<boolean> => {
       const { pollers } = await this.client.workflowService.describeTaskQueue({ namespace, taskQueue: { name } });
@@ -94,18 +94,18 @@ export class TemporalVenue implements Venue {
   }
 
   private async follow(setup: Setup, { id, conversation }: Task, signal: AbortSignal): Promise<void> {
-    const { project } = engineIn(setup);
+    const { project } = engineCaller(setup);
     let [checkedAt, servedAt] = [Date.now(), Date.now()];
-    for (; !signal.aborted; await setTimeout(LOOK_MS)) {
+    for (; !signal.aborted; await setTimeout(POLL_MS)) {
       const task = readTask(project, id);
       // A role reports its tokens a moment after its step.
-      const isWindingUp = task.children.some(({ route, tokens, gone }) => route && !tokens && !gone);
-      if (task.conversation !== conversation || (!hasWork(project.policy, task) && !isWindingUp)) return;
+      const awaitsTokens = task.children.some(({ route, tokens, gone }) => route && !tokens && !gone);
+      if (task.conversation !== conversation || (!hasWork(project.policy, task) && !awaitsTokens)) return;
       if (Date.now() - checkedAt < CHECK_MS) continue;
       checkedAt = Date.now();
-      if (await this.isServed(workflowIdIn(conversation) as string)) servedAt = checkedAt;
+      if (await this.hasLiveWorker(workflowIdIn(conversation) as string)) servedAt = checkedAt;
       else if (!isOpen(task)) return;
-      if (checkedAt - servedAt > PATIENCE_MS)
+      if (checkedAt - servedAt > UNAVAILABLE_MS)
         refuse(
           "run-unready",
           `For a minute, ${id} has had no server, no worker or no running workflow.`,

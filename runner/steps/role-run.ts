@@ -1,0 +1,18 @@
+import type { Role } from "../../compiler/ir.ts";
+import type { Agent, Tokens } from "../../runtime-shim/kernel/state.ts";
+import type { Route } from "../routes.ts";
+import type { Setup } from "../setup.ts";
+
+/** One role at work on one step, or answering one question. */
+export interface RoleRun {
+  setup: Setup;
+  task: string;
+  step?: string;
+  role: Role;
+  route: Route;
+  actor: Agent;
+  prompt: string;
+  signal: AbortSignal;
+  /** The tokens of each model request. An empty entry is a request whose usage was not reported. */
+  usage: Tokens[];
+}
