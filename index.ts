@@ -111,5 +111,5 @@ export function stepsNeeded(
   );
 }
 
-export { editorSchemas as schemas } from "./compiler/emit/schemas.ts";
 export { teamGraph, workflowGraph } from "./compiler/graph.ts";
+export { editorSchemas as schemas } from "./compiler/schema/json-schemas.ts";

@@ -46,7 +46,7 @@ export function buildProject(
   const report = new Report();
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
-  const roleFiles = analysis.packs.flatMap(({ roles }) => roles.map(({ spot }) => spot.file));
+  const roleFiles = analysis.packs.flatMap(({ roles }) => roles.map(({ ref }) => ref.file));
   const sources = { root, ir, roleFiles, readAt, runtime: toolchain.runtime };
   const plan = (): Plan => {
     // A target that is left as it is still needs its place in the policy.

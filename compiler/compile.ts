@@ -50,7 +50,7 @@ export function analyseProject(cwd: string, { targets, packs: bundled, overlay }
   );
   const packs =
     root && config?.value.pack
-      ? loadPacks(config.value.pack, config.spot.at("pack"), { root, bundled, overlay, report })
+      ? loadPacks(config.value.pack, config.ref.at("pack"), { root, bundled, overlay, report })
       : [];
   if (!root || !config || packs.length === 0) return { root: root ?? cwd, report, packs };
 

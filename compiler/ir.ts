@@ -83,6 +83,8 @@ export interface Ir {
   targets: string[];
   prefix: string;
   enforce: "block" | "warn";
+  /** The project's own commands, by name. */
+  checks: Record<string, string>;
   /** The config file and the pack's folders, where they are inside the project. */
   sources: string[];
   /** The pack's own folder, if it is the project's to change. */

@@ -6,6 +6,7 @@ export const LIMITS = {
   yamlAliases: 1000,
   /** What a document may grow to through its aliases. */
   yamlExpandedChars: 1 << 22,
+  frontMatterBlankLines: 256,
   packFiles: 50_000,
   packBytes: 1 << 28,
   roles: 10_000,

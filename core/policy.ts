@@ -164,6 +164,8 @@ export interface Policy extends Governance {
   lead: string;
   prefix: string;
   enforce: "block" | "warn";
+  /** The project's own commands, by name. */
+  checks: Record<string, string>;
   roles: Record<string, RolePolicy>;
   skills: string[];
   workflows: Record<string, Workflow>;

@@ -6,7 +6,6 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { saveCommandLineCode, saveShellCode, shellDigest } from "./code-cache.mjs";
 import { templateModule } from "./templates.mjs";
-import { validatorsModule } from "./validators.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -91,7 +90,8 @@ const generated = {
   name: "generated",
   setup(bundler) {
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(path) }));
-    bundler.onLoad({ filter: /load[/\\]validators\.ts$/ }, async () => ({ contents: await validatorsModule() }));
+    // These hold the libraries' own loaders, some of which run JavaScript. rolepack brings its own, so none is shipped.
+    bundler.onLoad({ filter: /(?:cosmiconfig.dist.loaders|gray-matter.lib.engines)\.js$/ }, () => ({ contents: "" }));
   },
 };
 // These load the shim's own parts when they need what is in them.

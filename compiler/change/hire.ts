@@ -82,7 +82,7 @@ function licenceOf(pool: string): { folder: string; text?: string } {
 /** A manager that lists its delegates would otherwise be unable to start its new report. */
 function withDelegate(root: string, { roles }: LoadedPack, manager: string, id: string): Overlay {
   const role = roles.find(({ value, stem }) => toId(value.name ?? stem) === manager);
-  const path = join(root, role?.spot.file ?? "");
+  const path = join(root, role?.ref.file ?? "");
   if (role?.value.delegates === undefined) return new Map();
   const text = (readText(path) ?? "").replace(/^delegates[ \t]*:.*(?:\r?\n[ \t]*-[ \t].*)*/m, (entry) => {
     const document = parseDocument(entry);

@@ -6,7 +6,7 @@ import { PLACEHOLDER, soleExpression } from "../../runtime-shim/index.ts";
 import { nearest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
-import type { Spot } from "../load/source.ts";
+import type { SourceRef } from "../load/source.ts";
 import type { Scope } from "../lower/scope.ts";
 import { scalarTypeOf, Types } from "./expression-types.ts";
 
@@ -23,12 +23,12 @@ const GENERAL_HINT =
 /** Returns the expression's type, which is `dyn` if it has an error. */
 function checkExpression(
   expression: string,
-  spot: Spot,
+  ref: SourceRef,
   { scope, types, variables }: Context,
   wanted?: RegExp,
 ): string {
   if (expression.length > LIMITS.expressionChars) {
-    scope.report.add("limit-exceeded", spot, { what: "The expression", limit: `${LIMITS.expressionChars} characters` });
+    scope.report.add("limit-exceeded", ref, { what: "The expression", limit: `${LIMITS.expressionChars} characters` });
     return "dyn";
   }
   const result = types.environment(variables).check(expression);
@@ -44,7 +44,7 @@ function checkExpression(
       name,
       (reason.startsWith("No") ? types.fieldNames : Object.keys(variables)).filter((known) => known !== name),
     );
-  const where = spot.find(name && expression.includes(`.${name}`) ? `.${name}` : expression.trim());
+  const where = ref.find(name && expression.includes(`.${name}`) ? `.${name}` : expression.trim());
   scope.report.add("expression-invalid", where, {
     reason: reason.replace(/Record\d+/g, "record"),
     hint: best ? `Did you mean \`${best}\`?` : GENERAL_HINT,
@@ -52,17 +52,17 @@ function checkExpression(
   return "dyn";
 }
 
-function checkTemplates(value: Json | undefined, spot: Spot, context: Context): void {
+function checkTemplates(value: Json | undefined, ref: SourceRef, context: Context): void {
   if (typeof value === "string") {
-    for (const [, expression = ""] of value.matchAll(PLACEHOLDER)) checkExpression(expression, spot, context);
+    for (const [, expression = ""] of value.matchAll(PLACEHOLDER)) checkExpression(expression, ref, context);
     if (value.replace(PLACEHOLDER, "").includes("${{")) {
-      context.scope.report.add("expression-invalid", spot.find("${{"), {
+      context.scope.report.add("expression-invalid", ref.find("${{"), {
         reason: "it is never closed",
         hint: "End it with `}}`.",
       });
     }
   } else if (value !== null && typeof value === "object") {
-    for (const [key, item] of Object.entries(value)) checkTemplates(item, spot.at(key), context);
+    for (const [key, item] of Object.entries(value)) checkTemplates(item, ref.at(key), context);
   }
 }
 
@@ -74,35 +74,35 @@ function templatesOf(step: Step): Record<string, Json> {
   return step.kind === "run" ? { env: step.env } : {};
 }
 
-function checkArguments(step: NestedStep, spot: Spot, context: Context): void {
+function checkArguments(step: NestedStep, ref: SourceRef, context: Context): void {
   const input = context.ir.workflows.find(({ name }) => name === step.workflow)?.input ?? {};
   for (const [key, value] of Object.entries(step.with)) {
     const expression = typeof value === "string" ? soleExpression(value) : undefined;
     const type = input[key]?.type === "array" ? "list.*" : scalarTypeOf(input[key])?.replace("double", "double|int");
-    if (expression === undefined) checkTemplates(value, spot.at("with", key), context);
-    else checkExpression(expression, spot.at("with", key), context, type ? new RegExp(`^(?:${type})$`) : undefined);
+    if (expression === undefined) checkTemplates(value, ref.at("with", key), context);
+    else checkExpression(expression, ref.at("with", key), context, type ? new RegExp(`^(?:${type})$`) : undefined);
   }
 }
 
 function checkStep(step: Step, earlier: Step[], outer: Context): void {
-  const spot = outer.scope.spotOf(step);
+  const ref = outer.scope.refOf(step);
   // A `while` step sees its own rounds so far.
   const visible = step.kind === "while" ? [...earlier, step] : earlier;
   const context = { ...outer, variables: { ...outer.variables, steps: outer.types.ofSteps(visible) } };
   const checkBody = (body: Step, item: string): void =>
     checkStep(body, visible, { ...outer, variables: { ...outer.variables, item } });
-  checkTemplates(templatesOf(step), spot, context);
+  checkTemplates(templatesOf(step), ref, context);
   if (step.kind === "if" || step.kind === "while")
-    checkExpression(step.condition, spot.at(step.kind), context, /^bool$/);
+    checkExpression(step.condition, ref.at(step.kind), context, /^bool$/);
   if (step.kind === "while") checkBody(step.body, "int");
   if (step.kind === "each")
     checkBody(
       step.body,
-      /^list<(.+)>$/.exec(checkExpression(step.items, spot.at("each"), context, /^list/))?.[1]?.replace(/^T$/, "dyn") ??
+      /^list<(.+)>$/.exec(checkExpression(step.items, ref.at("each"), context, /^list/))?.[1]?.replace(/^T$/, "dyn") ??
         "dyn",
     );
   if (step.kind === "parallel") for (const child of step.children) checkStep(child, earlier, outer);
-  if (step.kind === "workflow") checkArguments(step, spot, context);
+  if (step.kind === "workflow") checkArguments(step, ref, context);
 }
 
 export function checkWorkflowExpressions(workflow: Workflow, ir: Ir, scope: Scope): void {
@@ -129,10 +129,10 @@ export function checkGuardExpressions(ir: Ir, scope: Scope): void {
   };
   for (const screen of Object.values(ir.governance.screens)) {
     const variables = { facts: "map<string, dyn>" };
-    if (screen.when) checkExpression(screen.when, scope.spotOf(screen).at("when"), { ...context, variables }, /^bool$/);
+    if (screen.when) checkExpression(screen.when, scope.refOf(screen).at("when"), { ...context, variables }, /^bool$/);
   }
   for (const guard of ir.governance.guards) {
     for (const key of ["when", "require"] as const)
-      checkExpression(guard[key] ?? "true", scope.spotOf(guard).at(key), context, /^bool$/);
+      checkExpression(guard[key] ?? "true", scope.refOf(guard).at(key), context, /^bool$/);
   }
 }

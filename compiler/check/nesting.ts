@@ -29,7 +29,7 @@ export function checkNesting({ workflows }: Ir, scope: Scope): boolean {
   });
   const limit = `${LIMITS.expandedSteps} steps and ${LIMITS.workflowNesting} levels`;
   if (tooLarge)
-    scope.report.add("limit-exceeded", scope.spotOf(tooLarge).key("steps"), {
+    scope.report.add("limit-exceeded", scope.refOf(tooLarge).key("steps"), {
       what: "With the workflows inside it, this one",
       limit,
     });

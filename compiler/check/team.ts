@@ -17,13 +17,13 @@ export function checkHierarchy({ roles, lead }: Ir, scope: Scope): void {
   const byName = new Map(roles.filter(({ name }) => name !== lead).map((role) => [role.name, role]));
   for (const role of roles) {
     const { name, reportsTo, delegates } = role;
-    const spot = scope.spotOf(role);
+    const ref = scope.refOf(role);
     const cycle = name === lead ? undefined : cycleThrough(role, byName);
-    if (name === lead && reportsTo !== undefined) report.add("lead-has-manager", spot.at("reportsTo"), { name });
+    if (name === lead && reportsTo !== undefined) report.add("lead-has-manager", ref.at("reportsTo"), { name });
     if (cycle?.every((member) => member >= name))
-      report.add("hierarchy-cycle", spot.at("reportsTo"), { cycle: [...cycle, name].join(" > ") });
+      report.add("hierarchy-cycle", ref.at("reportsTo"), { cycle: [...cycle, name].join(" > ") });
     for (const other of delegates.filter((each) => each === name || each === lead)) {
-      report.add("delegate-invalid", spot.at("delegates").find(other), {
+      report.add("delegate-invalid", ref.at("delegates").find(other), {
         role: name,
         whom: other === name ? "itself" : "the lead, who is the main agent",
       });
@@ -35,21 +35,21 @@ export function checkNames(ir: Ir, scope: Scope): void {
   const { report } = scope;
   for (const item of [...ir.workflows, ...ir.skills]) {
     if (HUMAN_COMMANDS.includes(item.name))
-      report.add("name-reserved", scope.spotOf(item), { name: item.name, owner: "a chat command of rolepack" });
+      report.add("name-reserved", scope.refOf(item), { name: item.name, owner: "a chat command of rolepack" });
   }
   for (const workflow of ir.workflows) {
     const skill = ir.skills.find(({ name }) => name === workflow.name);
     if (skill)
-      report.add("name-duplicate", scope.spotOf(workflow), { name: skill.name, other: scope.spotOf(skill).file });
+      report.add("name-duplicate", scope.refOf(workflow), { name: skill.name, other: scope.refOf(skill).file });
   }
   for (const rule of ir.rules) {
     if (ir.prefix + rule.name === "rolepack")
-      report.add("name-reserved", scope.spotOf(rule), { name: rule.name, owner: "the team's own rule file" });
+      report.add("name-reserved", scope.refOf(rule), { name: rule.name, owner: "the team's own rule file" });
   }
   for (const { name: owner, reservedNames = [] } of scope.targets.filter(({ name }) => ir.targets.includes(name))) {
     for (const role of ir.roles) {
       if (reservedNames.includes(ir.prefix + role.name))
-        report.add("name-reserved", scope.spotOf(role), { name: role.name, owner });
+        report.add("name-reserved", scope.refOf(role), { name: role.name, owner });
     }
   }
 }

@@ -11,7 +11,7 @@ import {
 import { flawOfField } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
-import type { Spot } from "../load/source.ts";
+import type { SourceRef } from "../load/source.ts";
 import type { Scope } from "../lower/scope.ts";
 import { jumpsOf } from "../lower/workflows.ts";
 
@@ -29,20 +29,20 @@ export function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkSte
   });
 }
 
-function checkSchemas(fields: Fields, spot: Spot, { report }: Scope): void {
+function checkSchemas(fields: Fields, ref: SourceRef, { report }: Scope): void {
   for (const [name, schema] of Object.entries(fields)) {
     const reason = flawOfField(name, schema);
-    if (reason !== undefined) report.add("schema-invalid", spot.key(name), { name, reason });
+    if (reason !== undefined) report.add("schema-invalid", ref.key(name), { name, reason });
   }
 }
 
 function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, scope: Scope): void {
   const { report } = scope;
-  const spot = scope.spotOf(step).at("reviews");
+  const ref = scope.refOf(step).at("reviews");
   const named = namedSteps(workflow.steps);
   const target = named.find(({ id }) => id === name);
   if (!target)
-    return void report.add("step-unknown", spot, {
+    return void report.add("step-unknown", ref, {
       name,
       hint: suggest(
         name,
@@ -53,10 +53,10 @@ function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, s
     workflow.steps.findIndex((outer) => flattenSteps([outer]).includes(inner));
   const work = workIn([target], ir).filter((each) => each === target || each.reviews === undefined);
   if (positionOf(target) >= positionOf(step))
-    report.add("review-invalid", spot, { id: step.id, name, problem: "does not come before it" });
-  else if (work.length === 0) report.add("review-invalid", spot, { id: step.id, name, problem: "no role works on" });
+    report.add("review-invalid", ref, { id: step.id, name, problem: "does not come before it" });
+  else if (work.length === 0) report.add("review-invalid", ref, { id: step.id, name, problem: "no role works on" });
   else if (work.some(({ role }) => role === step.role))
-    report.add("self-review", scope.spotOf(step).at("role"), { role: step.role, name });
+    report.add("self-review", scope.refOf(step).at("role"), { role: step.role, name });
 }
 
 function pathBack(ir: Ir, from: string, to: string, seen = new Set<string>()): string[] | undefined {
@@ -72,19 +72,19 @@ function pathBack(ir: Ir, from: string, to: string, seen = new Set<string>()): s
 
 function checkNested(step: NestedStep, workflow: Workflow, ir: Ir, scope: Scope): void {
   const { report } = scope;
-  const spot = scope.spotOf(step);
+  const ref = scope.refOf(step);
   const name = step.workflow;
   const cycle = pathBack(ir, name, workflow.name);
-  if (cycle) report.add("workflow-cycle", spot.at("workflow"), { cycle: [workflow.name, ...cycle].join(" > ") });
+  if (cycle) report.add("workflow-cycle", ref.at("workflow"), { cycle: [workflow.name, ...cycle].join(" > ") });
   const inner = ir.workflows.find((each) => each.name === name);
   if (!inner?.steps.length) return;
   for (const key of Object.keys(step.with)) {
     if (!Object.hasOwn(inner.input, key))
-      report.add("workflow-input", spot.key("with", key), { name, problem: `has no input \`${key}\`` });
+      report.add("workflow-input", ref.key("with", key), { name, problem: `has no input \`${key}\`` });
   }
   for (const [key, schema] of Object.entries(inner.input)) {
     if (!Object.hasOwn(step.with, key) && schema.default === undefined)
-      report.add("workflow-input", spot.at("with"), { name, problem: `needs the input \`${key}\`` });
+      report.add("workflow-input", ref.at("with"), { name, problem: `needs the input \`${key}\`` });
   }
 }
 
@@ -94,25 +94,25 @@ export function checkWorkflow(workflow: Workflow, ir: Ir, scope: Scope): void {
   for (const step of named) {
     const isFirst = named.find(({ id }) => id === step.id) === step;
     if (!isFirst)
-      report.add("name-duplicate", scope.spotOf(step), { name: step.id, other: "another step of this workflow" });
+      report.add("name-duplicate", scope.refOf(step), { name: step.id, other: "another step of this workflow" });
   }
-  checkSchemas(workflow.input, scope.spotOf(workflow).at("input"), scope);
+  checkSchemas(workflow.input, scope.refOf(workflow).at("input"), scope);
   const profile =
     ir.profiles.find(({ levels }) => levels.includes(workflow.level)) ?? ir.profiles.find((each) => each.default);
   for (const step of flattenSteps(workflow.steps)) {
-    const spot = scope.spotOf(step);
+    const ref = scope.refOf(step);
     const destinations = [...workflow.steps.map(({ id }) => id), "end"];
     for (const [key, name] of jumpsOf(step)) {
       const isRetry = key === "onFail" && name === step.id;
       if (name !== undefined && !isRetry && !destinations.includes(name))
-        report.add("step-unknown", spot.at(key), { name, hint: suggest(name, destinations) });
+        report.add("step-unknown", ref.at(key), { name, hint: suggest(name, destinations) });
     }
-    if ("output" in step) checkSchemas(step.output, spot.at("output"), scope);
+    if ("output" in step) checkSchemas(step.output, ref.at("output"), scope);
     if (step.kind === "workflow") checkNested(step, workflow, ir, scope);
     if (step.kind !== "work") continue;
     if (step.reviews !== undefined) checkReview(step, step.reviews, workflow, ir, scope);
     if (profile?.roles && step.role !== ir.lead && !profile.roles.includes(step.role)) {
-      report.add("profile-short", spot.at("role"), { role: step.role, profile: profile.name });
+      report.add("profile-short", ref.at("role"), { role: step.role, profile: profile.name });
     }
   }
 }

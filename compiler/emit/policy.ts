@@ -3,13 +3,14 @@ import type { Ir } from "../ir.ts";
 import type { Target } from "../target.ts";
 
 export function policyOf(ir: Ir, targets: Target[]): Policy {
-  const { name, version, lead, prefix, enforce, profiles, models, sources, packFolder } = ir;
+  const { name, version, lead, prefix, enforce, checks, profiles, models, sources, packFolder } = ir;
   return {
     format: POLICY_FORMAT,
     pack: { name, version },
     lead,
     prefix,
     enforce,
+    checks,
     sources,
     packFolder,
     hosts: Object.fromEntries(targets.map((target) => [target.name, { mode: target.mode(ir).mode, ...target.policy }])),

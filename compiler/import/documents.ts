@@ -58,7 +58,7 @@ function readFields(file: SourceFile, problems: Report): Pick<Imported, "fields"
     parsed && {
       fields,
       body: "body" in parsed ? String(parsed.body) : "",
-      at: (key) => parsed.spot.at(...key.split(".")),
+      at: (key) => parsed.ref.at(...key.split(".")),
     }
   );
 }

@@ -5,9 +5,8 @@ import type { JsonObject } from "../../core/json.ts";
 import { Report } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
 import { nameFrom, readBytes } from "../load/files.ts";
-import { keysOf, SKILL_SCHEMA } from "../load/schemas.ts";
-import { fits } from "../load/validate.ts";
 import { globsOf, itemsOf } from "../lower/values.ts";
+import { SKILL_SCHEMA } from "../schema/skill.ts";
 import type { FileOutput } from "../target.ts";
 import { type Imported, textIn } from "./documents.ts";
 import type { Names } from "./names.ts";
@@ -37,7 +36,7 @@ export function importSkill(
   names.alias(textIn(document.fields.name) ?? id, id);
   const { name: _name, description: _description, ...rest } = document.fields;
   const kept = Object.entries(rest).filter(([key, value]) => {
-    const isKept = keysOf(SKILL_SCHEMA).includes(key) && fits(SKILL_SCHEMA, { description: "x", [key]: value });
+    const isKept = SKILL_SCHEMA.safeParse({ description: "x", [key]: value }).success;
     if (!isKept) report.add("import-dropped", document.at(key), { what: `\`${key}\`` });
     return isKept;
   });

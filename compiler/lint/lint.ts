@@ -19,20 +19,20 @@ async function lintOnce(cwd: string, toolchain: Toolchain): Promise<Compilation>
   const { root, ir, packs, report } = analysis;
   const { lintMarkdown } = await import("./markdown.ts");
   for (const { folder: pack, manifest, governance, roles, workflows, rules, skills } of packs) {
-    for (const { spot } of [manifest, ...(governance ? [governance] : []), ...workflows, ...roles, ...rules, ...skills])
-      lintText(spot.source, report);
-    for (const { spot, files } of skills) {
+    for (const { ref } of [manifest, ...(governance ? [governance] : []), ...workflows, ...roles, ...rules, ...skills])
+      lintText(ref.source, report);
+    for (const { ref, files } of skills) {
       for (const { path, base64 } of files) {
         const text = Buffer.from(base64, "base64")
           .toString()
           .replace(/^\uFEFF/, "")
           .replaceAll("\r\n", "\n");
-        if (!/[\0\uFFFD]/.test(text)) lintText({ name: `${dirname(spot.file)}/${path}`, text }, report);
+        if (!/[\0\uFFFD]/.test(text)) lintText({ name: `${dirname(ref.file)}/${path}`, text }, report);
       }
     }
     for (const document of [...roles, ...rules, ...skills].filter(({ unreadable }) => !unreadable)) {
       const sections = roles.includes(document as never) ? (ir?.sections ?? []) : [];
-      lintMarkdown(root, { file: document.spot.source, body: document.body, pack, sections }, report);
+      lintMarkdown(root, { file: document.ref.source, body: document.body, pack, sections }, report);
     }
   }
   return conclude(analysis);

@@ -21,7 +21,7 @@ function checkReach(workflow: Workflow, scope: Scope): void {
   const known = [END, ...namedSteps(workflow.steps).map(({ id }) => id)];
   if (arrows.some(({ to }) => !known.includes(to))) return;
   for (const step of workflow.steps)
-    if (!reached.has(step.id)) scope.report.add("step-unreachable", scope.spotOf(step), { id: step.id });
+    if (!reached.has(step.id)) scope.report.add("step-unreachable", scope.refOf(step), { id: step.id });
 }
 
 function checkTriggers(workflow: PackWorkflow, scope: Scope): void {
@@ -37,7 +37,7 @@ function checkTriggers(workflow: PackWorkflow, scope: Scope): void {
         .map((name) => `gives \`${name}\`, which is no input`),
     ];
     for (const problem of problems)
-      scope.report.add("trigger-input", scope.spotOf(workflow).at("triggers", index), { problem });
+      scope.report.add("trigger-input", scope.refOf(workflow).at("triggers", index), { problem });
   }
 }
 
@@ -68,12 +68,12 @@ function below(roles: Map<string, Role>, starts: string[]): Set<string> {
 }
 
 function checkWork(step: WorkStep, workflow: Workflow, ir: Ir, roles: Map<string, Role>, scope: Scope): void {
-  const spot = scope.spotOf(step);
+  const ref = scope.refOf(step);
   // A manager may have its reports write the file. The lead of a workflow cannot.
   const writers = step.produces.length === 0 || step.role === ir.lead ? [step.role] : [...below(roles, [step.role])];
   for (const [index, glob] of step.produces.entries()) {
     const isWritable = writers.some((name) => !roles.has(name) || canProduce(roles.get(name) as Role, glob));
-    if (!isWritable) scope.report.add("produces-unwritable", spot.at("produces", index), { role: step.role, glob });
+    if (!isWritable) scope.report.add("produces-unwritable", ref.at("produces", index), { role: step.role, glob });
   }
   const managers = new Set([roles.get(step.role)?.reportsTo]);
   for (const name of managers) managers.add(roles.get(name ?? "")?.reportsTo);
@@ -82,7 +82,7 @@ function checkWork(step: WorkStep, workflow: Workflow, ir: Ir, roles: Map<string
     ir,
   );
   const author = reviewed.find(({ role, reviews }) => managers.has(role) && reviews === undefined)?.role;
-  if (author) scope.report.add("reviewer-subordinate", spot.at("role"), { role: step.role, author });
+  if (author) scope.report.add("reviewer-subordinate", ref.at("role"), { role: step.role, author });
 }
 
 function checkHosts(ir: Ir, scope: Scope): void {
@@ -91,7 +91,7 @@ function checkHosts(ir: Ir, scope: Scope): void {
   for (const item of [...ir.workflows, ...ir.skills]) {
     const name = ir.prefix + item.name;
     const clashing = hosts.filter(({ builtInCommands }) => builtInCommands?.includes(name)).map(({ title }) => title);
-    if (clashing.length > 0) report.add("command-built-in", scope.spotOf(item), { name, hosts: clashing.join(", ") });
+    if (clashing.length > 0) report.add("command-built-in", scope.refOf(item), { name, hosts: clashing.join(", ") });
   }
   const rules = rulesText(ir);
   for (const { title: host, caps } of hosts) {
@@ -100,7 +100,7 @@ function checkHosts(ir: Ir, scope: Scope): void {
     for (const role of ir.roles.filter(({ name }) => !isRulesFault || name === ir.lead)) {
       const size = role.body.length + rules.length + FRAME_CHARS;
       if (size > forRole)
-        report.add("size-over-cap", scope.spotOf(role), {
+        report.add("size-over-cap", scope.refOf(role), {
           what: "With the pack's rules, the role",
           size,
           unit: "characters",
@@ -110,7 +110,7 @@ function checkHosts(ir: Ir, scope: Scope): void {
     }
     const size = Buffer.byteLength(leadOf(ir).body + rules) + FRAME_CHARS;
     if (size > brief)
-      report.add("size-over-cap", scope.spotOf(leadOf(ir)), {
+      report.add("size-over-cap", scope.refOf(leadOf(ir)), {
         what: "With the pack's rules, the lead's brief",
         size,
         unit: "bytes",
@@ -129,15 +129,15 @@ export function lintTeam(ir: Ir, scope: Scope): void {
     for (const step of flattenSteps(workflow.steps))
       if (step.kind === "work") checkWork(step, workflow, ir, roles, scope);
     if (workflow.level >= 3 && !workIn(workflow.steps, ir).some(({ reviews }) => reviews !== undefined))
-      report.add("review-missing", scope.spotOf(workflow).at("level"), { level: workflow.level });
+      report.add("review-missing", scope.refOf(workflow).at("level"), { level: workflow.level });
   }
   const startable = below(roles, [ir.lead, ...workStepsOf(ir).map(({ role }) => role)]);
   const isTreeSound = !report.diagnostics.some(({ code }) => code === "hierarchy-cycle" || code === "role-unknown");
   for (const role of ir.roles) {
     if (isTreeSound && !startable.has(role.name))
-      report.add("role-unstartable", scope.spotOf(role), { role: role.name });
+      report.add("role-unstartable", scope.refOf(role), { role: role.name });
     if (role.writes && hasTool(role, "shell") && !role.commands)
-      report.add("writes-open-shell", scope.spotOf(role).key("writes"), { role: role.name });
+      report.add("writes-open-shell", scope.refOf(role).key("writes"), { role: role.name });
   }
   checkHosts(ir, scope);
 }

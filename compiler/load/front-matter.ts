@@ -1,11 +1,13 @@
 /** Front matter as people type it. Only YAML is ever read: a fence such as `---js` opens nothing. */
 
+import matter from "gray-matter";
 import { parseDocument } from "yaml";
-import { nearest, type Report } from "../diagnostics/report.ts";
+import { nearest, type Position, type Report } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import { type Located, parseYaml, positionIn, type SourceFile } from "./source.ts";
 
-const FENCED = /^(\s*?)^---(?:ya?ml)?[ \t]*\n(.*?)^---[ \t]*(?:\n|$)/ms;
+const YAML_FENCES = ["", "yaml", "yml"];
+const CLOSING_FENCE = /^\n---[ \t]*(?:\n|$)/;
 const KEY_LINE = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/;
 /** Keys whose value is prose, so that a colon or a `#` in it is meant as text. */
 const PROSE_KEYS = ["description", "doNotUseWhen", "title", "name", "vibe"];
@@ -64,22 +66,37 @@ export function hasFrontMatter(text: string): boolean {
   return /^\s*---/.test(text);
 }
 
+/** gray-matter takes quadratic time on a run of blank lines, so the limits are checked before it sees the text. */
+function exceededLimit(text: string): string | undefined {
+  const [head = ""] = text.split("\n---", 1);
+  if (head.length > LIMITS.yamlChars) return `${LIMITS.yamlChars} characters`;
+  const isTooBlank = head.match(/\s{2,}/g)?.some((run) => run.split("\n").length > LIMITS.frontMatterBlankLines + 2);
+  return isTooBlank ? `${LIMITS.frontMatterBlankLines} blank lines in a row` : undefined;
+}
+
 /** `keys` are those that the front matter may have. The body is everything after the closing fence, untouched. */
 export function readFrontMatter(
   file: SourceFile,
   keys: string[],
   report: Report,
 ): (Located<unknown> & { body: string }) | undefined {
-  const match = hasFrontMatter(file.text) ? FENCED.exec(file.text) : null;
-  if (match?.index !== 0) {
-    report.add("front-matter-missing", { position: () => positionIn(file, 1, 1) }, {});
-    return undefined;
-  }
-  const [whole, blank = "", yaml = ""] = match;
-  const parsed = parseYaml(
-    file,
-    report,
-    `${blank.replace(/[^\n]/g, "")}\n${yaml.length > LIMITS.yamlChars ? yaml : quoteProse(yaml, keys)}`,
-  );
-  return parsed && { ...parsed, body: file.text.slice(whole.length) };
+  const start = { position: (): Position => positionIn(file, 1, 1) };
+  const text = file.text.trimStart();
+  const blank = file.text.slice(0, file.text.length - text.length);
+  const isOpened = matter.test(text) && YAML_FENCES.includes(matter.language(text).name);
+  if (!isOpened || /[^\n]/.test(blank.slice(-1))) return void report.add("front-matter-missing", start, {});
+  const limit = exceededLimit(text);
+  if (limit) return void report.add("limit-exceeded", start, { what: "The YAML", limit });
+
+  // The engine leaves every line at its number in the file, and holds back its errors until the fence is known to close.
+  const parse = (yaml: string) => (): Located<unknown> | undefined =>
+    parseYaml(file, report, blank.replace(/[^\n]/g, "") + quoteProse(`${yaml}\n`, keys));
+  const split = matter(text, { engines: { yaml: (yaml) => ({ read: parse(yaml) }) } });
+  const rest = text.slice(text.indexOf("\n") + split.matter.replace(/^[ \t]+/, "").length);
+  const [fence] = CLOSING_FENCE.exec(rest) ?? [];
+  if (fence === undefined) return void report.add("front-matter-missing", start, {});
+  // gray-matter calls no engine for front matter that is empty or holds only comments.
+  const { read = parse("") } = split.data as { read?: ReturnType<typeof parse> };
+  const parsed = read();
+  return parsed && { ...parsed, body: rest.slice(fence.length) };
 }

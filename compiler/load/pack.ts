@@ -2,29 +2,32 @@
 
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import type { JsonObject } from "../../core/json.ts";
+import type * as z from "zod/mini";
 import { ancestors, relativeInside } from "../../core/paths.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
+import type { RawGovernance } from "../schema/governance.ts";
+import { GOVERNANCE_SCHEMA } from "../schema/governance.ts";
+import type { RawPack } from "../schema/pack.ts";
+import { PACK_SCHEMA } from "../schema/pack.ts";
+import type { RawRole } from "../schema/role.ts";
+import { ROLE_SCHEMA } from "../schema/role.ts";
+import type { RawRule } from "../schema/rule.ts";
+import { RULE_SCHEMA } from "../schema/rule.ts";
+import type { RawSkill } from "../schema/skill.ts";
+import { SKILL_SCHEMA } from "../schema/skill.ts";
+import type { Validated } from "../schema/values.ts";
+import type { RawWorkflow } from "../schema/workflow.ts";
+import { WORKFLOW_SCHEMA } from "../schema/workflow.ts";
 import { nameFrom, readBytes, readSource } from "./files.ts";
 import { hasFrontMatter, readFrontMatter } from "./front-matter.ts";
 import { listFiles } from "./listing.ts";
-import {
-  GOVERNANCE_SCHEMA,
-  keysOf,
-  PACK_SCHEMA,
-  ROLE_SCHEMA,
-  RULE_SCHEMA,
-  SKILL_SCHEMA,
-  WORKFLOW_SCHEMA,
-} from "./schemas.ts";
-import type { RawGovernance, RawPack, RawRole, RawRule, RawSkill, RawWorkflow } from "./shapes.ts";
 import { type Located, parseYaml, type SourceFile } from "./source.ts";
-import { validate } from "./validate.ts";
+import { keysOf, validate } from "./validate.ts";
 
 /** A file that could not be read still holds its name, so that what refers to it is not reported too. */
-export interface Document<Shape> extends Located<Partial<Shape>> {
+export interface Document<Shape> extends Located<Shape> {
   /** The file's name without its ending, or a skill's folder. */
   stem: string;
   body: string;
@@ -105,25 +108,25 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
   checkStrays(folder, paths, context);
   const matching = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(path));
 
-  type Parse = (file: SourceFile, schema: JsonObject) => (Located<unknown> & { body?: string }) | undefined;
+  type Parse = (file: SourceFile, schema: z.ZodMiniType) => (Located<unknown> & { body?: string }) | undefined;
   const yaml: Parse = (file) => parseYaml(file, report);
   const markdown: Parse = (file, schema) => readFrontMatter(file, keysOf(schema), report);
   const bare = (file: SourceFile): Located<unknown> => parseYaml(file, report, "") as Located<unknown>;
   const guidance: Parse = (file, schema) =>
     hasFrontMatter(file.text) ? markdown(file, schema) : { ...bare(file), body: file.text };
 
-  function read<Shape>(
+  function read<Schema extends z.ZodMiniType>(
     path: string,
-    schema: JsonObject,
+    schema: Schema,
     parse: Parse,
     stem = basename(path, extname(path)),
-  ): Document<Shape> {
+  ): Document<Validated<Schema>> {
     const file = readSource(root, join(folder, path), report, laid(path));
     const parsed = file && parse(file, schema);
-    if (parsed) return { ...validate<Shape>(schema, parsed, report), stem, body: parsed.body ?? "" };
+    if (parsed) return { ...validate(schema, parsed, report), stem, body: parsed.body ?? "" };
     return {
       ...bare(file ?? { name: nameFrom(root, join(folder, path)), text: "" }),
-      value: {},
+      value: {} as Validated<Schema>,
       stem,
       body: "",
       unreadable: true,
@@ -152,13 +155,13 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     matching(new RegExp(`^${kind}/.*\\.(?:md|markdown)$`, "i")).filter((path) => !/\/readme\.md$/i.test(path));
   return {
     folder,
-    manifest: read<RawPack>(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
-    governance: matching(GOVERNANCE).map((path) => read<RawGovernance>(path, GOVERNANCE_SCHEMA, yaml))[0],
-    roles: prose("roles").map((path) => read<RawRole>(path, ROLE_SCHEMA, markdown)),
-    rules: prose("rules").map((path) => read<RawRule>(path, RULE_SCHEMA, guidance)),
-    workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read<RawWorkflow>(path, WORKFLOW_SCHEMA, yaml)),
+    manifest: read(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
+    governance: matching(GOVERNANCE).map((path) => read(path, GOVERNANCE_SCHEMA, yaml))[0],
+    roles: prose("roles").map((path) => read(path, ROLE_SCHEMA, markdown)),
+    rules: prose("rules").map((path) => read(path, RULE_SCHEMA, guidance)),
+    workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read(path, WORKFLOW_SCHEMA, yaml)),
     skills: matching(/^skills\/[^/]+\/skill\.md$/i).map((path) => ({
-      ...read<RawSkill>(path, SKILL_SCHEMA, markdown, basename(dirname(path))),
+      ...read(path, SKILL_SCHEMA, markdown, basename(dirname(path))),
       files: assetsOf(path),
     })),
   };
@@ -178,8 +181,8 @@ export function loadPacks(
     return [];
   }
   const pack = readFolder(folder, context);
-  const { value, spot } = pack.manifest;
+  const { value, ref } = pack.manifest;
   if (value.extends === undefined) return [pack];
-  const bases = loadPacks(value.extends, spot.at("extends"), context, folder, [...trail, folder]);
+  const bases = loadPacks(value.extends, ref.at("extends"), context, folder, [...trail, folder]);
   return bases.length > 0 ? [...bases, pack] : [];
 }

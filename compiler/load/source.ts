@@ -44,12 +44,12 @@ function positionAt({ file, yaml }: Pick<Parsed, "file" | "yaml">, offset: numbe
 }
 
 /** The place of a value in a document. A path that leads nowhere stands for the last thing it passed. */
-export class Spot {
+export class SourceRef {
   private readonly parsed: Parsed;
   private readonly path: (string | number)[];
   private readonly focus: "key" | "value" | { text: string };
 
-  constructor(parsed: Parsed, path: (string | number)[] = [], focus: Spot["focus"] = "value") {
+  constructor(parsed: Parsed, path: (string | number)[] = [], focus: SourceRef["focus"] = "value") {
     this.parsed = parsed;
     this.path = path;
     this.focus = focus;
@@ -63,12 +63,12 @@ export class Spot {
     return this.parsed.file;
   }
 
-  at(...path: (string | number)[]): Spot {
-    return new Spot(this.parsed, [...this.path, ...path]);
+  at(...path: (string | number)[]): SourceRef {
+    return new SourceRef(this.parsed, [...this.path, ...path]);
   }
 
-  key(...path: (string | number)[]): Spot {
-    return new Spot(this.parsed, [...this.path, ...path], "key");
+  key(...path: (string | number)[]): SourceRef {
+    return new SourceRef(this.parsed, [...this.path, ...path], "key");
   }
 
   has(key: string): boolean {
@@ -76,8 +76,8 @@ export class Spot {
   }
 
   /** The place of some text inside the value. */
-  find(text: string): Spot {
-    return new Spot(this.parsed, this.path, { text });
+  find(text: string): SourceRef {
+    return new SourceRef(this.parsed, this.path, { text });
   }
 
   position(): Position {
@@ -102,7 +102,7 @@ export class Spot {
 
 export interface Located<Value> {
   value: Value;
-  spot: Spot;
+  ref: SourceRef;
 }
 
 /** What pasting from a page or a chat brings in. The parser would name only its effect. */
@@ -120,7 +120,7 @@ export function parseYaml(file: SourceFile, report: Report, yaml = file.text): L
       parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
     const flat = readFlat(yaml);
     let parsed: Document | undefined;
-    if (flat) return { value: flat, spot: new Spot({ file, yaml, document: () => (parsed ??= parse()) }) };
+    if (flat) return { value: flat, ref: new SourceRef({ file, yaml, document: () => (parsed ??= parse()) }) };
     const document = parse();
     checkNodes(document);
     // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
@@ -128,7 +128,7 @@ export function parseYaml(file: SourceFile, report: Report, yaml = file.text): L
     if (problem) throw problem;
     return {
       value: expanded(document.toJS({ maxAliasCount: 10 * LIMITS.yamlAliases }) ?? {}),
-      spot: new Spot({ file, yaml, document: () => document }),
+      ref: new SourceRef({ file, yaml, document: () => document }),
     };
   } catch (error) {
     const where = { position: (): Position => positionAt({ file, yaml }, (error as { pos?: number[] }).pos?.[0] ?? 0) };

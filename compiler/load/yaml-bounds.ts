@@ -27,9 +27,12 @@ export function checkNodes(document: Document): void {
         throw new TooLarge("The YAML", `${LIMITS.yamlDepth} levels`);
       const keys = new Set<string>();
       for (const { key } of node.items as { key?: unknown }[]) {
-        const isTwice =
-          isScalar(key) && typeof key.value !== "symbol" && keys.size === keys.add(String(key.value)).size;
-        if (isTwice) throw Object.assign(new Error("Map keys must be unique"), { pos: key.range });
+        if (!isScalar(key) || typeof key.value === "symbol") continue;
+        const name = String(key.value);
+        if (keys.has(name)) throw Object.assign(new Error("Map keys must be unique"), { pos: key.range });
+        // Validation passes over this key, so whatever stood under it would go unchecked.
+        if (name === "__proto__") throw Object.assign(new Error("__proto__ cannot be a key"), { pos: key.range });
+        keys.add(name);
       }
     },
   });

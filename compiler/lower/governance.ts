@@ -3,9 +3,10 @@ import type { Gate, Governance, Guard, Profile, Screen } from "../../core/policy
 import { BUILT_IN_EDGES, exitsOf, isSignal } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
-import type { RawGovernance, RawPack } from "../load/shapes.ts";
-import type { Spot } from "../load/source.ts";
-import { DAMAGED } from "../load/validate.ts";
+import type { SourceRef } from "../load/source.ts";
+import type { RawGovernance } from "../schema/governance.ts";
+import type { RawPack } from "../schema/pack.ts";
+import { DAMAGED } from "../schema/values.ts";
 import { ID, ID_RULE } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { toolsOf } from "./tools.ts";
@@ -17,9 +18,9 @@ type Source = Document<RawGovernance>;
 const CLOSED_EXITS = ["created", "escalated", "completed", "cancelled"];
 const CLOSED_ENTRIES = ["created", "escalated", "cancelled"];
 
-function lowerGates({ value, spot }: Source, { report }: Scope): [string, Gate][] {
+function lowerGates({ value, ref }: Source, { report }: Scope): [string, Gate][] {
   return Object.entries(value.gates ?? {}).map(([name, raw]) => {
-    const at = spot.at("gates", name);
+    const at = ref.at("gates", name);
     const gate = {
       commands: prefixesOf(raw.commands, at.at("commands"), report),
       writes: globsOf(raw.writes, at.at("writes"), report),
@@ -33,13 +34,13 @@ function lowerGates({ value, spot }: Source, { report }: Scope): [string, Gate][
   });
 }
 
-function lowerScreens({ value, spot }: Source, scope: Scope): [string, Screen][] {
+function lowerScreens({ value, ref }: Source, scope: Scope): [string, Screen][] {
   const raw = value.screens ?? {};
   const listed = Array.isArray(raw)
     ? raw.map((each, key) => ({ ...each, key }))
     : Object.entries(raw).map(([id, each]) => ({ ...each, id, key: id }));
   return listed.map(({ id = "", key, when, owner, severity = 1, advice = "", ...screen }) => {
-    const at = spot.at("screens", key);
+    const at = ref.at("screens", key);
     const signals = listOf(screen.signals);
     if (signals.length === 0 && when === undefined) scope.report.add("key-missing", at, { key: "signals" });
     for (const [index, signal] of signals.entries())
@@ -51,64 +52,64 @@ function lowerScreens({ value, spot }: Source, scope: Scope): [string, Screen][]
   });
 }
 
-function edgesIn({ value, spot }: Source): { from: string; to: string; spot: Spot }[] {
+function edgesIn({ value, ref }: Source): { from: string; to: string; ref: SourceRef }[] {
   const raw = value.lifecycle?.edges ?? [];
   const listed = Array.isArray(raw)
     ? raw.map((edge, key) => ({ ...edge, key }))
     : Object.entries(raw).map(([key, to]) => ({ from: key, to, key }));
   return listed.flatMap(({ from, to, key }) =>
     itemsOf(from).flatMap((start) =>
-      itemsOf(to).map((end) => ({ from: start, to: end, spot: spot.at("lifecycle", "edges", key) })),
+      itemsOf(to).map((end) => ({ from: start, to: end, ref: ref.at("lifecycle", "edges", key) })),
     ),
   );
 }
 
-function checkReach(governance: Governance, added: Map<string, Spot>, { report }: Scope): void {
+function checkReach(governance: Governance, added: Map<string, SourceRef>, { report }: Scope): void {
   const reachedFrom = (start: string): Set<string> => {
     const reached = new Set([start]);
     for (const state of reached) for (const next of exitsOf(governance, state)) reached.add(next);
     return reached;
   };
-  for (const [name, spot] of added) {
-    if (!reachedFrom("created").has(name)) report.add("lifecycle-invalid", spot, { name, problem: "is never reached" });
+  for (const [name, ref] of added) {
+    if (!reachedFrom("created").has(name)) report.add("lifecycle-invalid", ref, { name, problem: "is never reached" });
     else if (!reachedFrom(name).has("completed"))
-      report.add("lifecycle-invalid", spot, { name, problem: "has no way on to completed" });
+      report.add("lifecycle-invalid", ref, { name, problem: "has no way on to completed" });
   }
 }
 
 /** Gates and SLAs are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
 export function lowerGovernance(sources: Source[], scope: Scope): Governance {
   const { report } = scope;
-  const added = new Map<string, Spot>();
-  for (const { value, spot } of sources) {
+  const added = new Map<string, SourceRef>();
+  for (const { value, ref } of sources) {
     for (const [index, name] of itemsOf(value.lifecycle?.states).entries()) {
-      const at = spot.at("lifecycle", "states", index);
+      const at = ref.at("lifecycle", "states", index);
       if (!ID.test(name)) report.add("name-invalid", at, { name, kind: "state", allowed: ID_RULE });
       else if (!own(BUILT_IN_EDGES, name)) added.set(name, at);
     }
   }
   const states = [...Object.keys(BUILT_IN_EDGES), ...added.keys()];
-  const checkState = (name: string, spot: Spot, closed: string[], problem: string): void => {
-    if (!states.includes(name)) report.add("state-unknown", spot, { name, hint: suggest(name, states) });
-    else if (closed.includes(name)) report.add("lifecycle-invalid", spot, { name, problem });
+  const checkState = (name: string, ref: SourceRef, closed: string[], problem: string): void => {
+    if (!states.includes(name)) report.add("state-unknown", ref, { name, hint: suggest(name, states) });
+    else if (closed.includes(name)) report.add("lifecycle-invalid", ref, { name, problem });
   };
 
   const edges = new Map<string, string[]>();
-  for (const { from, to, spot } of sources.flatMap(edgesIn)) {
-    checkState(from, spot, CLOSED_EXITS, "takes no further way out");
-    checkState(to, spot, CLOSED_ENTRIES, "takes no further way in");
+  for (const { from, to, ref } of sources.flatMap(edgesIn)) {
+    checkState(from, ref, CLOSED_EXITS, "takes no further way out");
+    checkState(to, ref, CLOSED_ENTRIES, "takes no further way in");
     edges.set(from, [...(edges.get(from) ?? []), to]);
   }
-  const guards = sources.flatMap(({ value, spot }) =>
+  const guards = sources.flatMap(({ value, ref }) =>
     (value.guards ?? []).map(({ to = "completed", when, require, message = "" }, index): Guard => {
-      checkState(to, spot.at("guards", index, "to"), CLOSED_ENTRIES, "cannot be guarded");
+      checkState(to, ref.at("guards", index, "to"), CLOSED_ENTRIES, "cannot be guarded");
       const guard = {
         to,
         when: when === undefined ? undefined : expressionOf(when),
         require: expressionOf(require),
         message,
       };
-      return scope.remember(guard, spot.at("guards", index));
+      return scope.remember(guard, ref.at("guards", index));
     }),
   );
   const required = sources.findLast(({ value }) => value.requireTask !== undefined);
@@ -126,7 +127,7 @@ export function lowerGovernance(sources: Source[], scope: Scope): Governance {
     maxConcurrent: sources.findLast(({ value }) => value.maxConcurrent)?.value.maxConcurrent,
     requireTask:
       required && Array.isArray(requireTask)
-        ? requireTask.map((name, index) => scope.resolve("workflow", name, required.spot.at("requireTask", index)))
+        ? requireTask.map((name, index) => scope.resolve("workflow", name, required.ref.at("requireTask", index)))
         : requireTask,
   };
   checkReach(governance, added, scope);
@@ -135,22 +136,22 @@ export function lowerGovernance(sources: Source[], scope: Scope): Governance {
 
 export function lowerProfiles(manifests: Document<RawPack>[], scope: Scope): Profile[] {
   const written = new Map(
-    manifests.flatMap(({ value, spot }) =>
-      Object.entries(value.profiles ?? {}).map(([name, raw]) => [name, { raw, spot: spot.at("profiles", name) }]),
+    manifests.flatMap(({ value, ref }) =>
+      Object.entries(value.profiles ?? {}).map(([name, raw]) => [name, { raw, ref: ref.at("profiles", name) }]),
     ),
   );
   const staffed = new Map<number, string>();
-  return [...written].map(([name, { raw, spot }]) => {
+  return [...written].map(([name, { raw, ref }]) => {
     const levels = [raw.levels ?? []].flat();
     for (const level of levels) {
       const other = staffed.get(level);
-      if (other !== undefined) scope.report.add("profile-overlap", spot.at("levels"), { level, other });
+      if (other !== undefined) scope.report.add("profile-overlap", ref.at("levels"), { level, other });
       staffed.set(level, name);
     }
     const roles =
       raw.roles === "all"
         ? undefined
-        : itemsOf(raw.roles).map((role, index) => scope.resolve("role", role, spot.at("roles", index)));
+        : itemsOf(raw.roles).map((role, index) => scope.resolve("role", role, ref.at("roles", index)));
     return { name, roles, levels, keywords: itemsOf(raw.keywords), default: raw.default ?? false };
   });
 }

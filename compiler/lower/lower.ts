@@ -4,8 +4,9 @@ import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Ir, Rule, Skill } from "../ir.ts";
 import type { LoadedPack } from "../load/pack.ts";
-import type { Models, RawConfig } from "../load/shapes.ts";
 import type { Located } from "../load/source.ts";
+import type { RawConfig } from "../schema/config.ts";
+import type { Models } from "../schema/values.ts";
 import type { Target } from "../target.ts";
 import { lowerGovernance, lowerProfiles } from "./governance.ts";
 import { indexById } from "./names.ts";
@@ -18,11 +19,11 @@ import { lowerWorkflow } from "./workflows.ts";
 /** A pack may name models for hosts that this version does not know, so only known targets vet theirs. */
 function lowerModels(sources: Located<{ models?: Models }>[], targets: Target[], report: Report): Models {
   const models = new Map<string, Record<string, string>>();
-  for (const { value, spot } of sources) {
+  for (const { value, ref } of sources) {
     for (const [category, routes] of Object.entries(value.models ?? {})) {
       const usable = Object.entries(routes).filter(([target, model]) => {
         const isUsable = targets.find(({ name }) => name === target)?.acceptsModel(model) ?? true;
-        if (!isUsable) report.add("model-foreign", spot.at("models", category, target), { model, target });
+        if (!isUsable) report.add("model-foreign", ref.at("models", category, target), { model, target });
         return isUsable;
       });
       models.set(category, { ...models.get(category), ...Object.fromEntries(usable) });
@@ -60,7 +61,7 @@ function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] 
 
 export interface Inputs {
   root: string;
-  config: Located<Partial<RawConfig>>;
+  config: Located<RawConfig>;
   packs: LoadedPack[];
   targets: Target[];
 }
@@ -98,11 +99,11 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
   );
 
   const leading = manifests.findLast(({ value }) => value.lead !== undefined);
-  if (!leading && !manifest.unreadable) report.add("key-missing", manifest.spot, { key: "lead" });
-  const lead = leading ? scope.resolve("role", leading.value.lead as string, leading.spot.at("lead")) : "";
+  if (!leading && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
+  const lead = leading ? scope.resolve("role", leading.value.lead as string, leading.ref.at("lead")) : "";
   const { prefix, enforce = "block" } = config.value;
   const used = itemsOf(config.value.targets).flatMap(
-    (name, index) => scope.target(name, config.spot.at("targets", index))?.name ?? [],
+    (name, index) => scope.target(name, config.ref.at("targets", index))?.name ?? [],
   );
   const ir: Ir = {
     name: manifest.value.name ?? "",
@@ -110,16 +111,16 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     description: manifest.value.description?.trim() ?? "",
     lead,
     roles: lowerRoles(roles, lead, scope),
-    skills: [...skills].map(([name, { value, spot, body, files }]): Skill => {
+    skills: [...skills].map(([name, { value, ref, body, files }]): Skill => {
       const { name: _name, description = "", ...fields } = value;
       return scope.remember(
         { name, description: description.trim(), fields: fields as Skill["fields"], body, files },
-        spot,
+        ref,
       );
     }),
-    rules: [...rules].map(([name, { value, spot, body }]): Rule => {
-      const globs = globsOf(value.globs, spot.at("globs"), report);
-      return scope.remember({ name, description: value.description?.trim(), globs, body }, spot);
+    rules: [...rules].map(([name, { value, ref, body }]): Rule => {
+      const globs = globsOf(value.globs, ref.at("globs"), report);
+      return scope.remember({ name, description: value.description?.trim(), globs, body }, ref);
     }),
     workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead })),
     governance: lowerGovernance(governances, scope),
@@ -130,7 +131,10 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     targets: [...new Set(used)],
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
-    sources: sourcesOf(root, config.spot.file, packs),
+    checks: Object.fromEntries(
+      Object.entries(config.value.checks ?? {}).map(([name, command]) => [name, command.trim()]),
+    ),
+    sources: sourcesOf(root, config.ref.file, packs),
     packFolder: ownFolders(root, packs.slice(-1))[0],
   };
   return { ir, scope };

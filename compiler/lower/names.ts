@@ -26,13 +26,13 @@ export function indexById<Item extends Document<object>>(
   for (const documents of packs) {
     const seen = new Map<string, Item>();
     for (const document of documents) {
-      const { value, spot, stem } = document;
+      const { value, ref, stem } = document;
       const given = "name" in value && typeof value.name === "string" ? value.name : undefined;
       const name = toId(given ?? stem);
       if (given !== undefined && given !== name)
-        report.add("name-invalid", spot.at("name"), { name: given, kind, allowed: `${ID_RULE}, as in \`${name}\`` });
+        report.add("name-invalid", ref.at("name"), { name: given, kind, allowed: `${ID_RULE}, as in \`${name}\`` });
       const other = seen.get(name);
-      if (other) report.add("name-duplicate", spot.at("name"), { name, other: other.spot.file });
+      if (other) report.add("name-duplicate", ref.at("name"), { name, other: other.ref.file });
       seen.set(name, document);
       merged.set(name, other ?? document);
     }

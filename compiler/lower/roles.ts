@@ -2,18 +2,18 @@ import type { JsonObject } from "../../core/json.ts";
 import { hasTool } from "../../core/policy.ts";
 import type { Role } from "../ir.ts";
 import type { Document } from "../load/pack.ts";
-import type { RawRole } from "../load/shapes.ts";
+import type { RawRole } from "../schema/role.ts";
 import type { Scope } from "./scope.ts";
 import { toolsOf } from "./tools.ts";
 import { globsOf, itemsOf, prefixesOf } from "./values.ts";
 
-function vetFields(role: Role, { value, spot }: Document<RawRole>, scope: Scope): Role["targets"] {
+function vetFields(role: Role, { value, ref }: Document<RawRole>, scope: Scope): Role["targets"] {
   const entries = Object.entries(value.targets ?? {}).map(([name, fields]): [string, JsonObject] => {
-    const target = scope.target(name, spot.key("targets", name));
+    const target = scope.target(name, ref.key("targets", name));
     const passed = Object.entries(fields).filter(([key, field]) => {
       const verdict = target?.vetField(key, field, role) ?? "passed";
       if (verdict !== "passed")
-        scope.report.add(`target-field-${verdict}`, spot.key("targets", name, key), { key, target: name });
+        scope.report.add(`target-field-${verdict}`, ref.key("targets", name, key), { key, target: name });
       return verdict === "passed";
     });
     return [name, Object.fromEntries(passed)];
@@ -22,10 +22,10 @@ function vetFields(role: Role, { value, spot }: Document<RawRole>, scope: Scope)
 }
 
 function lowerRole(name: string, document: Document<RawRole>, lead: string, scope: Scope): Role {
-  const { value, spot, body, stem } = document;
+  const { value, ref, body, stem } = document;
   const { report } = scope;
   const references = (kind: "role" | "skill", key: "delegates" | "skills"): string[] => [
-    ...new Set(itemsOf(value[key]).map((each, index) => scope.resolve(kind, each, spot.at(key, index)))),
+    ...new Set(itemsOf(value[key]).map((each, index) => scope.resolve(kind, each, ref.at(key, index)))),
   ];
   const role: Role = {
     name,
@@ -34,13 +34,13 @@ function lowerRole(name: string, document: Document<RawRole>, lead: string, scop
     doNotUseWhen: value.doNotUseWhen?.trim(),
     source: value.source,
     // A key with nothing after it is an empty list, never "no limit".
-    tools: value.tools === undefined ? undefined : toolsOf(value.tools, spot.at("tools"), report),
-    writes: value.writes === undefined ? undefined : globsOf(value.writes, spot.at("writes"), report),
-    commands: value.commands === undefined ? undefined : prefixesOf(value.commands, spot.at("commands"), report),
-    reportsTo: scope.optional("role", value.reportsTo, spot.at("reportsTo")) ?? (name === lead ? undefined : lead),
+    tools: value.tools === undefined ? undefined : toolsOf(value.tools, ref.at("tools"), report),
+    writes: value.writes === undefined ? undefined : globsOf(value.writes, ref.at("writes"), report),
+    commands: value.commands === undefined ? undefined : prefixesOf(value.commands, ref.at("commands"), report),
+    reportsTo: scope.optional("role", value.reportsTo, ref.at("reportsTo")) ?? (name === lead ? undefined : lead),
     delegates: references("role", "delegates"),
     skills: references("skill", "skills"),
-    model: scope.optional("model", value.model, spot.at("model")),
+    model: scope.optional("model", value.model, ref.at("model")),
     targets: {},
     body,
   };
@@ -48,10 +48,10 @@ function lowerRole(name: string, document: Document<RawRole>, lead: string, scop
     ["writes", "write"],
     ["commands", "shell"],
   ] as const) {
-    if (role[key]?.length && !hasTool(role, tool)) report.add("limit-without-tool", spot.key(key), { key, tool });
+    if (role[key]?.length && !hasTool(role, tool)) report.add("limit-without-tool", ref.key(key), { key, tool });
   }
   role.targets = vetFields(role, document, scope);
-  return scope.remember(role, spot);
+  return scope.remember(role, ref);
 }
 
 export function lowerRoles(documents: Map<string, Document<RawRole>>, lead: string, scope: Scope): Role[] {

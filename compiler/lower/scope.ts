@@ -1,5 +1,5 @@
 import { type Report, suggest } from "../diagnostics/report.ts";
-import type { Spot } from "../load/source.ts";
+import type { SourceRef } from "../load/source.ts";
 import type { Target } from "../target.ts";
 import { toId } from "./names.ts";
 
@@ -10,7 +10,7 @@ export class Scope {
   readonly report: Report;
   readonly targets: Target[];
   /** Where each lowered role, step and guard was written, for the checks that follow. */
-  readonly spots = new Map<object, Spot>();
+  readonly refs = new Map<object, SourceRef>();
   private readonly names: Record<Kind, Set<string>>;
 
   constructor(names: Record<Kind, Iterable<string>>, targets: Target[], report: Report) {
@@ -20,21 +20,21 @@ export class Scope {
     this.report = report;
   }
 
-  resolve(kind: Kind, name: string, spot: Spot): string {
+  resolve(kind: Kind, name: string, ref: SourceRef): string {
     const declared = this.names[kind];
     const id = declared.has(name) ? name : toId(name);
-    if (!declared.has(id)) this.report.add(`${kind}-unknown`, spot, { name, hint: suggest(name, [...declared]) });
+    if (!declared.has(id)) this.report.add(`${kind}-unknown`, ref, { name, hint: suggest(name, [...declared]) });
     return id;
   }
 
-  optional(kind: Kind, name: string | undefined, spot: Spot): string | undefined {
-    return name === undefined ? undefined : this.resolve(kind, name, spot);
+  optional(kind: Kind, name: string | undefined, ref: SourceRef): string | undefined {
+    return name === undefined ? undefined : this.resolve(kind, name, ref);
   }
 
-  target(name: string, spot: Spot): Target | undefined {
+  target(name: string, ref: SourceRef): Target | undefined {
     const target = this.targets.find((each) => each.name === name);
     if (!target)
-      this.report.add("target-unknown", spot, {
+      this.report.add("target-unknown", ref, {
         name,
         hint: suggest(
           name,
@@ -44,12 +44,12 @@ export class Scope {
     return target;
   }
 
-  remember<Item extends object>(item: Item, spot: Spot): Item {
-    this.spots.set(item, spot);
+  remember<Item extends object>(item: Item, ref: SourceRef): Item {
+    this.refs.set(item, ref);
     return item;
   }
 
-  spotOf(item: object): Spot {
-    return this.spots.get(item) as Spot;
+  refOf(item: object): SourceRef {
+    return this.refs.get(item) as SourceRef;
   }
 }

@@ -1,8 +1,8 @@
 import type { RunStep, Step, WorkStep } from "../../core/policy.ts";
 import { DEFAULT_ATTEMPTS } from "../../core/policy.ts";
-import type { RawStep } from "../load/shapes.ts";
-import type { Spot } from "../load/source.ts";
-import { DAMAGED } from "../load/validate.ts";
+import type { SourceRef } from "../load/source.ts";
+import { DAMAGED } from "../schema/values.ts";
+import type { RawStep } from "../schema/workflow.ts";
 import type { Scope } from "./scope.ts";
 import { expressionOf, globsOf, listOf, millisecondsOf } from "./values.ts";
 
@@ -36,46 +36,46 @@ export interface StepContext {
   lead: string;
 }
 
-function kindOf(id: string, raw: RawStep, spot: Spot, { report }: Scope, standing: Standing): Step["kind"] {
+function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, standing: Standing): Step["kind"] {
   const marked = (Object.keys(KEYS) as Step["kind"][]).filter((kind) =>
     kind === "work" ? "role" in raw || "skill" in raw : kind in raw,
   );
   const [kind = "work"] = marked;
   const isLeadsOwn = marked.length === 0 && ("brief" in raw || "reviews" in raw);
   if (marked.length > 1)
-    report.add("step-kind", spot, {
+    report.add("step-kind", ref, {
       id,
       problem: `is of several kinds: ${marked.join(", ").replace("work,", "role,")}`,
     });
   if (marked.length === 0 && !isLeadsOwn && !raw[DAMAGED])
-    report.add("step-kind", spot, { id, problem: "does nothing" });
+    report.add("step-kind", ref, { id, problem: "does nothing" });
   if (marked.length !== 1 && !isLeadsOwn) return kind;
   for (const key of Object.keys(raw)) {
     const isAllowed =
       ["next", "attempts", ...KEYS[kind]].includes(key) && (key !== "advisory" || "reviews" in raw || raw[DAMAGED]);
     if (FORBIDDEN[standing].includes(key))
-      report.add("step-key-misplaced", spot.key(key), {
+      report.add("step-key-misplaced", ref.key(key), {
         key,
         place: `a step inside a ${standing === "loop" ? "loop" : "parallel step"}`,
       });
     else if (!isAllowed)
-      report.add("step-key-misplaced", spot.key(key), { key, place: `this ${kind === "work" ? "role" : kind} step` });
+      report.add("step-key-misplaced", ref.key(key), { key, place: `this ${kind === "work" ? "role" : kind} step` });
   }
   const needed = { each: ["do"], while: ["max", "do"], if: "else" in raw ? [] : ["then"] }[kind as string] ?? [];
-  for (const key of needed) if (!(key in raw) && !raw[DAMAGED]) report.add("key-missing", spot, { key });
+  for (const key of needed) if (!(key in raw) && !raw[DAMAGED]) report.add("key-missing", ref, { key });
   return kind;
 }
 
 type Own<Kind extends Step> = Omit<Kind, "id" | "attempts">;
 
-function lowerWork(raw: RawStep, spot: Spot, { scope, lead }: StepContext): Own<WorkStep> {
+function lowerWork(raw: RawStep, ref: SourceRef, { scope, lead }: StepContext): Own<WorkStep> {
   return {
     kind: "work",
-    role: scope.optional("role", raw.role, spot.at("role")) ?? lead,
-    skill: scope.optional("skill", raw.skill, spot.at("skill")),
-    model: scope.optional("model", raw.model, spot.at("model")),
+    role: scope.optional("role", raw.role, ref.at("role")) ?? lead,
+    skill: scope.optional("skill", raw.skill, ref.at("skill")),
+    model: scope.optional("model", raw.model, ref.at("model")),
     brief: raw.brief?.trim() ?? "",
-    produces: globsOf(raw.produces, spot.at("produces"), scope.report),
+    produces: globsOf(raw.produces, ref.at("produces"), scope.report),
     output: raw.output ?? {},
     must: listOf(raw.must),
     mustNot: listOf(raw.mustNot),
@@ -84,18 +84,18 @@ function lowerWork(raw: RawStep, spot: Spot, { scope, lead }: StepContext): Own<
   };
 }
 
-function lowerRun(raw: RawStep, spot: Spot, { report }: Scope): Own<RunStep> {
+function lowerRun(raw: RawStep, ref: SourceRef, { report }: Scope): Own<RunStep> {
   const command = Array.isArray(raw.run) ? raw.run.map(String) : String(raw.run).trim();
   for (const key of ["run", "cwd"] as const)
-    if (String(raw[key]).includes("${{")) report.add("run-interpolated", spot.at(key).find("${{"), {});
+    if (String(raw[key]).includes("${{")) report.add("run-interpolated", ref.at(key).find("${{"), {});
   const env = Object.entries(raw.env ?? {}).map(([name, value]) => {
     if (!/^[A-Za-z_]\w*$/.test(name))
-      report.add("name-invalid", spot.key("env", name), { name, kind: "variable", allowed: "letters, digits and _" });
+      report.add("name-invalid", ref.key("env", name), { name, kind: "variable", allowed: "letters, digits and _" });
     return [name, String(value)];
   });
   const [cwd] = globsOf(
     raw.cwd === undefined || /^\.\/?$/.test(raw.cwd) ? [] : [raw.cwd.replace(/[/\\]$/, "")],
-    spot.at("cwd"),
+    ref.at("cwd"),
     report,
   );
   const timeoutMs = millisecondsOf(raw.timeout ?? DEFAULT_TIMEOUT);
@@ -110,25 +110,25 @@ function lowerRun(raw: RawStep, spot: Spot, { report }: Scope): Own<RunStep> {
   };
 }
 
-function lowerStep(id: string, raw: RawStep, spot: Spot, context: StepContext, standing: Standing): Step {
+function lowerStep(id: string, raw: RawStep, ref: SourceRef, context: StepContext, standing: Standing): Step {
   const { scope } = context;
   const base = { id, attempts: raw.attempts ?? DEFAULT_ATTEMPTS, next: raw.next, onFail: raw.onFail };
-  const body = (): Step => lowerStep(id, raw.do ?? { [DAMAGED]: true }, spot.at("do"), context, "loop");
+  const body = (): Step => lowerStep(id, raw.do ?? { [DAMAGED]: true }, ref.at("do"), context, "loop");
   const byKind: Record<Step["kind"], () => Step> = {
-    work: () => ({ ...base, ...lowerWork(raw, spot, context) }),
-    run: () => ({ ...base, ...lowerRun(raw, spot, scope) }),
+    work: () => ({ ...base, ...lowerWork(raw, ref, context) }),
+    run: () => ({ ...base, ...lowerRun(raw, ref, scope) }),
     if: () => ({ ...base, kind: "if", condition: expressionOf(raw.if), whenTrue: raw.then, whenFalse: raw.else }),
     each: () => ({ ...base, kind: "each", items: expressionOf(raw.each), body: body() }),
     while: () => ({ ...base, kind: "while", condition: expressionOf(raw.while), max: raw.max ?? 1, body: body() }),
     parallel: () => ({
       ...base,
       kind: "parallel",
-      children: lowerSteps(raw.parallel ?? {}, spot.at("parallel"), context, "parallel"),
+      children: lowerSteps(raw.parallel ?? {}, ref.at("parallel"), context, "parallel"),
     }),
     workflow: () => ({
       ...base,
       kind: "workflow",
-      workflow: scope.resolve("workflow", raw.workflow ?? "", spot.at("workflow")),
+      workflow: scope.resolve("workflow", raw.workflow ?? "", ref.at("workflow")),
       with: raw.with ?? {},
     }),
     ask: () => ({ ...base, kind: "ask", question: raw.ask?.trim() ?? "", choices: (raw.choices ?? []).map(String) }),
@@ -136,28 +136,28 @@ function lowerStep(id: string, raw: RawStep, spot: Spot, context: StepContext, s
       ...base,
       kind: "approval",
       question: raw.approval?.trim() ?? "",
-      files: globsOf(raw.files, spot.at("files"), scope.report),
-      grants: scope.optional("gate", raw.grants, spot.at("grants")),
+      files: globsOf(raw.files, ref.at("files"), scope.report),
+      grants: scope.optional("gate", raw.grants, ref.at("grants")),
     }),
   };
-  return scope.remember(byKind[kindOf(id, raw, spot, scope, standing)](), spot);
+  return scope.remember(byKind[kindOf(id, raw, ref, scope, standing)](), ref);
 }
 
 export function lowerSteps(
   raws: Record<string, RawStep>,
-  spot: Spot,
+  ref: SourceRef,
   context: StepContext,
   standing: Standing = "order",
 ): Step[] {
   return Object.entries(raws).map(([id, raw]) => {
     const { report } = context.scope;
-    if (id === "end") report.add("name-reserved", spot.key(id), { name: id, owner: "the jump that ends a workflow" });
+    if (id === "end") report.add("name-reserved", ref.key(id), { name: id, owner: "the jump that ends a workflow" });
     if (!STEP_NAME.test(id))
-      report.add("name-invalid", spot.key(id), {
+      report.add("name-invalid", ref.key(id), {
         name: id,
         kind: "step",
         allowed: "letters, digits, - and _, starting with a letter",
       });
-    return lowerStep(id, raw, spot.at(id), context, standing);
+    return lowerStep(id, raw, ref.at(id), context, standing);
   });
 }

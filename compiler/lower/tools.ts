@@ -1,6 +1,6 @@
 import { type Report, suggest } from "../diagnostics/report.ts";
-import type { Texts } from "../load/shapes.ts";
-import type { Spot } from "../load/source.ts";
+import type { SourceRef } from "../load/source.ts";
+import type { Texts } from "../schema/values.ts";
 import { itemsOf } from "./values.ts";
 
 const SPELLINGS = {
@@ -33,14 +33,14 @@ export function toolFor(name: string): string | null | undefined {
   return undefined;
 }
 
-export function toolsOf(given: Texts | undefined, spot: Spot, report: Report, { forGate = false } = {}): string[] {
+export function toolsOf(given: Texts | undefined, ref: SourceRef, report: Report, { forGate = false } = {}): string[] {
   const tools = toolNamesIn(given).flatMap((name) => {
     const tool = toolFor(name);
     if (tool === undefined || (tool === null && forGate)) {
       const hint = name.includes("(")
         ? "Name the tool alone, and narrow it with `commands` or `writes`."
         : suggest(name, [...Object.keys(SPELLINGS), "mcp:SERVER", "mcp:SERVER/TOOL"]);
-      report.add("tool-unknown", spot.find(name), { name, hint });
+      report.add("tool-unknown", ref.find(name), { name, hint });
     }
     return tool ?? [];
   });

@@ -1,8 +1,8 @@
 import { own } from "../../core/json.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Provider, Unattended } from "../ir.ts";
-import type { RawConfig } from "../load/shapes.ts";
 import type { Located } from "../load/source.ts";
+import type { RawConfig } from "../schema/config.ts";
 import type { Scope } from "./scope.ts";
 import { millisecondsOf } from "./values.ts";
 
@@ -20,7 +20,7 @@ function withDefaults(provider: Provider): Provider {
 
 /** `routable` are the pack's model categories and roles, and `used` the config's targets. */
 export function lowerUnattended(
-  { value, spot }: Located<Partial<RawConfig>>,
+  { value, ref }: Located<RawConfig>,
   routable: string[],
   used: string[],
   { report, targets }: Scope,
@@ -29,7 +29,7 @@ export function lowerUnattended(
   const hosts = used.filter((name) => targets.some((target) => target.name === name && target.headless));
   for (const [key, { api, host, model, baseUrl }] of Object.entries(given)) {
     const invalid = (problem: string, hint: string): void =>
-      report.add("value-invalid", spot.at("providers", key), { key, problem, hint });
+      report.add("value-invalid", ref.at("providers", key), { key, problem, hint });
     if (!api === !host) invalid("needs exactly one of `api` and `host`", "Give one, as in `api: openai`.");
     else if (api && !model) invalid("has no `model`", "Name the model as its API does.");
     else if (host && baseUrl) invalid("has an address, which a host takes from its own settings", "Remove `baseUrl`.");
@@ -45,9 +45,9 @@ export function lowerUnattended(
   ]);
   const keys = ["default", ...routable];
   for (const [key, name] of Object.entries(routes)) {
-    if (!keys.includes(key)) report.add("key-unknown", spot.at("routes").key(key), { key, hint: suggest(key, keys) });
+    if (!keys.includes(key)) report.add("key-unknown", ref.at("routes").key(key), { key, hint: suggest(key, keys) });
     if (!own(providers, name))
-      report.add("value-invalid", spot.at("routes", key), {
+      report.add("value-invalid", ref.at("routes", key), {
         key,
         problem: "names no provider, and no target that runs headless",
         hint: suggest(name, Object.keys(providers)),

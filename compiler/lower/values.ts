@@ -2,7 +2,7 @@
 
 import type { Report, Where } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
-import type { Texts } from "../load/shapes.ts";
+import type { Texts } from "../schema/values.ts";
 
 /** Where each item of a list stands. */
 type Listed = { at(index: number): Where };
@@ -19,7 +19,7 @@ export function itemsOf(given: Texts | undefined): string[] {
   return listOf(items).filter(Boolean);
 }
 
-export function globsOf(given: Texts | undefined, spot: Listed, report: Report): string[] {
+export function globsOf(given: Texts | undefined, ref: Listed, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     const glob = written
       .normalize("NFC")
@@ -27,13 +27,13 @@ export function globsOf(given: Texts | undefined, spot: Listed, report: Report):
       .replace(/^(!?)(?:\.\/)+/, "$1")
       .replace(/\/$/, "/**");
     if (/^!?(?:\/|~\/|[a-z]:\/|$)/i.test(glob) || glob.split("/").includes(".."))
-      report.add("glob-invalid", spot.at(index), { glob: written });
+      report.add("glob-invalid", ref.at(index), { glob: written });
     const alternatives = (glob.match(/\{[^{}]*/g) ?? []).reduce(
       (count, part) => count * (part.includes("..") ? 64 : part.split(",").length),
       1,
     );
     if (glob.length > LIMITS.globChars || alternatives > LIMITS.globAlternatives)
-      report.add("limit-exceeded", spot.at(index), {
+      report.add("limit-exceeded", ref.at(index), {
         what: "The glob",
         limit: `${LIMITS.globChars} characters and ${LIMITS.globAlternatives} alternatives`,
       });
@@ -41,14 +41,14 @@ export function globsOf(given: Texts | undefined, spot: Listed, report: Report):
   });
 }
 
-export function prefixesOf(given: Texts | undefined, spot: Listed, report: Report): string[] {
+export function prefixesOf(given: Texts | undefined, ref: Listed, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     // `git push:*` and `git push *` are how hosts spell a prefix.
     const prefix = written
       .replace(/[: ]\*$/, "")
       .trim()
       .replace(/\s+/g, " ");
-    if (/[*?|&;<>()$`'"\\]|^\w+=|^$/.test(prefix)) report.add("prefix-invalid", spot.at(index), { prefix: written });
+    if (/[*?|&;<>()$`'"\\]|^\w+=|^$/.test(prefix)) report.add("prefix-invalid", ref.at(index), { prefix: written });
     return prefix;
   });
 }

@@ -5,8 +5,8 @@ import type { Report } from "../diagnostics/report.ts";
 import type { PackWorkflow, Trigger } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Document } from "../load/pack.ts";
-import type { RawWorkflow } from "../load/shapes.ts";
-import type { Spot } from "../load/source.ts";
+import type { SourceRef } from "../load/source.ts";
+import type { RawWorkflow } from "../schema/workflow.ts";
 import { lowerSteps, type StepContext } from "./steps.ts";
 
 const DEFAULT_LEVEL = 2;
@@ -38,9 +38,9 @@ function spreadAttempts(steps: Step[], stated: (step: Step) => boolean): void {
   }
 }
 
-function checkTrigger({ cron, at, files, timezone }: Trigger, spot: Spot, report: Report): void {
+function checkTrigger({ cron, at, files, timezone }: Trigger, ref: SourceRef, report: Report): void {
   const invalid = (key: string, problem: string): void =>
-    report.add("value-invalid", spot.at(key), {
+    report.add("value-invalid", ref.at(key), {
       key,
       problem,
       hint: 'Give one of `cron: "0 9 * * 1"`, `at: "07:30"` or `files: GLOB`.',
@@ -55,22 +55,18 @@ function checkTrigger({ cron, at, files, timezone }: Trigger, spot: Spot, report
   }
 }
 
-export function lowerWorkflow(
-  name: string,
-  { value, spot }: Document<RawWorkflow>,
-  context: StepContext,
-): PackWorkflow {
+export function lowerWorkflow(name: string, { value, ref }: Document<RawWorkflow>, context: StepContext): PackWorkflow {
   const { scope } = context;
   const { description = "", level = DEFAULT_LEVEL, input = {}, triggers = [] } = value;
-  const lowered = lowerSteps(value.steps ?? {}, spot.at("steps"), context);
+  const lowered = lowerSteps(value.steps ?? {}, ref.at("steps"), context);
   const isTooLong = flattenSteps(lowered).length > LIMITS.workflowSteps;
   if (isTooLong)
-    scope.report.add("limit-exceeded", spot.key("steps"), {
+    scope.report.add("limit-exceeded", ref.key("steps"), {
       what: "The workflow",
       limit: `${LIMITS.workflowSteps} steps`,
     });
   const steps = isTooLong ? [] : lowered;
-  spreadAttempts(steps, (step) => scope.spotOf(step).has("attempts"));
-  for (const [index, trigger] of triggers.entries()) checkTrigger(trigger, spot.at("triggers", index), scope.report);
-  return scope.remember({ name, description: description.trim(), level, input, steps, triggers }, spot);
+  spreadAttempts(steps, (step) => scope.refOf(step).has("attempts"));
+  for (const [index, trigger] of triggers.entries()) checkTrigger(trigger, ref.at("triggers", index), scope.report);
+  return scope.remember({ name, description: description.trim(), level, input, steps, triggers }, ref);
 }

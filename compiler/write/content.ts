@@ -12,8 +12,8 @@ export class Encoded {
 
   /** A role's body was read as bytes, and need not be encoded at all. */
   constructor(packs: LoadedPack[] = []) {
-    for (const { body, spot } of packs.flatMap(({ roles }) => roles)) {
-      const { text, bytes } = spot.source;
+    for (const { body, ref } of packs.flatMap(({ roles }) => roles)) {
+      const { text, bytes } = ref.source;
       if (bytes) this.remember(body, bytes.subarray(Buffer.byteLength(text.slice(0, text.length - body.length))));
     }
   }

@@ -1,9 +1,10 @@
 /** Adds one `$include` to the user's config, which keeps its comments, and puts the team in the file that it names. */
 import { dirname, join } from "node:path";
-import { type DocumentNode, evaluate, type ObjectNode, parse } from "@humanwhocodes/momoa";
+import { isDeepStrictEqual } from "node:util";
+import JSON5 from "json5";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import { readText } from "../../core/disk.ts";
-import type { JsonObject } from "../../core/json.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { type Here, type Installed, readSettings, valueAt } from "../shared/host.ts";
 import { FOLDER, PROJECT } from "./emit.ts";
@@ -23,14 +24,29 @@ export function teamAt(root: string): Team | undefined {
   return text && JSON.parse(text.replaceAll(`"${PROJECT}`, () => JSON.stringify(root).slice(0, -1)));
 }
 
-function withInclude(text: string, top: ObjectNode): string {
-  const splice = (start: number, end: number, inserted: string): string =>
-    text.slice(0, start) + inserted + text.slice(end);
-  const value = top.members.find(({ name }) => ("name" in name ? name.name : name.value) === "$include")?.value;
-  const { start, end } = (value ?? top).loc;
-  if (!value) return splice(start.offset + 1, start.offset + 1, top.members.length > 0 ? LINE : LINE.slice(0, -1));
-  if (value.type === "Array") return splice(start.offset + 1, start.offset + 1, `${QUOTED}, `);
-  return splice(start.offset, end.offset, `[${QUOTED}, ${text.slice(start.offset, end.offset)}]`);
+/** The edits that might add the fragment to the config's `$include`: one for each place that looks right. */
+function* candidateEdits(text: string, included: Json | undefined, isEmpty: boolean): Generator<string> {
+  const pattern = included === undefined ? /\{/g : /(?<=\$include["']?\s*:\s*)(?:\[|"[^"]*"|'[^']*')/g;
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    let edited = `[${QUOTED}, ${found}]`;
+    if (found === "{") edited = `{${isEmpty ? LINE.slice(0, -1) : LINE}`;
+    if (found === "[") edited = `[${QUOTED}, `;
+    yield text.slice(0, index) + edited + text.slice(index + found.length);
+  }
+}
+
+/** A brace or a key may also stand in a comment or a nested map, so the edit is the one that parses as intended. */
+function withInclude(text: string, config: JsonObject): string {
+  const included = config.$include;
+  const intended = { ...config, $include: included === undefined ? FRAGMENT : [FRAGMENT, included].flat() };
+  for (const edited of candidateEdits(text, included, Object.keys(config).length === 0)) {
+    try {
+      if (isDeepStrictEqual(readConfig(edited), intended)) return edited;
+    } catch {
+      // The edit fell inside a text or a comment, and broke it.
+    }
+  }
+  throw new Error("its `$include` is not a plain path or list");
 }
 
 function withoutInclude(text: string): string {
@@ -63,9 +79,10 @@ export function configPath({ home, env }: Here): string {
   return env.OPENCLAW_CONFIG_PATH ?? join(env.OPENCLAW_STATE_DIR ?? join(home, ".openclaw"), "openclaw.json");
 }
 
-export function readConfig(text: string): { top: DocumentNode["body"]; value: JsonObject } {
-  const { body } = parse(text, { mode: "json5" });
-  return { top: body, value: evaluate(body) as JsonObject };
+export function readConfig(text: string): JsonObject {
+  const config = JSON5.parse(text);
+  if (config === null || typeof config !== "object" || Array.isArray(config)) throw new Error("it is not a map");
+  return config;
 }
 
 export function install(here: Here, remove: boolean, report: Report): Installed[] {
@@ -89,8 +106,7 @@ export function install(here: Here, remove: boolean, report: Report): Installed[
   if (remove) return [{ path, content: original && text, usersOwn: true }, { path: fragment }];
   if (!team) return blocked("the project is not built for openclaw", "Run `rolepack build`.");
   try {
-    const { top, value } = readConfig(text);
-    if (top.type !== "Object") throw new Error("it is not a map");
+    const value = readConfig(text);
     const taken = [
       ...Object.keys(valueAt(value, "agents", "entries") ?? {}),
       ...[valueAt(value, "agents", "list") ?? []].flat().map((each) => valueAt(each, "id")),
@@ -105,7 +121,7 @@ export function install(here: Here, remove: boolean, report: Report): Installed[
       { path: fragment, content: `${JSON.stringify(beside(value, team), null, 2)}\n` },
       {
         path,
-        content: original === undefined || original === text ? withInclude(text, top) : original,
+        content: original === undefined || original === text ? withInclude(text, value) : original,
         usersOwn: true,
       },
     ];

@@ -9,7 +9,7 @@ import { configPath, install, readConfig } from "./install.ts";
 
 function requirements(here: Here): Requirement[] {
   const installed = installedRequirement(openclaw, here);
-  const plugins = installed.met ? readConfig(readText(configPath(here)) ?? "{}").value.plugins : undefined;
+  const plugins = installed.met ? readConfig(readText(configPath(here)) ?? "{}").plugins : undefined;
   const isOff = [valueAt(plugins, "enabled"), valueAt(plugins, "entries", "rolepack", "enabled")].includes(false);
   return [
     installed,

@@ -20,6 +20,7 @@ describe("install openclaw", () => {
     "// Mine { x }\n{\n  // My agent.\n  agents: { entries: { me: { name: 'Me' } } },\n  token: 'secret-value',\n}\n",
     '\uFEFF{\r\n  "$include": "./mine.json"\r\n}\r\n',
     "{ $include: ['./a.json', './b.json'] }",
+    "/* $include: 'x' */ { agents: { $include: './agents.json' }, $include: './a.json' }",
     "{}",
   ])("previews, backs up, keeps every byte of %j, and is undone", (text) => {
     const { project, home, as } = setUp({ [CONFIG]: text });

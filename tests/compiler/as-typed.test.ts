@@ -155,3 +155,60 @@ test.each([
 ])("pasted YAML is refused with its cause: %j", (text, cause) => {
   expect(new Project("minimal", { "rolepack.config.yaml": text }).cli("lint").error.message).toContain(cause);
 });
+
+test.each(["js", "javascript", "JS", " js", "coffee", "json"])(
+  "front matter that opens with ---%s is never run",
+  (language) => {
+    const project = new Project("minimal");
+    const code = `{ description: require("fs").writeFileSync(${JSON.stringify(project.path("ran"))}, "") }`;
+    project.write("team/roles/extra.md", `---${language}\n${code}\n---\n`);
+    expect(compile(project.root).diagnostics.map(({ code }) => code)).toEqual(["front-matter-missing"]);
+    expect([project.cli("build").error.code, project.has("ran")]).toEqual(["front-matter-missing", false]);
+  },
+);
+
+test.each([
+  ["rolepack.config.cjs", ["config-executable"]],
+  [".rolepackrc.js", ["config-executable"]],
+  [".config/rolepackrc.mjs", ["config-executable"]],
+  ["rolepack.config.ts", ["config-executable"]],
+  [".config/config.cjs", ["config-missing"]],
+])("%s is never run", (name, codes) => {
+  const project = new Project();
+  project.write(name, `process.getBuiltinModule("fs").writeFileSync(${JSON.stringify(project.path("ran"))}, "");`);
+  expect(compile(project.root).diagnostics.map(({ code }) => code)).toEqual(codes);
+  expect([project.cli("build").error.code, project.has("ran")]).toEqual([...codes, false]);
+});
+
+test.each([
+  [
+    "an import of another file",
+    { "rolepack.config.yaml": "$import: a.cjs\npack: starter\ntargets: cursor\n" },
+    ["key-unknown"],
+  ],
+  ["an empty file", { "rolepack.config.yaml": "" }, ["key-missing", "key-missing"]],
+  ["a folder in its place", { "rolepack.config.yaml/a": "" }, ["file-unreadable"]],
+  ["a huge file", { "rolepack.config.yaml": "#".repeat(1 << 21) }, ["file-unreadable"]],
+])("a subfolder's config that is %s is reported, and the one above is not used", (_name, files, codes) => {
+  const project = new Project("minimal");
+  for (const [name, text] of Object.entries(files)) project.write(`app/${name}`, text);
+  expect(compile(project.path("app")).diagnostics.map(({ code }) => code)).toEqual(codes);
+});
+
+test.each(["", "{ broken", "null"])("a package.json that holds %j is passed over", (text) => {
+  expect(compile(new Project("minimal", { "app/package.json": text }).path("app")).diagnostics).toEqual([]);
+});
+
+test.each([
+  ["is never closed", "---\ndescription: Reviews.\nBody", "front-matter-missing"],
+  ["holds only a comment", "---\n# Nothing.\n---\n", "key-missing"],
+  ["is empty", "---\n---\n", "key-missing"],
+  ["is endless blank lines", `---\n${"\n".repeat(200_000)}description: Reviews.\n---\n`, "limit-exceeded"],
+  [
+    "has a key that validation would skip",
+    "---\ndescription: A.\ntargets: { __proto__: null }\n---\n",
+    "syntax-invalid",
+  ],
+])("front matter that %s is an error", (_name, text, code) => {
+  expect(roleFrom(text)).toEqual([code]);
+});

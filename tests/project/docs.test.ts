@@ -5,9 +5,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { LINT_RULES, MESSAGES } from "../../compiler/diagnostics/messages.ts";
 import { LIMITS } from "../../compiler/limits.ts";
-import { KEY_MEANINGS } from "../../compiler/load/meanings.ts";
 import { REFUSAL_CODES } from "../../core/refusal-codes.ts";
-import { compile, explain, formatDiagnostic, init, lint, targetNames } from "../../index.ts";
+import { compile, explain, formatDiagnostic, init, lint, schemas, targetNames } from "../../index.ts";
 import { MAX_ROUNDS } from "../../runtime-shim/kernel/flow/enter.ts";
 import { OPERATIONS } from "../../runtime-shim/operations/table.ts";
 import { TARGETS } from "../../targets/index.ts";
@@ -83,18 +82,22 @@ function inputsOf({ parameters }) {
     .join(", ");
 }
 
+function keyTables() {
+  const { governance, ...others } = schemas();
+  const { step } = others.workflow.definitions;
+  return Object.entries({ ...others, step, "governance file": governance })
+    .map(([kind, { properties, required = [] }]) => {
+      const rows = Object.entries(properties).map(([key, { description }]) => [
+        required.includes(key) ? `**${code(key)}**` : code(key),
+        description,
+      ]);
+      return `### Keys of a ${kind}\n\n${table(["Key", "Meaning"], rows)}`;
+    })
+    .join("\n\n");
+}
 const GENERATED = {
   hosts: hostTables,
-  keys: () =>
-    Object.entries(KEY_MEANINGS)
-      .map(
-        ([file, keys]) =>
-          `### Keys of a ${file}${file === "governance" ? " file" : ""}\n\n${table(
-            ["Key", "Meaning"],
-            Object.entries(keys).map(([key, meaning]) => [code(key), meaning]),
-          )}`,
-      )
-      .join("\n\n"),
+  keys: keyTables,
   operations: () =>
     table(
       ["Operation", "It does", "Input"],

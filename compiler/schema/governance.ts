@@ -1,0 +1,78 @@
+import * as z from "zod/mini";
+import {
+  condition,
+  count,
+  duration,
+  hinted,
+  mapOf,
+  nonEmptyList,
+  optional,
+  required,
+  text,
+  texts,
+  type Validated,
+  wholeNumber,
+} from "./values.ts";
+
+const gate = z.strictObject({
+  commands: optional(texts, "The command prefixes that the gate stops."),
+  writes: optional(texts, "Globs of the files that may not be written without approval."),
+  tools: optional(texts, "The tools that the gate stops."),
+});
+
+const guard = z.strictObject({
+  to: required(text, "The state that the task is about to enter."),
+  when: optional(condition, "A CEL condition under which the guard applies. Default: always."),
+  require: required(condition, "A CEL condition that must hold."),
+  message: required(text, "What the lead is told if it does not hold."),
+});
+
+const edge = z.strictObject({
+  from: required(texts, "The states that the edge leaves."),
+  to: required(texts, "The states that it leads to."),
+});
+
+const lifecycle = z.strictObject({
+  states: optional(texts, "States that are added to the built-in ones."),
+  edges: optional(
+    z.union([mapOf(texts), z.array(edge)]),
+    "The moves that are added, from each state to its next states.",
+  ),
+});
+
+const screen = z.strictObject({
+  signals: optional(texts, "Phrases to look for in the text."),
+  when: optional(text, "A CEL condition over the facts that the caller gives."),
+  severity: required(
+    wholeNumber(1, 5, "Give 5 to stop, 4 to hold, 3 for caution, or less for a note."),
+    "How serious a match is, from 1 to 5.",
+  ),
+  owner: optional(text, "The role that should look at a match."),
+  advice: required(text, "What to do about a match."),
+});
+
+const workingTime = z.optional(duration);
+
+export const GOVERNANCE_SCHEMA = z.strictObject({
+  gates: optional(mapOf(gate), "Named lists of `commands`, `writes` and `tools` that need a human's approval."),
+  guards: optional(z.array(guard), "Conditions on a state change: `to`, `when`, `require` and `message`."),
+  lifecycle: optional(lifecycle, "The `states` and `edges` that the pack adds to a task's lifecycle."),
+  sla: optional(
+    hinted(
+      z.strictObject({ 1: workingTime, 2: workingTime, 3: workingTime, 4: workingTime }),
+      "Map each level to a time, as in { 2: 30m }.",
+    ),
+    "The working time allowed at each level, as in `{ 2: 30m }`.",
+  ),
+  maxConcurrent: optional(count, "The most steps that may run at once in a task."),
+  screens: optional(
+    z.union([mapOf(screen), z.array(z.extend(screen, { id: required(text, "The screen's name.") }))]),
+    "Named detectors for `screen_text`: `signals`, `when`, `severity`, `owner` and `advice`.",
+  ),
+  requireTask: optional(
+    z.union([z.boolean(), nonEmptyList(text)]),
+    "With `true`, nothing may be written without a task. With a list, every task must also use one of those workflows.",
+  ),
+});
+
+export type RawGovernance = Validated<typeof GOVERNANCE_SCHEMA>;
