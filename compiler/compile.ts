@@ -17,7 +17,7 @@ export interface Toolchain {
   packs: string;
   /** The folder of the bundled shim and its parts. */
   runtime: string;
-  /** To compile the pack as it would be after a change. */
+  /** Files to read in place of those on disk, to compile the pack as it would be after a change. */
   overlay?: Overlay;
 }
 
@@ -35,7 +35,7 @@ export interface Analysis {
   root: string;
   report: Report;
   packs: LoadedPack[];
-  /** As far as it could be made. It may be unsound if the report has failed. */
+  /** The IR, as far as it could be built. It may be inconsistent if the report has errors. */
   ir?: Ir;
 }
 
@@ -67,7 +67,7 @@ export function analyseProject(cwd: string, { targets, packs: bundled, overlay }
   return { root, report, packs, ir };
 }
 
-/** The bodies are text already, and most of the bulk. */
+/** Drops undefined values. Role bodies skip the round trip through JSON, because they are most of the bulk. */
 function asPlainData(ir: Ir): Ir {
   const plain: Ir = JSON.parse(JSON.stringify({ ...ir, roles: ir.roles.map((role) => ({ ...role, body: "" })) }));
   for (const [index, role] of plain.roles.entries()) role.body = ir.roles[index]?.body ?? "";

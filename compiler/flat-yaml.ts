@@ -8,7 +8,7 @@ const WORDS = /^[A-Za-z](?:[\w ,./()'-]*[\w.)])?$/;
 const NOT_TEXT = /^(?:true|false|null|yes|no|on|off|y|n|e-?\d+)$|--/i;
 const ENTRY = /\n*([A-Za-z]\w*):(?: (\S.*)|((?:\n {2}- .+)+))\n+/y;
 
-/** Text that every version of YAML reads as itself without quotes. */
+/** Whether every version of YAML reads this text as itself when it has no quotes. */
 export function isPlainText(value: unknown): value is string {
   return typeof value === "string" && WORDS.test(value) && !NOT_TEXT.test(value);
 }
@@ -20,7 +20,7 @@ function flatValue(inline: string | undefined, block = ""): string | string[] | 
   return items?.every(isPlainText) ? items : undefined;
 }
 
-/** Nothing unless all of it is such lines. */
+/** Returns undefined unless every entry is a simple `key: value`, or a list of plain words. */
 export function readFlat(yaml: string): object | undefined {
   const fields: Record<string, unknown> = {};
   for (ENTRY.lastIndex = 0; ENTRY.lastIndex < yaml.length; ) {

@@ -57,8 +57,8 @@ export function workflowGraph({ steps }: Workflow): string {
     ];
   };
   const arrows = arrowsOf(steps).map(({ from, to, label: words }) => {
-    const isSetback = words === "reject" || words === "fail";
-    return `${nodes.get(from)} ${isSetback ? "-.->" : "-->"}${words ? `|${words}|` : ""} ${nodes.get(to)}`;
+    const leadsBack = words === "reject" || words === "fail";
+    return `${nodes.get(from)} ${leadsBack ? "-.->" : "-->"}${words ? `|${words}|` : ""} ${nodes.get(to)}`;
   });
   return chart([...steps.flatMap(draw), `${nodes.get(END)}((${label(END)}))`, ...arrows]);
 }

@@ -29,7 +29,7 @@ export interface Candidate {
   file: string;
 }
 
-export interface Hiring {
+export interface HireResult {
   diagnostics: Diagnostic[];
   role?: string;
   reportsTo?: string;
@@ -99,7 +99,7 @@ export function hireRole(
   { file }: Candidate,
   under: string | undefined,
   toolchain: Toolchain,
-): Hiring {
+): HireResult {
   const { root, ir, packs, report: before } = analyseProject(cwd, toolchain);
   if (!ir || before.failed) return { diagnostics: before.diagnostics };
   const pack = packs.at(-1) as LoadedPack;
@@ -124,8 +124,9 @@ export function hireRole(
   const licence = licenceOf(resolve(cwd, pool));
   const collection = basename(licence.folder);
   const origin = `${collection}/${nameFrom(licence.folder, path)}`;
-  const twin = ir.roles.find(({ source }) => source?.startsWith(`${origin}.`));
-  if (twin) refuse("input-invalid", `That role was hired already, as ${twin.name}.`, "choose another with --pick.");
+  const alreadyHired = ir.roles.find(({ source }) => source?.startsWith(`${origin}.`));
+  if (alreadyHired)
+    refuse("input-invalid", `That role was hired already, as ${alreadyHired.name}.`, "choose another with --pick.");
   const notice = licence.text
     ?.split("\n")
     .filter((line, index) => line.trim() && (index === 0 || /^\s*copyright\b/i.test(line)))

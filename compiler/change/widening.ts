@@ -13,7 +13,7 @@ function added<Item>(before: Item[] = [], after: Item[] = []): Item[] {
   return after.filter((item) => !before.some((other) => same(item, other)));
 }
 
-/** For a list whose absence means no limit. */
+/** Returns what a limit newly allows. An absent list means that there is no limit. */
 function gained(before: string[] | undefined, after: string[] | undefined, everything: string): string[] {
   if (!before) return [];
   if (!after) return [everything];
@@ -24,7 +24,7 @@ function gained(before: string[] | undefined, after: string[] | undefined, every
   ];
 }
 
-function ofRole(before: Role | undefined, after: Role): string[] {
+function widenedByRole(before: Role | undefined, after: Role): string[] {
   const narrowed = (role: Role | undefined, tool: string, key: "writes" | "commands"): string[] | undefined =>
     role && hasTool(role, tool) ? role[key] : [];
   const rights = {
@@ -42,12 +42,12 @@ function ofRole(before: Role | undefined, after: Role): string[] {
   );
 }
 
-function ofWorkflow(before: PackWorkflow | undefined, after: PackWorkflow): string[] {
+function widenedByWorkflow(before: PackWorkflow | undefined, after: PackWorkflow): string[] {
   const [old, now] = [flattenSteps(before?.steps ?? []), flattenSteps(after.steps)];
   const isCheck = (step: Step): boolean => step.kind !== "work" || step.reviews !== undefined;
-  const essence = (step: Step): unknown =>
+  const comparable = (step: Step): unknown =>
     step.kind === "work" ? [step.id, step.role, step.reviews, step.advisory] : { ...step, attempts: 0 };
-  const isIn = (steps: Step[], step: Step): boolean => steps.some((other) => same(essence(other), essence(step)));
+  const isIn = (steps: Step[], step: Step): boolean => steps.some((other) => same(comparable(other), comparable(step)));
   const checks = old.filter(
     (step) => isCheck(step) && !("body" in step) && step.kind !== "parallel" && !isIn(now, step),
   );
@@ -71,7 +71,7 @@ function ofWorkflow(before: PackWorkflow | undefined, after: PackWorkflow): stri
   return lines.map((line) => `The workflow ${after.name} ${line}.`);
 }
 
-function ofGovernance({ governance: before, ...old }: Ir, { governance: after, ...now }: Ir): string[] {
+function widenedByGovernance({ governance: before, ...old }: Ir, { governance: after, ...now }: Ir): string[] {
   const isLoosened =
     before.requireTask &&
     (!after.requireTask ||
@@ -126,8 +126,8 @@ export function widenedRights(before: Ir, after: Ir): string[] {
     items.find((item) => item.name === name);
   return [
     ...(before.lead === after.lead ? [] : [`${after.lead} becomes the lead.`]),
-    ...after.roles.flatMap((role) => ofRole(named(before.roles, role.name), role)),
-    ...after.workflows.flatMap((workflow) => ofWorkflow(named(before.workflows, workflow.name), workflow)),
+    ...after.roles.flatMap((role) => widenedByRole(named(before.roles, role.name), role)),
+    ...after.workflows.flatMap((workflow) => widenedByWorkflow(named(before.workflows, workflow.name), workflow)),
     ...after.skills.flatMap(({ name, fields, files, body }) => {
       const old = named(before.skills, name);
       const commandsIn = (text = ""): string[] => text.match(/!`[^`]+`/g) ?? [];
@@ -143,6 +143,6 @@ export function widenedRights(before: Ir, after: Ir): string[] {
           .map(({ path }) => `The skill ${name} brings the file ${path}.`),
       ];
     }),
-    ...ofGovernance(before, after),
+    ...widenedByGovernance(before, after),
   ];
 }

@@ -12,7 +12,7 @@ export function scalarTypeOf(schema: Json | undefined): string | undefined {
 }
 
 /** Collects record types by name, so that one expression's result type can be the next one's variable. */
-export class Types {
+export class CelTypes {
   private readonly records: Record<string, string>[] = [];
   private readonly workflows: Workflow[];
 

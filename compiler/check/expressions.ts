@@ -8,12 +8,12 @@ import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceRef } from "../load/source.ts";
 import type { Scope } from "../lower/scope.ts";
-import { scalarTypeOf, Types } from "./expression-types.ts";
+import { CelTypes, scalarTypeOf } from "./expression-types.ts";
 
 interface Context {
   ir: Ir;
   scope: Scope;
-  types: Types;
+  types: CelTypes;
   variables: Record<string, string>;
 }
 
@@ -108,7 +108,7 @@ function checkStep(step: Step, earlier: Step[], outer: Context): void {
 export function checkWorkflowExpressions(workflow: Workflow, ir: Ir, scope: Scope): void {
   for (const [index, step] of workflow.steps.entries()) {
     if (!/\$\{\{|"(?:condition|items)":/.test(JSON.stringify(step))) continue;
-    const types = new Types(ir.workflows);
+    const types = new CelTypes(ir.workflows);
     checkStep(step, workflow.steps.slice(0, index), {
       ir,
       scope,
@@ -120,7 +120,7 @@ export function checkWorkflowExpressions(workflow: Workflow, ir: Ir, scope: Scop
 
 /** A guard holds for every workflow, so it cannot know the shape of `input` and `steps`. */
 export function checkGuardExpressions(ir: Ir, scope: Scope): void {
-  const types = new Types([]);
+  const types = new CelTypes([]);
   const context = {
     ir,
     scope,

@@ -3,7 +3,7 @@ import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Scope } from "../lower/scope.ts";
 
-/** False if a workflow, with those inside it written out, is too large to check further. */
+/** Returns false if a workflow, with its nested workflows expanded, is too large to check further. */
 export function checkNesting({ workflows }: Ir, scope: Scope): boolean {
   const byName = new Map(workflows.map((workflow) => [workflow.name, workflow]));
   const sizes = new Map<Workflow, { steps: number; depth: number }>();

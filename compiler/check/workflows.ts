@@ -20,7 +20,7 @@ export function namedSteps(steps: Step[]): Step[] {
   return steps.flatMap((step) => (step.kind === "parallel" ? [step, ...namedSteps(step.children)] : [step]));
 }
 
-/** The work inside these steps, through nested workflows too. */
+/** Returns the work steps among these steps, including those of nested workflows. */
 export function workIn(steps: Step[], ir: Ir, seen = new Set<string>()): WorkStep[] {
   return flattenSteps(steps).flatMap((step) => {
     if (step.kind === "work") return [step];
@@ -59,12 +59,12 @@ function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, s
     report.add("self-review", scope.refOf(step).at("role"), { role: step.role, name });
 }
 
-function pathBack(ir: Ir, from: string, to: string, seen = new Set<string>()): string[] | undefined {
+function nestingPath(ir: Ir, from: string, to: string, seen = new Set<string>()): string[] | undefined {
   if (from === to) return [to];
   if (seen.has(from)) return undefined;
   seen.add(from);
   for (const step of flattenSteps(ir.workflows.find(({ name }) => name === from)?.steps ?? [])) {
-    const rest = step.kind === "workflow" ? pathBack(ir, step.workflow, to, seen) : undefined;
+    const rest = step.kind === "workflow" ? nestingPath(ir, step.workflow, to, seen) : undefined;
     if (rest) return [from, ...rest];
   }
   return undefined;
@@ -74,7 +74,7 @@ function checkNested(step: NestedStep, workflow: Workflow, ir: Ir, scope: Scope)
   const { report } = scope;
   const ref = scope.refOf(step);
   const name = step.workflow;
-  const cycle = pathBack(ir, name, workflow.name);
+  const cycle = nestingPath(ir, name, workflow.name);
   if (cycle) report.add("workflow-cycle", ref.at("workflow"), { cycle: [workflow.name, ...cycle].join(" > ") });
   const inner = ir.workflows.find((each) => each.name === name);
   if (!inner?.steps.length) return;

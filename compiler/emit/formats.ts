@@ -10,12 +10,12 @@ export function jsonFile(path: string, value: unknown): FileOutput {
   return { path, content: `${JSON.stringify(value, null, 2)}\n` };
 }
 
-const ENTRIES_KEPT = 50_000;
+const CACHE_SIZE = 50_000;
 /** Most entries recur for each target or each role, and serializing is slow. */
-const entries = new Map<string, string>();
+const cache = new Map<string, string>();
 const document = new Document(null, { version: "1.1" });
 
-function entryOf(key: string, value: unknown): string {
+function serializeEntry(key: string, value: unknown): string {
   document.contents = document.createNode({ [key]: value }, { aliasDuplicateObjects: false }) as Document["contents"];
   visit(document, {
     Scalar(_key, node) {
@@ -33,7 +33,7 @@ function entryOf(key: string, value: unknown): string {
 
 /** One line for each value, and no `---` inside one, since hosts find the closing fence without parsing. */
 export function frontMatter(fields: Record<string, unknown>, comment?: string): string {
-  if (entries.size > ENTRIES_KEPT) entries.clear();
+  if (cache.size > CACHE_SIZE) cache.clear();
   let yaml = comment ? `# ${comment}\n` : "";
   for (const key in fields) {
     const value = fields[key];
@@ -42,9 +42,9 @@ export function frontMatter(fields: Record<string, unknown>, comment?: string): 
       yaml += `${key}: ${value}\n`;
       continue;
     }
-    const known = JSON.stringify([key, value]);
-    if (!entries.has(known)) entries.set(known, entryOf(key, value));
-    yaml += entries.get(known);
+    const cacheKey = JSON.stringify([key, value]);
+    if (!cache.has(cacheKey)) cache.set(cacheKey, serializeEntry(key, value));
+    yaml += cache.get(cacheKey);
   }
   return `---\n${yaml}---\n`;
 }

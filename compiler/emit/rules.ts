@@ -7,7 +7,7 @@ import { GENERATED } from "./formats.ts";
 /** Past this, rules for certain files would crowd out the rest of a prompt, so it only says where they are. */
 const INLINE_CHARS = 8000;
 
-function rulesKeptApart({ rules }: Ir): Rule[] {
+function rulesInOwnFiles({ rules }: Ir): Rule[] {
   const scoped = rules.filter(({ globs }) => globs.length > 0);
   return scoped.reduce((size, { body }) => size + body.length, 0) > INLINE_CHARS ? scoped : [];
 }
@@ -25,12 +25,12 @@ export function inlineRule(rule: Rule): string {
 }
 
 export function rulesText(ir: Ir): string {
-  const apart = rulesKeptApart(ir);
+  const apart = rulesInOwnFiles(ir);
   const index = apart.map((rule) => `- \`${pathOf(rule)}\`, for ${scopeOf(rule)}\n`).join("");
   const inline = ir.rules.filter((rule) => !apart.includes(rule)).map(inlineRule);
   return inline.join("") + (index && `\n\n## Rules to read before you work on a matching file\n\n${index}`);
 }
 
 export function ruleFiles(ir: Ir): FileOutput[] {
-  return rulesKeptApart(ir).map((rule) => ({ path: pathOf(rule), content: `<!-- ${GENERATED} -->\n${rule.body}` }));
+  return rulesInOwnFiles(ir).map((rule) => ({ path: pathOf(rule), content: `<!-- ${GENERATED} -->\n${rule.body}` }));
 }

@@ -26,7 +26,7 @@ export interface Agent extends Limits {
   body: string;
 }
 
-/** The author meant a limit, even where the host would have ignored the key. */
+/** Other spellings of keys. They are honoured even where the host would ignore them, since the author meant a limit. */
 const SPELLINGS: [string, RegExp][] = [
   ["tools", /^(?:allowed[-_]?)?tools?$/i],
   ["disallowedTools", /^(?:disallowed|denied)[-_]?tools?$/i],
@@ -35,10 +35,10 @@ const SPELLINGS: [string, RegExp][] = [
   ["description", /^description$/i],
 ];
 /** The keys of OPC Team's roles, which no host has. */
-const TEAM_KEYS = ["agent_id", "role", "sort_order", "agent_type", "parent_agent_id", "capabilities", "aliases"];
+const OPC_KEYS = ["agent_id", "role", "sort_order", "agent_type", "parent_agent_id", "capabilities", "aliases"];
 const PREAMBLE =
   /^You are `[^`]+` in a team that rolepack runs\. Your limits: (.*)\nIf your prompt .*\n.*\n(?:Your skills: (.*)\n)?\n/;
-const STATED = {
+const PREAMBLE_LABELS = {
   tools: "Tools",
   writes: "Write only to",
   commands: "Commands that change anything",
@@ -49,7 +49,7 @@ function isRecord(value: unknown): boolean {
   return value !== null && typeof value === "object" && !Array.isArray(value);
 }
 
-function respelt(fields: JsonObject): JsonObject {
+function withStandardKeys(fields: JsonObject): JsonObject {
   const entries = Object.entries(fields).map(
     ([key, value]) => [SPELLINGS.find(([, like]) => like.test(key))?.[0] ?? key, value] as const,
   );
@@ -67,7 +67,7 @@ function quotedIn(text: string | undefined): string[] {
 
 /** Most hosts' files cannot hold all of a role's limits. A build states them in the prompt, and in its policy. */
 function builtLimits(path: string, name: string, stated: string): Limits[] {
-  const inPrompt = Object.entries(STATED).flatMap(([key, label]) => {
+  const inPrompt = Object.entries(PREAMBLE_LABELS).flatMap(([key, label]) => {
     const list = new RegExp(`(?:^| )${label}: (none|(?:\`[^\`]+\`(?:, )?)+)\\.`).exec(stated)?.[1];
     return list ? [[key, quotedIn(list)]] : [];
   });
@@ -84,7 +84,7 @@ function builtLimits(path: string, name: string, stated: string): Limits[] {
 }
 
 /** Leaves out each glob and prefix that a pack would not accept. */
-function sayable(limits: Limits, drop: Drop): Limits {
+function withValidPatterns(limits: Limits, drop: Drop): Limits {
   const accepted = (items: string[] | undefined, check: typeof globsOf): string[] | undefined =>
     items?.filter((item) => {
       const report = new Report();
@@ -106,16 +106,16 @@ export function readAgent(
   targets: Target[],
   report: Report,
 ): Agent | undefined {
-  const fields = respelt(document.fields);
+  const fields = withStandardKeys(document.fields);
   const drop: Drop = (key, what) => report.add("import-dropped", document.at(key), { what });
   const recognising = targets.filter(({ importer }) => importer?.recognises(fields, path));
-  const home = host ?? recognising.at(-1) ?? (targets[0] as Target);
+  const format = host ?? recognising.at(-1) ?? (targets[0] as Target);
   // A list of tools that no format claims is still meant as a limit.
-  const isUnclaimed =
+  const hasUnrecognisedTools =
     "tools" in fields &&
     !isRecord(fields.tools) &&
-    ![home, ...recognising].some(({ importer }) => importer?.listsTools);
-  const readers = [...new Set([home, ...recognising, ...(isUnclaimed ? targets.slice(0, 1) : [])])].flatMap(
+    ![format, ...recognising].some(({ importer }) => importer?.listsTools);
+  const readers = [...new Set([format, ...recognising, ...(hasUnrecognisedTools ? targets.slice(0, 1) : [])])].flatMap(
     ({ importer }) => importer ?? [],
   );
   const name = textIn(fields.agent_id) ?? textIn(fields.name) ?? document.stem;
@@ -130,27 +130,27 @@ export function readAgent(
   if (!description)
     return void report.add("import-skipped", document.at("description"), { reason: "it has no `description`" });
 
-  const text = home.importer?.unescape?.(document.body) ?? document.body;
+  const text = format.importer?.unescape?.(document.body) ?? document.body;
   const [preamble = "", stated = "", skills] = (document.isGenerated && PREAMBLE.exec(text)) || [];
   const converted = readers.map((reader) => reader.convert(fields, drop));
   const built = document.isGenerated ? builtLimits(path, name, stated) : [];
-  const limits = sayable(narrowest([...converted, ...built]), drop);
+  const limits = withValidPatterns(narrowest([...converted, ...built]), drop);
 
   const consumed = [
     "name",
     "description",
     "skills",
-    ...(fields.agent_id ? TEAM_KEYS : []),
+    ...(fields.agent_id ? OPC_KEYS : []),
     ...readers.flatMap(({ keys }) => keys),
   ];
   const extra = Object.entries({ ...fields, ...converted[0]?.fields }).filter(([key, value]) => {
     if (consumed.includes(key) && !converted[0]?.fields?.[key]) return false;
-    const isKept = home.vetField(key, value, limits as Role) === "passed";
+    const isKept = format.vetField(key, value, limits as Role) === "passed";
     if (!isKept) drop(key, `\`${key}\``);
     return isKept;
   });
   if (extra.some(([key]) => key === "hooks"))
-    report.add("import-host-only", document.at("hooks"), { target: home.name });
+    report.add("import-host-only", document.at("hooks"), { target: format.name });
   if (fields.capabilities && fields.agent_id)
     drop("capabilities", "`capabilities`, which names commands of another program,");
   return {
@@ -163,7 +163,7 @@ export function readAgent(
     isMain: fields.agent_type === "main",
     manager: textIn(fields.parent_agent_id),
     skills: [...itemsOf([fields.skills ?? []].flat().join()), ...quotedIn(skills)],
-    targets: extra.length > 0 ? { [home.name]: Object.fromEntries(extra) } : undefined,
+    targets: extra.length > 0 ? { [format.name]: Object.fromEntries(extra) } : undefined,
     body: text.slice(preamble.length),
   };
 }

@@ -45,13 +45,16 @@ function isWanted({ kind, document: { stem, fields, body, hasFields, isGenerated
   return hasFields || !DOCUMENTATION.test(stem);
 }
 
-/** A thing that several hosts have, word for word, is one thing. */
-function withoutTwins(found: Found[]): Found[] {
+/** A file that several hosts have, word for word, is imported once. */
+function withoutDuplicates(found: Found[]): Found[] {
   const seen = new Set<string>();
   return found.filter(({ kind, path, host, document }) => {
     const name = kind === "skill" ? basename(dirname(path)) : document.stem;
     const key = JSON.stringify([kind, name, document.isGenerated || [document.fields, document.body]]);
-    return !host || seen.size < seen.add(key).size;
+    if (!host) return true;
+    if (seen.has(key)) return false;
+    seen.add(key);
+    return true;
   });
 }
 
@@ -88,7 +91,7 @@ export function importProject(cwd: string, path: string, toolchain: Toolchain, c
     const document = readDocument(root, each.path, isOfInterest ? report : new Report());
     return document && isWanted({ ...each, document }) ? [{ ...each, document }] : [];
   });
-  const found = withoutTwins(all);
+  const found = withoutDuplicates(all);
   const ofKind = (kind: Source["kind"]): Found[] => found.filter((each) => each.kind === kind);
   for (const { document } of ofKind("command"))
     report.add("import-skipped", document.name, { reason: "it is a chat command, which a pack has no place for" });

@@ -33,8 +33,8 @@ export function namesIn(value: Json | undefined): string[] {
 }
 
 /**
- * A list of a host's tool names. `toolOf` gives `null` for a name that is no right, and nothing for an unknown one.
- * `shell(PREFIX)` patterns match `prefixed`.
+ * Converts a list of a host's tool names. `toolOf` returns `null` for a name that grants no right, and undefined for
+ * an unknown one. `prefixed` matches the host's way of narrowing its shell to a command prefix.
  */
 export function limitsFromList(
   names: string[],
@@ -53,7 +53,7 @@ export function limitsFromList(
   return { tools: [...new Set(tools)], commands: isNarrowed ? commands : undefined };
 }
 
-function common(
+function intersection(
   a: string[] | undefined,
   b: string[] | undefined,
   covers: (wide: string, narrow: string) => boolean,
@@ -64,20 +64,20 @@ function common(
   return [...new Set([...within(a, b), ...within(b, a)])];
 }
 
-/** What all of them allow. */
+/** Returns the limits that allow only what all of the given ones allow. */
 export function narrowest(all: Limits[]): Limits {
   const { tools, writes, commands, delegates } = all.reduce<Limits>(
     (a, b) => ({
-      tools: common(a.tools, b.tools, (wide, narrow) => narrow.startsWith(`${wide}/`)),
-      commands: common(a.commands, b.commands, (wide, narrow) => narrow.startsWith(`${wide} `)),
+      tools: intersection(a.tools, b.tools, (wide, narrow) => narrow.startsWith(`${wide}/`)),
+      commands: intersection(a.commands, b.commands, (wide, narrow) => narrow.startsWith(`${wide} `)),
       writes:
         a.writes && b.writes
           ? [
-              ...(common(a.writes, b.writes, () => false) ?? []),
+              ...(intersection(a.writes, b.writes, () => false) ?? []),
               ...[...a.writes, ...b.writes].filter((glob) => glob.startsWith("!")),
             ]
           : (a.writes ?? b.writes),
-      delegates: common(a.delegates, b.delegates, () => false),
+      delegates: intersection(a.delegates, b.delegates, () => false),
     }),
     {},
   );

@@ -153,11 +153,12 @@ class Translation {
     }
   }
 
-  /** Each node after all that lead to it, since an expression sees only earlier steps. */
+  /** Puts each node after all that lead to it, since an expression sees only earlier steps. */
   private order(entry: string): string[] {
     const seen = new Set<string>([END]);
     const visit = (name: string): string[] => {
-      if (seen.size === seen.add(name).size) return [];
+      if (seen.has(name)) return [];
+      seen.add(name);
       return [
         ...this.leaving(name)
           .toReversed()

@@ -6,10 +6,10 @@ import type { Agent } from "./agents.ts";
 import { Names } from "./names.ts";
 
 const LEAD = "lead";
-const ADDED_LEAD =
+const DEFAULT_LEAD_BODY =
   "You coordinate the team. Split the request into steps, give each to the role that fits it best, and have another role review what matters. Tell the user what was done and what is still open.\n";
 /** What OPC Team requires of each of its roles. */
-const TEAM_SECTIONS = ["身份与记忆", "核心使命", "关键规则", "交付物", "工作流"];
+const OPC_SECTIONS = ["身份与记忆", "核心使命", "关键规则", "交付物", "工作流"];
 
 export interface Team {
   lead: string;
@@ -18,7 +18,7 @@ export interface Team {
   sections?: string[];
 }
 
-interface Cast {
+interface TeamInput {
   agents: Agent[];
   reserved: string[];
   skills: Names;
@@ -26,7 +26,7 @@ interface Cast {
   leadWorks: boolean;
 }
 
-export function assembleTeam({ agents, reserved, skills, leadWorks }: Cast, report: Report): Team {
+export function assembleTeam({ agents, reserved, skills, leadWorks }: TeamInput, report: Report): Team {
   const names = new Names(reserved, report);
   const ids = new Map(agents.map((agent) => [agent, names.claim(agent.name, agent.document)]));
   for (const [{ aliases, title }, id] of ids) for (const alias of [...aliases, title ?? id]) names.alias(alias, id);
@@ -69,8 +69,8 @@ export function assembleTeam({ agents, reserved, skills, leadWorks }: Cast, repo
 
   const roles = [...ids.values()];
   if (roles.includes(lead)) {
-    const hasSections = agents.every(({ body }) => TEAM_SECTIONS.every((heading) => body.includes(`## ${heading}`)));
-    return { lead, roles, files, sections: hasSections ? TEAM_SECTIONS : undefined };
+    const hasSections = agents.every(({ body }) => OPC_SECTIONS.every((heading) => body.includes(`## ${heading}`)));
+    return { lead, roles, files, sections: hasSections ? OPC_SECTIONS : undefined };
   }
   const fields = {
     description: "Coordinates the team and reports to the user.",
@@ -79,6 +79,6 @@ export function assembleTeam({ agents, reserved, skills, leadWorks }: Cast, repo
   return {
     lead,
     roles: [...roles, lead],
-    files: [...files, { path: `roles/${lead}.md`, content: frontMatter(fields) + ADDED_LEAD }],
+    files: [...files, { path: `roles/${lead}.md`, content: frontMatter(fields) + DEFAULT_LEAD_BODY }],
   };
 }

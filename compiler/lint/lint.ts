@@ -38,7 +38,7 @@ async function lintOnce(cwd: string, toolchain: Toolchain): Promise<Compilation>
   return conclude(analysis);
 }
 
-/** Changes nothing but the text that each repair names. Another's pack is left alone. */
+/** Changes nothing but the text that each repair names. A pack from outside the project is left alone. */
 function repair(root: string, diagnostics: Diagnostic[]): Diagnostic[] {
   const repairable = diagnostics.filter(({ file, repair }) => repair && !/^\.\.|(?:^|\/)node_modules\//.test(file));
   return [...new Set(repairable.map(({ file }) => file))].flatMap((path) => {

@@ -9,12 +9,12 @@ import { visit } from "unist-util-visit";
 import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { SourceFile } from "../load/source.ts";
-import { placeIn } from "./text.ts";
+import { whereAt } from "./text.ts";
 
 const parser = unified().use(remarkParse);
 const RELATIVE_LINK = /\](?:\(|: *)\s*<?(?![a-z][\w+.-]*:|[#/])/i;
 
-export interface Prose {
+export interface MarkdownFile {
   file: SourceFile;
   body: string;
   /** The folder of the pack that it belongs to. */
@@ -30,24 +30,24 @@ function pathIn(url: string): string | undefined {
   return unescapeUrl(path);
 }
 
-export function lintMarkdown(root: string, { file, body, pack, sections }: Prose, report: Report): void {
+export function lintMarkdown(root: string, { file, body, pack, sections }: MarkdownFile, report: Report): void {
   if (sections.length === 0 && !RELATIVE_LINK.test(body)) return;
   const start = file.text.length - body.length;
   const headings: string[] = [];
   // An agent works from the project's root, so a path from there is as good as one from the file.
-  const isThere = (path: string): boolean =>
+  const exists = (path: string): boolean =>
     [resolve(dirname(join(root, file.name)), path), resolve(root, path)].some(
       (each) => [root, pack].some((folder) => relativeInside(folder, each) !== undefined) && existsSync(each),
     );
   visit(parser.parse(body), (node) => {
     if (node.type === "heading") headings.push(textOf(node).toLowerCase());
     const path = "url" in node ? pathIn(node.url) : undefined;
-    if (path && !isThere(path))
-      report.add("link-broken", placeIn(file, start + (node.position?.start.offset ?? 0)), { path });
+    if (path && !exists(path))
+      report.add("link-broken", whereAt(file, start + (node.position?.start.offset ?? 0)), { path });
   });
   for (const heading of sections) {
     const wanted = heading.replace(/^#+\s*/, "").toLowerCase();
     if (!headings.some((each) => each.includes(wanted)))
-      report.add("section-missing", placeIn(file, start), { heading });
+      report.add("section-missing", whereAt(file, start), { heading });
   }
 }

@@ -10,10 +10,10 @@ import { leadOf, workStepsOf } from "../emit/team.ts";
 import type { Ir, PackWorkflow, Role } from "../ir.ts";
 import type { Scope } from "../lower/scope.ts";
 
-/** What a build puts around a role's body or the lead's, at most. */
-const FRAME_CHARS = 2000;
+/** The most text that a build adds around a role's body. */
+const PREAMBLE_CHARS = 2000;
 
-function checkReach(workflow: Workflow, scope: Scope): void {
+function checkReachableSteps(workflow: Workflow, scope: Scope): void {
   const arrows = arrowsOf(workflow.steps);
   const reached = new Set(workflow.steps.slice(0, 1).map(({ id }) => id));
   for (const id of reached) for (const { from, to } of arrows) if (from === id) reached.add(to);
@@ -41,7 +41,7 @@ function checkTriggers(workflow: PackWorkflow, scope: Scope): void {
   }
 }
 
-/** False only if no path at all could match both, as far as their fixed starts and ends show. */
+/** Returns false only if the fixed starts and ends of two globs show that no path could match both. */
 function mayOverlap(a: string, b: string): boolean {
   if (!/[*?[{]/.test(a)) return matchesGlobs([b], a, false);
   const [start, other] = [a, b].map((glob) => baseOfGlob(glob).replace(/(?<=.)$/, "/")) as [string, string];
@@ -57,11 +57,11 @@ function canProduce(role: Role, glob: string): boolean {
   if (hasTool(role, "shell") && !role.writes && (role.commands?.length ?? 1) > 0) return true;
   if (!hasTool(role, "write")) return false;
   const pattern = glob.replace(PLACEHOLDER, "**");
-  const isTakenOut = role.writes?.some((each) => each.startsWith("!") && matchesGlobs([each.slice(1)], pattern, false));
-  return !isTakenOut && (role.writes?.some((each) => !each.startsWith("!") && mayOverlap(pattern, each)) ?? true);
+  const isExcluded = role.writes?.some((each) => each.startsWith("!") && matchesGlobs([each.slice(1)], pattern, false));
+  return !isExcluded && (role.writes?.some((each) => !each.startsWith("!") && mayOverlap(pattern, each)) ?? true);
 }
 
-function below(roles: Map<string, Role>, starts: string[]): Set<string> {
+function reachableFrom(roles: Map<string, Role>, starts: string[]): Set<string> {
   const reached = new Set(starts);
   for (const name of reached) for (const next of roles.get(name)?.delegates ?? []) reached.add(next);
   return reached;
@@ -70,7 +70,8 @@ function below(roles: Map<string, Role>, starts: string[]): Set<string> {
 function checkWork(step: WorkStep, workflow: Workflow, ir: Ir, roles: Map<string, Role>, scope: Scope): void {
   const ref = scope.refOf(step);
   // A manager may have its reports write the file. The lead of a workflow cannot.
-  const writers = step.produces.length === 0 || step.role === ir.lead ? [step.role] : [...below(roles, [step.role])];
+  const writers =
+    step.produces.length === 0 || step.role === ir.lead ? [step.role] : [...reachableFrom(roles, [step.role])];
   for (const [index, glob] of step.produces.entries()) {
     const isWritable = writers.some((name) => !roles.has(name) || canProduce(roles.get(name) as Role, glob));
     if (!isWritable) scope.report.add("produces-unwritable", ref.at("produces", index), { role: step.role, glob });
@@ -96,9 +97,9 @@ function checkHosts(ir: Ir, scope: Scope): void {
   const rules = rulesText(ir);
   for (const { title: host, caps } of hosts) {
     const { role: forRole = Number.POSITIVE_INFINITY, brief = Number.POSITIVE_INFINITY } = caps ?? {};
-    const isRulesFault = rules.length + FRAME_CHARS > forRole;
-    for (const role of ir.roles.filter(({ name }) => !isRulesFault || name === ir.lead)) {
-      const size = role.body.length + rules.length + FRAME_CHARS;
+    const rulesAloneExceed = rules.length + PREAMBLE_CHARS > forRole;
+    for (const role of ir.roles.filter(({ name }) => !rulesAloneExceed || name === ir.lead)) {
+      const size = role.body.length + rules.length + PREAMBLE_CHARS;
       if (size > forRole)
         report.add("size-over-cap", scope.refOf(role), {
           what: "With the pack's rules, the role",
@@ -108,7 +109,7 @@ function checkHosts(ir: Ir, scope: Scope): void {
           cap: forRole,
         });
     }
-    const size = Buffer.byteLength(leadOf(ir).body + rules) + FRAME_CHARS;
+    const size = Buffer.byteLength(leadOf(ir).body + rules) + PREAMBLE_CHARS;
     if (size > brief)
       report.add("size-over-cap", scope.refOf(leadOf(ir)), {
         what: "With the pack's rules, the lead's brief",
@@ -124,17 +125,19 @@ export function lintTeam(ir: Ir, scope: Scope): void {
   const { report } = scope;
   const roles = new Map(ir.roles.map((role) => [role.name, role]));
   for (const workflow of ir.workflows) {
-    checkReach(workflow, scope);
+    checkReachableSteps(workflow, scope);
     checkTriggers(workflow, scope);
     for (const step of flattenSteps(workflow.steps))
       if (step.kind === "work") checkWork(step, workflow, ir, roles, scope);
     if (workflow.level >= 3 && !workIn(workflow.steps, ir).some(({ reviews }) => reviews !== undefined))
       report.add("review-missing", scope.refOf(workflow).at("level"), { level: workflow.level });
   }
-  const startable = below(roles, [ir.lead, ...workStepsOf(ir).map(({ role }) => role)]);
-  const isTreeSound = !report.diagnostics.some(({ code }) => code === "hierarchy-cycle" || code === "role-unknown");
+  const startable = reachableFrom(roles, [ir.lead, ...workStepsOf(ir).map(({ role }) => role)]);
+  const isHierarchyValid = !report.diagnostics.some(
+    ({ code }) => code === "hierarchy-cycle" || code === "role-unknown",
+  );
   for (const role of ir.roles) {
-    if (isTreeSound && !startable.has(role.name))
+    if (isHierarchyValid && !startable.has(role.name))
       report.add("role-unstartable", scope.refOf(role), { role: role.name });
     if (role.writes && hasTool(role, "shell") && !role.commands)
       report.add("writes-open-shell", scope.refOf(role).key("writes"), { role: role.name });

@@ -1,6 +1,6 @@
 /** Lint rules about what a file's text holds. */
 import type { Position, Report } from "../diagnostics/report.ts";
-import { positionIn, type SourceFile } from "../load/source.ts";
+import { positionAt, type SourceFile } from "../load/source.ts";
 
 const FINDINGS_PER_FILE = 50;
 /** A flag's tags, and joiners inside emoji or in scripts that need them, are ordinary writing. */
@@ -19,29 +19,24 @@ const SECRETS: [kind: string, pattern: RegExp][] = [
     /(?<=:\/\/[^\s:/@]{1,64}:)(?=[^\s@]{0,64}\d)[^\s@/${}<>]{8,64}(?=@(?!localhost|127\.|example\.))/g,
   ],
 ];
-const STAND_IN = /example|sample|your|x{6}|0{8}|12345678|password/i;
+const PLACEHOLDER_VALUE = /example|sample|your|x{6}|0{8}|12345678|password/i;
 
-export function placeIn(file: SourceFile, offset: number): { position(): Position } {
-  return {
-    position() {
-      const before = file.text.slice(0, offset).split("\n");
-      return positionIn(file, before.length, (before.at(-1)?.length ?? 0) + 1);
-    },
-  };
+export function whereAt(file: SourceFile, offset: number): { position(): Position } {
+  return { position: () => positionAt(file, offset) };
 }
 
 export function lintText(file: SourceFile, report: Report): void {
   const secrets = SECRETS.flatMap(([kind, pattern]) =>
-    [...file.text.matchAll(pattern)].flatMap((match) => (STAND_IN.test(match[0]) ? [] : { kind, match })),
+    [...file.text.matchAll(pattern)].flatMap((match) => (PLACEHOLDER_VALUE.test(match[0]) ? [] : { kind, match })),
   );
   for (const { kind, match } of secrets.slice(0, FINDINGS_PER_FILE)) {
-    const { frame: _frame, ...position } = placeIn(file, match.index).position();
-    // No frame, since lint's output ends up in CI logs.
+    const { frame: _frame, ...position } = whereAt(file, match.index).position();
+    // The source lines are left out, since lint's output ends up in CI logs.
     report.add("secret-pasted", { position: () => position }, { kind });
   }
   const runs = [...file.text.matchAll(HIDDEN)].filter(({ groups }) => groups?.hidden);
   for (const { 0: from, index } of runs.slice(0, FINDINGS_PER_FILE)) {
     const first = `U+${from.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
-    report.add("unicode-hidden", placeIn(file, index), { count: [...from].length, first }, { from, to: "" });
+    report.add("unicode-hidden", whereAt(file, index), { count: [...from].length, first }, { from, to: "" });
   }
 }

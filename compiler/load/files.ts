@@ -9,6 +9,7 @@ const CR = 0x0d;
 const BOM_START = 0xef;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
+/** The path as diagnostics show it: from the project's root, with forward slashes. */
 export function nameFrom(root: string, path: string): string {
   return (path.startsWith(root + sep) ? path.slice(root.length + 1) : relative(root, path)).replaceAll(sep, "/");
 }
@@ -38,11 +39,20 @@ export function readUtf8(path: string, bytes = readBytes(path)): string | { prob
   }
 }
 
-/** `laid` stands in for what the file holds. */
-export function readSource(root: string, path: string, report: Report, laid?: string | null): SourceFile | undefined {
+/** If `replacement` is given, it is read in place of the file. Null means that the file is taken as deleted. */
+export function readSource(
+  root: string,
+  path: string,
+  report: Report,
+  replacement?: string | null,
+): SourceFile | undefined {
   const name = nameFrom(root, path);
   const bytes =
-    laid === null ? { problem: "it would be deleted" } : laid === undefined ? readBytes(path) : Buffer.from(laid);
+    replacement === null
+      ? { problem: "it would be deleted" }
+      : replacement === undefined
+        ? readBytes(path)
+        : Buffer.from(replacement);
   const text = readUtf8(path, bytes);
   const isVerbatim = !("problem" in bytes) && !bytes.includes(CR) && bytes[0] !== BOM_START;
   if (typeof text === "string") return { name, text, bytes: isVerbatim ? bytes : undefined };

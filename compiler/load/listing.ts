@@ -5,8 +5,8 @@ import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { nameFrom } from "./files.ts";
 
-const CLUTTER = /^(?:node_modules|\.git|\.DS_Store|\._.*|.*~|\..*\.swp|__pycache__)$/;
-const PART = /^(?:roles|workflows|rules|skills)(?:\/|$)/;
+const IGNORED_NAMES = /^(?:node_modules|\.git|\.DS_Store|\._.*|.*~|\..*\.swp|__pycache__)$/;
+const PACK_FOLDER = /^(?:roles|workflows|rules|skills)(?:\/|$)/;
 
 /** The files at the top of a pack and in its four folders. A link is followed only within the pack. */
 export function listFiles(
@@ -17,10 +17,10 @@ export function listFiles(
 ): string[] {
   return readdirSync(join(folder, under), { withFileTypes: true }).flatMap((entry) => {
     const name = under + entry.name;
-    if (CLUTTER.test(entry.name)) return [];
-    if (entry.isDirectory()) return PART.test(name) ? listFiles(folder, context, `${name}/`, trail) : [];
+    if (IGNORED_NAMES.test(entry.name)) return [];
+    if (entry.isDirectory()) return PACK_FOLDER.test(name) ? listFiles(folder, context, `${name}/`, trail) : [];
     if (!entry.isSymbolicLink()) return name;
-    if (!PART.test(name) && !/^(?:pack|governance)\./.test(name)) return [];
+    if (!PACK_FOLDER.test(name) && !/^(?:pack|governance)\./.test(name)) return [];
     const real = unlessMissing(() => realpathSync(join(folder, name)));
     if (real !== undefined && relativeInside(folder, real) === undefined) {
       context.report.add("file-outside-pack", nameFrom(context.root, join(folder, name)), {});

@@ -69,18 +69,18 @@ function findPack(name: string, from: string, bundled: string): string | undefin
 }
 
 /** A limit in a file that is never read would fail in silence, so near misses are errors. */
-function checkStrays(folder: string, paths: string[], { root, report }: PackContext): void {
+function checkMisplacedFiles(folder: string, paths: string[], { root, report }: PackContext): void {
   const [first, second] = paths.filter((path) => GOVERNANCE.test(path));
-  const flag = (path: string, expected: string): void =>
+  const reportMisplaced = (path: string, expected: string): void =>
     report.add("file-misplaced", nameFrom(root, join(folder, path)), { expected });
-  if (second) flag(second, `${first}, and merge the two`);
+  if (second) reportMisplaced(second, `${first}, and merge the two`);
   for (const path of paths) {
     const stem = path.split(".")[0] as string;
     if (!path.includes("/") && !GOVERNANCE.test(path) && !path.endsWith(".md") && nearest(stem, ["governance"]))
-      flag(path, "governance.yaml");
-    if (/^workflows\/.*\.(?:json|ya?ml\.txt)$/i.test(path)) flag(path, `${stem}.yaml`);
-    if (/^(?:roles|rules)\/.*\.(?:mdc|ya?ml|md\.txt)$/i.test(path)) flag(path, `${stem}.md`);
-    if (/^skills\/(?!readme)[^/]+\.md$/i.test(path)) flag(path, `${stem}/SKILL.md`);
+      reportMisplaced(path, "governance.yaml");
+    if (/^workflows\/.*\.(?:json|ya?ml\.txt)$/i.test(path)) reportMisplaced(path, `${stem}.yaml`);
+    if (/^(?:roles|rules)\/.*\.(?:mdc|ya?ml|md\.txt)$/i.test(path)) reportMisplaced(path, `${stem}.md`);
+    if (/^skills\/(?!readme)[^/]+\.md$/i.test(path)) reportMisplaced(path, `${stem}/SKILL.md`);
   }
 }
 
@@ -100,20 +100,22 @@ function withinLimits(folder: string, paths: string[], { root, report }: PackCon
 
 function readFolder(folder: string, context: PackContext): LoadedPack {
   const { root, report, overlay = new Map() as Overlay } = context;
-  const laid = (path: string): string | null | undefined =>
+  const overlaid = (path: string): string | null | undefined =>
     overlay.size > 0 ? overlay.get(join(folder, path)) : undefined;
   const added = [...overlay.keys()].flatMap((path) => relativeInside(folder, path) ?? []);
-  const listed = [...new Set([...listFiles(folder, context), ...added])].filter((path) => laid(path) !== null).sort();
+  const listed = [...new Set([...listFiles(folder, context), ...added])]
+    .filter((path) => overlaid(path) !== null)
+    .sort();
   const paths = withinLimits(folder, listed, context);
-  checkStrays(folder, paths, context);
+  checkMisplacedFiles(folder, paths, context);
   const matching = (pattern: RegExp): string[] => paths.filter((path) => pattern.test(path));
 
   type Parse = (file: SourceFile, schema: z.ZodMiniType) => (Located<unknown> & { body?: string }) | undefined;
   const yaml: Parse = (file) => parseYaml(file, report);
   const markdown: Parse = (file, schema) => readFrontMatter(file, keysOf(schema), report);
-  const bare = (file: SourceFile): Located<unknown> => parseYaml(file, report, "") as Located<unknown>;
-  const guidance: Parse = (file, schema) =>
-    hasFrontMatter(file.text) ? markdown(file, schema) : { ...bare(file), body: file.text };
+  const emptyDocument = (file: SourceFile): Located<unknown> => parseYaml(file, report, "") as Located<unknown>;
+  const optionalFrontMatter: Parse = (file, schema) =>
+    hasFrontMatter(file.text) ? markdown(file, schema) : { ...emptyDocument(file), body: file.text };
 
   function read<Schema extends z.ZodMiniType>(
     path: string,
@@ -121,11 +123,11 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     parse: Parse,
     stem = basename(path, extname(path)),
   ): Document<Validated<Schema>> {
-    const file = readSource(root, join(folder, path), report, laid(path));
+    const file = readSource(root, join(folder, path), report, overlaid(path));
     const parsed = file && parse(file, schema);
     if (parsed) return { ...validate(schema, parsed, report), stem, body: parsed.body ?? "" };
     return {
-      ...bare(file ?? { name: nameFrom(root, join(folder, path)), text: "" }),
+      ...emptyDocument(file ?? { name: nameFrom(root, join(folder, path)), text: "" }),
       value: {} as Validated<Schema>,
       stem,
       body: "",
@@ -137,7 +139,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     const prefix = `${dirname(main)}/`;
     return paths.flatMap((path) => {
       if (path === main || !path.startsWith(prefix)) return [];
-      const text = laid(path);
+      const text = overlaid(path);
       const bytes = typeof text === "string" ? Buffer.from(text) : readBytes(join(folder, path));
       if ("problem" in bytes) {
         report.add("file-unreadable", nameFrom(root, join(folder, path)), { reason: bytes.problem });
@@ -151,14 +153,14 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     });
   }
 
-  const prose = (kind: string): string[] =>
+  const markdownIn = (kind: string): string[] =>
     matching(new RegExp(`^${kind}/.*\\.(?:md|markdown)$`, "i")).filter((path) => !/\/readme\.md$/i.test(path));
   return {
     folder,
     manifest: read(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
     governance: matching(GOVERNANCE).map((path) => read(path, GOVERNANCE_SCHEMA, yaml))[0],
-    roles: prose("roles").map((path) => read(path, ROLE_SCHEMA, markdown)),
-    rules: prose("rules").map((path) => read(path, RULE_SCHEMA, guidance)),
+    roles: markdownIn("roles").map((path) => read(path, ROLE_SCHEMA, markdown)),
+    rules: markdownIn("rules").map((path) => read(path, RULE_SCHEMA, optionalFrontMatter)),
     workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read(path, WORKFLOW_SCHEMA, yaml)),
     skills: matching(/^skills\/[^/]+\/skill\.md$/i).map((path) => ({
       ...read(path, SKILL_SCHEMA, markdown, basename(dirname(path))),
@@ -167,7 +169,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
   };
 }
 
-/** The pack and those that it extends, the most basic first. Empty if one of them is not there. */
+/** Returns the pack and those that it extends, the most basic first. Returns none if one of them is missing. */
 export function loadPacks(
   name: string,
   where: Where,

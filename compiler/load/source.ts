@@ -13,7 +13,7 @@ const FRAME_WIDTH = 140;
 export interface SourceFile {
   name: string;
   text: string;
-  /** As read, if they are exactly the text's. */
+  /** The bytes as read. Absent if decoding changed them, by dropping a BOM or a carriage return. */
   bytes?: Buffer;
 }
 
@@ -34,16 +34,17 @@ interface Parsed {
   file: SourceFile;
   /** The YAML that was parsed. Its lines are the file's, though lenient reading may have rewritten some. */
   yaml: string;
-  /** A flat document is parsed only when a place in it is wanted. */
+  /** A document that `readFlat` could read is fully parsed only when a position in it is needed. */
   document(): Document;
 }
 
-function positionAt({ file, yaml }: Pick<Parsed, "file" | "yaml">, offset: number): Position {
-  const before = yaml.slice(0, offset).split("\n");
+/** `text` has the file's lines, though it may be the rewritten YAML and not the file's own text. */
+export function positionAt(file: SourceFile, offset: number, text = file.text): Position {
+  const before = text.slice(0, offset).split("\n");
   return positionIn(file, before.length, (before.at(-1)?.length ?? 0) + 1);
 }
 
-/** The place of a value in a document. A path that leads nowhere stands for the last thing it passed. */
+/** Points at a value in a document. If its path does not exist there, it points at the deepest part that does. */
 export class SourceRef {
   private readonly parsed: Parsed;
   private readonly path: (string | number)[];
@@ -75,7 +76,7 @@ export class SourceRef {
     return this.parsed.document().hasIn([...this.path, key]);
   }
 
-  /** The place of some text inside the value. */
+  /** Points at some text inside the value. */
   find(text: string): SourceRef {
     return new SourceRef(this.parsed, this.path, { text });
   }
@@ -83,20 +84,20 @@ export class SourceRef {
   position(): Position {
     let node: unknown = this.parsed.document().contents;
     let key: unknown;
-    let isWhole = true;
+    let isFound = true;
     for (const step of this.path) {
       const pair = isMap(node)
         ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(step))
         : undefined;
       const next = pair ?? (isSeq(node) ? { key: undefined, value: node.items[Number(step)] } : undefined);
-      if (!next) isWhole = isScalar(node);
+      if (!next) isFound = isScalar(node);
       if (!next) break;
       ({ key, value: node } = next);
     }
-    const pointsAtKey = isNode(key) && (this.focus === "key" || !isWhole || !isNode(node) || isMap(node));
+    const pointsAtKey = isNode(key) && (this.focus === "key" || !isFound || !isNode(node) || isMap(node));
     const [start = 0, end] = (pointsAtKey ? (key as { range?: number[] }) : isNode(node) ? node : {}).range ?? [];
     const inside = typeof this.focus === "object" ? this.parsed.yaml.slice(start, end).indexOf(this.focus.text) : 0;
-    return positionAt(this.parsed, start + Math.max(0, inside));
+    return positionAt(this.parsed.file, start + Math.max(0, inside), this.parsed.yaml);
   }
 }
 
@@ -105,7 +106,7 @@ export interface Located<Value> {
   ref: SourceRef;
 }
 
-/** What pasting from a page or a chat brings in. The parser would name only its effect. */
+/** Names a mistake that comes from pasting, of which the parser would report only the effect. */
 function pastedCause(yaml: string): string | undefined {
   if (/^\s*```/.test(yaml)) return "it is wrapped in a Markdown code fence";
   return /^ *(?:[\w-]+:|-)?\u00a0/m.test(yaml)
@@ -131,7 +132,7 @@ export function parseYaml(file: SourceFile, report: Report, yaml = file.text): L
       ref: new SourceRef({ file, yaml, document: () => document }),
     };
   } catch (error) {
-    const where = { position: (): Position => positionAt({ file, yaml }, (error as { pos?: number[] }).pos?.[0] ?? 0) };
+    const where = { position: (): Position => positionAt(file, (error as { pos?: number[] }).pos?.[0] ?? 0, yaml) };
     if (error instanceof TooLarge) report.add("limit-exceeded", where, { what: error.message, limit: error.limit });
     else
       report.add("syntax-invalid", where, { reason: pastedCause(yaml) ?? (messageOf(error).split("\n")[0] as string) });

@@ -43,15 +43,15 @@ export const PACK_PARTS = [
   "rules",
 ];
 
-function ownFolders(root: string, packs: LoadedPack[]): string[] {
+function foldersInProject(root: string, packs: LoadedPack[]): string[] {
   return packs
     .flatMap(({ folder }) => relativeInside(root, folder) ?? [])
     .filter((path) => !/(?:^|\/)node_modules\//.test(path));
 }
 
 /** A pack at the project's root shares it with the work, so only its own parts are frozen. */
-function sourcesOf(root: string, config: string, packs: LoadedPack[]): string[] {
-  const inside = ownFolders(root, packs);
+function sourcePaths(root: string, config: string, packs: LoadedPack[]): string[] {
+  const inside = foldersInProject(root, packs);
 
   return [
     ...(config === "package.json" ? [] : [config]),
@@ -98,9 +98,9 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     report,
   );
 
-  const leading = manifests.findLast(({ value }) => value.lead !== undefined);
-  if (!leading && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
-  const lead = leading ? scope.resolve("role", leading.value.lead as string, leading.ref.at("lead")) : "";
+  const namesLead = manifests.findLast(({ value }) => value.lead !== undefined);
+  if (!namesLead && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
+  const lead = namesLead ? scope.resolve("role", namesLead.value.lead as string, namesLead.ref.at("lead")) : "";
   const { prefix, enforce = "block" } = config.value;
   const used = itemsOf(config.value.targets).flatMap(
     (name, index) => scope.target(name, config.ref.at("targets", index))?.name ?? [],
@@ -134,8 +134,8 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     checks: Object.fromEntries(
       Object.entries(config.value.checks ?? {}).map(([name, command]) => [name, command.trim()]),
     ),
-    sources: sourcesOf(root, config.ref.file, packs),
-    packFolder: ownFolders(root, packs.slice(-1))[0],
+    sources: sourcePaths(root, config.ref.file, packs),
+    packFolder: foldersInProject(root, packs.slice(-1))[0],
   };
   return { ir, scope };
 }

@@ -7,7 +7,7 @@ const MAX_ID = 48;
 export const ID = /^[a-z0-9][a-z0-9_-]{0,47}$/;
 export const ID_RULE = `up to ${MAX_ID} lower-case letters, digits, - and _`;
 
-/** An id for a name in any script. What cannot be spelt in ASCII is told apart by a hash. */
+/** Makes an id from a name in any script. A name that cannot be spelt in ASCII gets a hash, to keep it distinct. */
 export function toId(name: string): string {
   if (ID.test(name)) return name;
   const bare = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -7,7 +7,7 @@ import type { Scope } from "./scope.ts";
 import { toolsOf } from "./tools.ts";
 import { globsOf, itemsOf, prefixesOf } from "./values.ts";
 
-function vetFields(role: Role, { value, ref }: Document<RawRole>, scope: Scope): Role["targets"] {
+function acceptedTargetFields(role: Role, { value, ref }: Document<RawRole>, scope: Scope): Role["targets"] {
   const entries = Object.entries(value.targets ?? {}).map(([name, fields]): [string, JsonObject] => {
     const target = scope.target(name, ref.key("targets", name));
     const passed = Object.entries(fields).filter(([key, field]) => {
@@ -50,16 +50,16 @@ function lowerRole(name: string, document: Document<RawRole>, lead: string, scop
   ] as const) {
     if (role[key]?.length && !hasTool(role, tool)) report.add("limit-without-tool", ref.key(key), { key, tool });
   }
-  role.targets = vetFields(role, document, scope);
+  role.targets = acceptedTargetFields(role, document, scope);
   return scope.remember(role, ref);
 }
 
 export function lowerRoles(documents: Map<string, Document<RawRole>>, lead: string, scope: Scope): Role[] {
   const roles = [...documents].map(([name, document]) => lowerRole(name, document, lead, scope));
-  const byDefault = new Map(
+  const withDefaultDelegates = new Map(
     roles.flatMap((role) => (documents.get(role.name)?.value.delegates === undefined ? [[role.name, role]] : [])),
   );
   for (const { name, reportsTo = "" } of roles)
-    if (name !== reportsTo && name !== lead) byDefault.get(reportsTo)?.delegates.push(name);
+    if (name !== reportsTo && name !== lead) withDefaultDelegates.get(reportsTo)?.delegates.push(name);
   return roles;
 }

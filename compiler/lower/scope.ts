@@ -44,6 +44,7 @@ export class Scope {
     return target;
   }
 
+  /** Records where a lowered item was written, and returns the item. */
   remember<Item extends object>(item: Item, ref: SourceRef): Item {
     this.refs.set(item, ref);
     return item;

@@ -10,7 +10,7 @@ const DEFAULT_TIMEOUT = "10m";
 /** A leading digit would let JavaScript reorder the map, and CEL could not name the step. */
 const STEP_NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
 
-/** The keys of each kind, the one that marks it first. */
+/** The keys that each kind of step may have. The first one identifies the kind. */
 const KEYS: Record<Step["kind"], string[]> = {
   work: ["role", "skill", "brief", "produces", "output", "model", "must", "mustNot", "reviews", "advisory"],
   run: ["run", "cwd", "timeout", "output", "env", "idempotent", "onFail"],
@@ -23,9 +23,9 @@ const KEYS: Record<Step["kind"], string[]> = {
   ask: ["ask", "choices"],
 };
 
-/** Where a step stands decides what it may be: only the running order has jumps. */
-type Standing = "order" | "parallel" | "loop";
-const FORBIDDEN: Record<Standing, string[]> = {
+/** Where a step is written limits its keys. Only a step in the workflow's own list may jump. */
+type Placement = "order" | "parallel" | "loop";
+const FORBIDDEN: Record<Placement, string[]> = {
   order: [],
   parallel: ["next", "if"],
   loop: ["next", "if", "each", "while", "parallel", "reviews"],
@@ -36,27 +36,27 @@ export interface StepContext {
   lead: string;
 }
 
-function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, standing: Standing): Step["kind"] {
+function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, placement: Placement): Step["kind"] {
   const marked = (Object.keys(KEYS) as Step["kind"][]).filter((kind) =>
     kind === "work" ? "role" in raw || "skill" in raw : kind in raw,
   );
   const [kind = "work"] = marked;
-  const isLeadsOwn = marked.length === 0 && ("brief" in raw || "reviews" in raw);
+  const isLeadStep = marked.length === 0 && ("brief" in raw || "reviews" in raw);
   if (marked.length > 1)
     report.add("step-kind", ref, {
       id,
       problem: `is of several kinds: ${marked.join(", ").replace("work,", "role,")}`,
     });
-  if (marked.length === 0 && !isLeadsOwn && !raw[DAMAGED])
+  if (marked.length === 0 && !isLeadStep && !raw[DAMAGED])
     report.add("step-kind", ref, { id, problem: "does nothing" });
-  if (marked.length !== 1 && !isLeadsOwn) return kind;
+  if (marked.length !== 1 && !isLeadStep) return kind;
   for (const key of Object.keys(raw)) {
     const isAllowed =
       ["next", "attempts", ...KEYS[kind]].includes(key) && (key !== "advisory" || "reviews" in raw || raw[DAMAGED]);
-    if (FORBIDDEN[standing].includes(key))
+    if (FORBIDDEN[placement].includes(key))
       report.add("step-key-misplaced", ref.key(key), {
         key,
-        place: `a step inside a ${standing === "loop" ? "loop" : "parallel step"}`,
+        place: `a step inside a ${placement === "loop" ? "loop" : "parallel step"}`,
       });
     else if (!isAllowed)
       report.add("step-key-misplaced", ref.key(key), { key, place: `this ${kind === "work" ? "role" : kind} step` });
@@ -66,9 +66,9 @@ function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, sta
   return kind;
 }
 
-type Own<Kind extends Step> = Omit<Kind, "id" | "attempts">;
+type KindFields<Kind extends Step> = Omit<Kind, "id" | "attempts">;
 
-function lowerWork(raw: RawStep, ref: SourceRef, { scope, lead }: StepContext): Own<WorkStep> {
+function lowerWork(raw: RawStep, ref: SourceRef, { scope, lead }: StepContext): KindFields<WorkStep> {
   return {
     kind: "work",
     role: scope.optional("role", raw.role, ref.at("role")) ?? lead,
@@ -84,7 +84,7 @@ function lowerWork(raw: RawStep, ref: SourceRef, { scope, lead }: StepContext): 
   };
 }
 
-function lowerRun(raw: RawStep, ref: SourceRef, { report }: Scope): Own<RunStep> {
+function lowerRun(raw: RawStep, ref: SourceRef, { report }: Scope): KindFields<RunStep> {
   const command = Array.isArray(raw.run) ? raw.run.map(String) : String(raw.run).trim();
   for (const key of ["run", "cwd"] as const)
     if (String(raw[key]).includes("${{")) report.add("run-interpolated", ref.at(key).find("${{"), {});
@@ -110,7 +110,7 @@ function lowerRun(raw: RawStep, ref: SourceRef, { report }: Scope): Own<RunStep>
   };
 }
 
-function lowerStep(id: string, raw: RawStep, ref: SourceRef, context: StepContext, standing: Standing): Step {
+function lowerStep(id: string, raw: RawStep, ref: SourceRef, context: StepContext, placement: Placement): Step {
   const { scope } = context;
   const base = { id, attempts: raw.attempts ?? DEFAULT_ATTEMPTS, next: raw.next, onFail: raw.onFail };
   const body = (): Step => lowerStep(id, raw.do ?? { [DAMAGED]: true }, ref.at("do"), context, "loop");
@@ -140,14 +140,14 @@ function lowerStep(id: string, raw: RawStep, ref: SourceRef, context: StepContex
       grants: scope.optional("gate", raw.grants, ref.at("grants")),
     }),
   };
-  return scope.remember(byKind[kindOf(id, raw, ref, scope, standing)](), ref);
+  return scope.remember(byKind[kindOf(id, raw, ref, scope, placement)](), ref);
 }
 
 export function lowerSteps(
   raws: Record<string, RawStep>,
   ref: SourceRef,
   context: StepContext,
-  standing: Standing = "order",
+  placement: Placement = "order",
 ): Step[] {
   return Object.entries(raws).map(([id, raw]) => {
     const { report } = context.scope;
@@ -158,6 +158,6 @@ export function lowerSteps(
         kind: "step",
         allowed: "letters, digits, - and _, starting with a letter",
       });
-    return lowerStep(id, raw, ref.at(id), context, standing);
+    return lowerStep(id, raw, ref.at(id), context, placement);
   });
 }

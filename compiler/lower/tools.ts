@@ -23,7 +23,7 @@ export function toolNamesIn(given: Texts | undefined): string[] {
   return itemsOf(given).flatMap((item) => item.split(/\s+(?![^(]*\))/));
 }
 
-/** The tool that a name stands for: `null` if it stands for no right, and nothing if it is unknown. */
+/** Returns the tool that a name means, `null` if the name grants no right, and undefined if it is unknown. */
 export function toolFor(name: string): string | null | undefined {
   const lowered = name.toLowerCase();
   if (BY_SPELLING.has(lowered)) return BY_SPELLING.get(lowered);

@@ -4,22 +4,22 @@ import type { Report, Where } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { Texts } from "../schema/values.ts";
 
-/** Where each item of a list stands. */
-type Listed = { at(index: number): Where };
+/** Gives the position of each item of a list. */
+type ListRef = { at(index: number): Where };
 
-/** For prose, in which a comma separates nothing. */
+/** Reads a list of sentences. A single text is one item, whatever commas it holds. */
 export function listOf(given: Texts | undefined): string[] {
   return (typeof given === "string" ? [given] : (given ?? [])).map((text) => text.trim());
 }
 
-/** Text stands for a list with commas between its items. Those inside brackets belong to an item. */
+/** Reads a list of names. A single text is split at its commas, except those inside brackets. */
 export function itemsOf(given: Texts | undefined): string[] {
   if (given === undefined) return [];
   const items = typeof given === "string" ? given.split(/[,，](?![^{(]*[})])/) : given;
   return listOf(items).filter(Boolean);
 }
 
-export function globsOf(given: Texts | undefined, ref: Listed, report: Report): string[] {
+export function globsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     const glob = written
       .normalize("NFC")
@@ -41,7 +41,7 @@ export function globsOf(given: Texts | undefined, ref: Listed, report: Report): 
   });
 }
 
-export function prefixesOf(given: Texts | undefined, ref: Listed, report: Report): string[] {
+export function prefixesOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
   return itemsOf(given).map((written, index) => {
     // `git push:*` and `git push *` are how hosts spell a prefix.
     const prefix = written

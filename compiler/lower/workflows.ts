@@ -22,7 +22,10 @@ export function jumpsOf(step: Step): [key: string, target: string | undefined][]
   return [["next", step.next], ["onFail", step.onFail], ...branches];
 }
 
-/** A step that gives no `attempts` gets as many as the step that a jump across it goes back to, or they could not be used. */
+/**
+ * A jump back repeats every step after its target. Those that state no `attempts` get as many as the target has,
+ * since they would otherwise run out first.
+ */
 function spreadAttempts(steps: Step[], stated: (step: Step) => boolean): void {
   const positionOf = (id: string | undefined): number =>
     steps.findIndex((step) => flattenSteps([step]).some((each) => each.id === id));
