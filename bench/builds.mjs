@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BIN, ms, peakMiB, REPO, ratioRow, row, sideBySide, time, writeAll } from "./measure.mjs";
+import { BIN, ms, peakMiB, REPO, row, sideBySide, time, writeAll } from "./measure.mjs";
 import { packAt, roleFiles } from "./roles.mjs";
 
 const BUILD = [process.execPath, BIN, "build"];
@@ -31,10 +31,9 @@ function benchBuild(scratch, bodies, count, speedup) {
   const before = timesOf(built);
   // What an earlier case wrote is flushed first, and nothing is deleted until the end, so that no case pays for another.
   const timeIn = (command, root) => time(["sync"], root) && time(command, root);
-  const { cold, ruler, again } = sideBySide(7, {
+  const { cold, ruler } = sideBySide(7, {
     cold: () => timeIn(BUILD, packAt(fresh(), roles)),
     ruler: () => timeIn(RULER, forRuler()),
-    again: () => timeIn(BUILD, built),
   });
   row(
     `Cold build, ${count} roles`,
@@ -43,16 +42,16 @@ function benchBuild(scratch, bodies, count, speedup) {
     ruler / cold >= speedup,
   );
   const [peak, rulerPeak] = [peakMiB(BUILD, packAt(fresh(), roles)), peakMiB(RULER, forRuler())];
+  time(BUILD, built);
   const isUntouched = timesOf(built) === before;
-  return { cold, again, peak, rulerPeak, isUntouched };
+  return { cold, peak, rulerPeak, isUntouched };
 }
 
 export function benchBuilds(scratch, bodies) {
   const small = benchBuild(scratch, bodies, 200, 2);
-  const { cold, again, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000, 2.5);
+  const { cold, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000, 2.5);
   row("Peak memory, 2000 roles", `${peak.toFixed(0)} MiB, ruler ${rulerPeak.toFixed(0)} MiB`, "under 300", peak < 300);
-  ratioRow("Rebuild with no change against cold, 2000 roles", again, cold, 0.5);
-  row("That rebuild writes", isUntouched ? "nothing" : "something", "nothing", isUntouched);
+  row("A rebuild with no change writes", isUntouched ? "nothing" : "something", "nothing", isUntouched);
   const growth = [cold / small.cold, peak / small.peak];
   row(
     "Ten times the roles",

@@ -1,17 +1,12 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { unlessMissing } from "../core/disk.ts";
-import { runScript, scriptOf } from "../runtime-shim/compiled.ts";
+/** Checks Node's version before the command line is loaded, because an older Node would fail with a syntax error. */
+import { engines } from "../package.json";
 
-const filename = join(__dirname, "cli.cjs");
+const oldest = engines.node.replace(">=", "");
 
-/** The package's build saves its code after a run. A Node of another version ignores that code. */
-export const script = scriptOf(
-  filename,
-  unlessMissing(() => readFileSync(join(__dirname, "cli.cache"))),
-);
-
-// A large pack is thousands of small buffers.
-Buffer.poolSize = 1 << 20;
-runScript(script, filename, require);
+if (process.versions.node.localeCompare(oldest, "en", { numeric: true }) < 0) {
+  process.stderr.write(`rolepack needs Node ${oldest} or later, and this is ${process.versions.node}.\n`);
+  process.exitCode = 1;
+} else {
+  require(`${__dirname}/cli.cjs`);
+}

@@ -1,15 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { ancestors } from "../core/paths.ts";
-import { analyseProject, type Compilation, conclude, type Toolchain } from "./compile.ts";
+import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
-import { Encoded } from "./write/content.ts";
+import type { Change } from "./write/change.ts";
 import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
-import { type Change, type Plan, planChanges } from "./write/plan.ts";
-import { isAsStamped, STAMP, stamp } from "./write/stamp.ts";
+import { planChanges } from "./write/plan.ts";
 import { applyChanges } from "./write/writer.ts";
 
 export interface BuildOptions {
@@ -38,30 +37,19 @@ export function buildProject(
   toolchain: Toolchain,
   { targets, check, force = false, strict }: BuildOptions = {},
 ): BuildResult {
-  const readAt = Date.now();
-  const analysis = analyseProject(cwd, toolchain);
-  const compilation = conclude(analysis);
+  const compilation = compileProject(cwd, toolchain);
   const { root, ir } = compilation;
   if (!ir) return { ...compilation, changes: [] };
   const report = new Report();
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
-  const roleFiles = analysis.packs.flatMap(({ roles }) => roles.map(({ ref }) => ref.file));
-  const sources = { root, ir, roleFiles, readAt, runtime: toolchain.runtime };
-  const plan = (): Plan => {
-    // A target that is left as it is still needs its place in the policy.
-    const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
-    const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...new Set(kept)]), selected);
-    const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
-    const outputs = check ? all.filter((output) => !("local" in output)) : all;
-    return planChanges(
-      { root, outputs, covers, sources: ir.sources, force, encoded: new Encoded(analysis.packs) },
-      report,
-    );
-  };
-  const isWhole = !targets && !check;
-  const planned = isWhole && isAsStamped(sources) ? undefined : plan();
-  const changes = planned?.changes.filter(({ local }) => !(check && local)) ?? [];
+  // A target that is left as it is still needs its place in the policy.
+  const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
+  const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...kept]), selected);
+  const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
+  const outputs = check ? all.filter((output) => !("local" in output)) : all;
+  const plan = planChanges({ root, outputs, covers, sources: ir.sources, force }, report);
+  const changes = plan.changes.filter(({ local }) => !(check && local));
 
   const explanation = explainRules(ir, selected);
   for (const { name: target } of strict ? selected : []) {
@@ -71,10 +59,7 @@ export function buildProject(
   const explained = new Set(report.diagnostics.map(({ file }) => file));
   for (const { path, action } of check ? changes : [])
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
-  if (planned && !check && !report.failed) {
-    for (const stage of planned.stages) applyChanges(root, stage);
-    if (isWhole) stamp(sources, planned.paths);
-  }
+  if (!check && !report.failed) applyChanges(root, plan.steps);
   const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
   return { ...compilation, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
 }
@@ -89,8 +74,7 @@ export function cleanProject(
   const configured = findRoot(start);
   const root =
     [...ancestors(start)].find((folder) => folder === configured || existsSync(join(folder, MANIFEST))) ?? start;
-  const { changes, stages } = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
-  if (!report.failed)
-    for (const stage of [[{ path: STAMP, real: join(root, STAMP) }], ...stages]) applyChanges(root, stage);
+  const { changes, steps } = planChanges({ root, outputs: [], covers: () => true, sources: [], force }, report);
+  if (!report.failed) applyChanges(root, steps);
   return { diagnostics: report.diagnostics, changes: report.failed ? [] : summarize(changes) };
 }

@@ -13,8 +13,6 @@ export interface FileOutput {
   path: string;
   content: Content;
   executable?: boolean;
-  /** The file differs from one checkout to the next, so it is never drift. */
-  local?: true;
 }
 
 export interface Entry {

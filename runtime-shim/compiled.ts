@@ -1,17 +1,9 @@
-/** Compiling is most of what a short process does, so the package's build saves V8's code for the two that are often run. */
+/** Runs a bundled part without Node's module search, which would be a good share of a hook's time. */
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-/** V8 checks a cache against its own version, but against the source only by length. So a cache's name holds a digest. */
-export function cacheName(name: string, digest: string): string {
-  return `${name}-${digest}-${process.versions.v8}.bin`;
-}
-
-export function scriptOf(filename: string, cachedData?: Buffer): Script {
-  return new Script(`(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
-    filename,
-    cachedData,
-  });
+export function scriptOf(filename: string): Script {
+  return new Script(`(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`, { filename });
 }
 
 export function runScript(script: Script, filename: string, require: NodeJS.Require): unknown {

@@ -1,10 +1,10 @@
 /** Makes dist/: the shim and its parts, the command line, the library and its types. */
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
-import { saveCommandLineCode, saveShellCode, shellDigest } from "./code-cache.mjs";
+import { build, transform } from "esbuild";
+import { noticesFor } from "./notices.mjs";
 import { templateModule } from "./templates.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -29,14 +29,11 @@ function onDemand(entry, partsFolder) {
       bundler.onLoad({ filter: /\.lazy\.ts$/ }, async ({ path }) => {
         if (path === resolve(entry)) return undefined;
         const { metafile } = await build({ entryPoints: [path], format: "esm", write: false, metafile: true });
-        const isCached = entry === SHIM && partName(path) === "shell.cjs";
         const folder = path.startsWith(resolve("runner")) ? "." : partsFolder;
-        const load = isCached ? `shellPart("${shellDigest()}")` : `require("${folder}/${partName(path)}")`;
-        const imports = isCached ? 'import { shellPart } from "../../shell-part.ts";\n' : "";
+        const load = `require("${folder}/${partName(path)}")`;
         const [{ exports }] = Object.values(metafile.outputs);
         return {
-          contents:
-            imports + exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
+          contents: exports.map((name) => `export const ${name} = (...args) => ${load}.${name}(...args);`).join("\n"),
         };
       });
       bundler.onResolve({ filter: /^\.\/(?:\w+\/)*[\w-]+\.cjs$/ }, ({ importer }) =>
@@ -64,15 +61,7 @@ function runtime(entry, outfile) {
 
 function writeNotices(path, results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const folders = [
-    ...new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [])),
-  ].sort();
-  const notices = [".", ...folders].map((folder) => {
-    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((each) => /^licen[sc]e/i.test(each));
-    return `== ${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").replaceAll("\r", "").trim() : ""}\n`;
-  });
-  writeFileSync(path, [...new Set(notices)].join("\n"));
+  writeFileSync(path, noticesFor(inputs));
 }
 
 const sources = (folder, ending) =>
@@ -84,7 +73,6 @@ const parts = await Promise.all([
   ...sources("targets", "hook.ts").map((path) => runtime(path, `parts/${basename(dirname(path))}.cjs`)),
 ]);
 writeNotices("dist/runtime/NOTICES.txt", [...parts, await runtime(SHIM, "shim.cjs")]);
-await saveShellCode();
 
 const generated = {
   name: "generated",
@@ -116,9 +104,38 @@ const AS_MODULE = {
     js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
   },
 };
+
+/**
+ * The command line is split at its dynamic imports, so that a command parses only the code that it uses. esbuild splits
+ * only ES modules, which Node is slower to start, so each piece is then turned into CommonJS.
+ */
+async function commandLine() {
+  const result = await tool("cli/rolepack.ts", "", {
+    outfile: undefined,
+    outdir: "dist",
+    entryNames: "cli",
+    chunkNames: "cli-[hash]",
+    outExtension: { ".js": ".cjs" },
+    format: "esm",
+    splitting: true,
+    write: false,
+  });
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await transform(text, {
+      ...AS_SCRIPT,
+      banner: AS_SCRIPT.banner.js,
+      platform: COMMON.platform,
+      supported: { "dynamic-import": false },
+      minify: true,
+    });
+    writeFileSync(path, code);
+  }
+  return result;
+}
+
 const tools = await Promise.all([
   tool("cli/launcher.ts", "rolepack.cjs", { format: "cjs" }),
-  tool("cli/rolepack.ts", "cli.cjs", AS_SCRIPT),
+  commandLine(),
   tool("runner/steps/api.lazy.ts", "api.cjs", AS_SCRIPT),
   tool("index.ts", "index.js", AS_MODULE),
   tool("targets/function-calling/tool-loop.ts", "tool-loop.js", AS_MODULE),
@@ -134,7 +151,6 @@ const tools = await Promise.all([
   }),
 ]);
 writeNotices("dist/NOTICES.txt", tools);
-saveCommandLineCode();
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 

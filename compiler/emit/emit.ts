@@ -25,8 +25,7 @@ function runtimeFiles({ runtime }: Toolchain): Output[] {
     path: `${ROLEPACK_DIR}/${path}`,
     content: readFileSync(join(runtime, path)),
   });
-  const caches = readdirSync(join(runtime, "cache")).map((name): Output => ({ ...copy(`cache/${name}`), local: true }));
-  return [...paths.map(copy), ...caches];
+  return paths.map(copy);
 }
 
 /** `used` are all the project's targets, and `selected` those whose own files are wanted now. */

@@ -1,62 +1,37 @@
 import { createHash } from "node:crypto";
-import type { LoadedPack } from "../load/pack.ts";
 import type { Content } from "../target.ts";
 
-const SHARED_FROM_CHARS = 1024;
-const SAME_LENGTH_KEPT = 16;
-const CR = 13;
+/** What an emitter returned, or the same as a list of encoded pieces. */
+export type FileContent = Content | Buffer[];
 
-/** Long texts with their bytes, so that none is encoded twice. They are found by length, since hashing one takes as long. */
-export class Encoded {
-  private readonly byLength = new Map<number, [string, Buffer][]>();
+const CARRIAGE_RETURN = 13;
+const LONG_TEXT = 1024;
 
-  /** A role's body was read as bytes, and need not be encoded at all. */
-  constructor(packs: LoadedPack[] = []) {
-    for (const { body, ref } of packs.flatMap(({ roles }) => roles)) {
-      const { text, bytes } = ref.source;
-      if (bytes) this.remember(body, bytes.subarray(Buffer.byteLength(text.slice(0, text.length - body.length))));
-    }
-  }
+function chunksOf(content: FileContent): Uint8Array[] {
+  return [content].flat().map((piece) => (typeof piece === "string" ? Buffer.from(piece) : piece));
+}
 
-  private remember(text: string, bytes: Buffer): Buffer {
-    const known = this.byLength.get(text.length) ?? [];
-    if (known.length < SAME_LENGTH_KEPT) this.byLength.set(text.length, [...known, [text, bytes]]);
+/** Returns an encoder that remembers long pieces, so that a role's body is encoded once for all targets. */
+export function sharedEncoder(): (content: Content) => FileContent {
+  const encoded = new Map<string, Buffer>();
+  const encode = (text: string): Buffer => {
+    const bytes = encoded.get(text) ?? Buffer.from(text);
+    if (text.length >= LONG_TEXT) encoded.set(text, bytes);
     return bytes;
-  }
-
-  bytesOf(text: string): Buffer {
-    return (
-      this.byLength.get(text.length)?.find(([known]) => known === text)?.[1] ?? this.remember(text, Buffer.from(text))
-    );
-  }
+  };
+  return (content) => (Array.isArray(content) ? content.map(encode) : content);
 }
 
-export function chunksOf(content: Content, encoded = new Encoded()): Buffer[] {
-  if (typeof content === "string") return [Buffer.from(content)];
-  if (!Array.isArray(content)) return [Buffer.from(content.buffer, content.byteOffset, content.length)];
-  const chunks: Buffer[] = [];
-  let short = "";
-  for (const piece of content) {
-    if (piece.length < SHARED_FROM_CHARS) {
-      short += piece;
-      continue;
-    }
-    chunks.push(Buffer.from(short), encoded.bytesOf(piece));
-    short = "";
-  }
-  if (short || chunks.length === 0) chunks.push(Buffer.from(short));
-  return chunks;
+export function toBytes(content: FileContent): Buffer {
+  return Buffer.concat(chunksOf(content));
 }
 
-/** Line ends do not count, since git may convert them on checkout. */
-export function hashOfChunks(chunks: Buffer[]): string {
+/** CRLF hashes like LF, because git may convert line ends on checkout. */
+export function contentHash(content: FileContent): string {
   const hash = createHash("sha256");
-  if (chunks.some((chunk) => chunk.includes(CR)))
+  const chunks = chunksOf(content);
+  if (chunks.some((chunk) => chunk.includes(CARRIAGE_RETURN)))
     hash.update(Buffer.concat(chunks).toString("latin1").replaceAll("\r\n", "\n"), "latin1");
   else for (const chunk of chunks) hash.update(chunk);
   return hash.digest("hex");
-}
-
-export function contentHash(content: Content): string {
-  return hashOfChunks(chunksOf(content));
 }

@@ -1,17 +1,18 @@
 /** A build notes what it is about to write, so that the next one knows what is its own if this one is killed. */
+import { existsSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { isTemporary, listFolder } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
-import { contentHash, hashOfChunks } from "./content.ts";
-import type { Ground } from "./ground.ts";
+import type { Change } from "./change.ts";
+import { contentHash } from "./content.ts";
 import type { Manifest } from "./manifest.ts";
-import type { Change } from "./plan.ts";
+import type { OutputTree } from "./output-tree.ts";
 
 export const PENDING = `${ROLEPACK_DIR}/pending.json`;
 
 interface Pending {
-  /** As they were to be, without the files that are new or stay as they are. */
+  /** The manifests that the build was going to write, without the files that are new or unchanged. */
   manifests: Manifest[];
   /** The hash that each changed file was to have, or null for its removal. */
   changed: Record<string, string | null>;
@@ -19,16 +20,9 @@ interface Pending {
 }
 
 export function pendingText(manifests: Manifest[], changes: Change[], unfinished: Set<string>): string {
-  const changed = changes.flatMap(({ path, content, isNew }) =>
-    isNew || typeof content === "function"
-      ? []
-      : [
-          [
-            path,
-            content === undefined ? null : Array.isArray(content) ? hashOfChunks(content) : contentHash(content),
-          ] as const,
-        ],
-  );
+  const changed = changes
+    .filter(({ isNew }) => !isNew)
+    .map(({ path, content }) => [path, content === undefined ? null : contentHash(content)] as const);
   const changedIn = ({ files }: Manifest): Manifest["files"] =>
     Object.fromEntries(changed.flatMap(([path]) => (files[path] ? [[path, files[path]]] : [])));
   const pending: Pending = {
@@ -39,16 +33,28 @@ export function pendingText(manifests: Manifest[], changes: Change[], unfinished
   return JSON.stringify(pending);
 }
 
-/** Brings the manifests up to what a killed build got done. */
-export function recover(ground: Ground, manifests: Manifest[]): { unfinished: Set<string>; litter: Change[] } {
-  const note = ground.inspect(PENDING);
+/** Version 0.1 kept caches here. Nothing reads them now, so they are removed whatever they hold. */
+function oldCaches(tree: OutputTree, home: string): Change[] {
+  const compiled = listFolder(join(home, "cache")).filter((name) => /^shell-.*\.bin$/.test(name));
+  return [...compiled.map((name) => `cache/${name}`), "state/built.json"]
+    .filter((name) => existsSync(join(home, name)))
+    .flatMap((name): Change | [] => {
+      const path = `${ROLEPACK_DIR}/${name}`;
+      const existing = tree.inspect(path);
+      return existing && !existing.linked ? { path, real: existing.real, action: "delete" } : [];
+    });
+}
+
+/** Updates the manifests with what a killed build finished, and finds the files that earlier builds left behind. */
+export function recover(tree: OutputTree, manifests: Manifest[]): { unfinished: Set<string>; leftovers: Change[] } {
+  const note = tree.inspect(PENDING);
   const { changed = {}, created = [], manifests: intended = [] } = tryParseJson<Pending>(note?.bytes?.toString()) ?? {};
   const folders = new Map(note ? [[dirname(note.real), ROLEPACK_DIR]] : []);
   for (const [path, hash] of Object.entries(changed)) {
-    const place = ground.inspect(path);
-    if (!place) continue;
-    folders.set(dirname(place.real), posix.dirname(path));
-    if ((place.bytes ? contentHash(place.bytes) : null) !== hash) continue;
+    const existing = tree.inspect(path);
+    if (!existing) continue;
+    folders.set(dirname(existing.real), posix.dirname(path));
+    if ((existing.bytes ? contentHash(existing.bytes) : null) !== hash) continue;
     for (const [index, manifest] of manifests.entries()) {
       for (const kind of ["files", "shared", "blocks"] as const) {
         const record = intended[index]?.[kind][path];
@@ -57,10 +63,11 @@ export function recover(ground: Ground, manifests: Manifest[]): { unfinished: Se
       }
     }
   }
-  const litter = [...folders].flatMap(([folder, path]) =>
+  const leftovers = [...folders].flatMap(([folder, path]) =>
     listFolder(folder)
       .filter(isTemporary)
       .map((name): Change => ({ path: `${path}/${name}`, real: join(folder, name), action: "delete" })),
   );
-  return { unfinished: new Set(created.filter((path) => !manifests.some(({ files }) => files[path]))), litter };
+  if (note) leftovers.push(...oldCaches(tree, dirname(note.real)));
+  return { unfinished: new Set(created.filter((path) => !manifests.some(({ files }) => files[path]))), leftovers };
 }

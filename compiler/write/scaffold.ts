@@ -7,7 +7,6 @@ import type { Report } from "../diagnostics/report.ts";
 import { schemaFiles, withSchemaLine } from "../emit/schemas.ts";
 import { CONFIG_FILE, configFilesIn } from "../load/config.ts";
 import type { FileOutput } from "../target.ts";
-import { chunksOf } from "./content.ts";
 import { applyChanges } from "./writer.ts";
 
 const PACK_FOLDER = "team";
@@ -36,7 +35,7 @@ export function scaffold(
     root,
     outputs.map(({ path, content, executable }) => ({
       path,
-      content: chunksOf(content),
+      content,
       real: join(root, path),
       mode: executable ? 0o755 : undefined,
     })),

@@ -13,7 +13,7 @@ import type { Entry } from "../target.ts";
 import { insertMember, removeMember } from "./json-text.ts";
 import type { SharedRecord } from "./manifest.ts";
 
-export interface Clash {
+export interface EntryConflict {
   key: string;
   problem: string;
   offset: number;
@@ -24,7 +24,7 @@ export interface SharedResult {
   text?: string;
   record: SharedRecord;
   /** What was replaced to get there, which only `--force` may do. */
-  clashes: Clash[];
+  conflicts: EntryConflict[];
 }
 
 const EMPTY = "{}\n";
@@ -39,8 +39,8 @@ function keyOf({ at, value }: Entry): string {
   return digest([at, value]);
 }
 
-class SharedText {
-  readonly clashes: Clash[] = [];
+class JsonDocument {
+  readonly conflicts: EntryConflict[] = [];
   text: string;
   created: string[][];
   private parsed?: { text: string; tree?: Node };
@@ -66,23 +66,23 @@ class SharedText {
     if (node?.parent) this.text = removeMember(this.text, node.parent.type === "property" ? node.parent : node);
   }
 
-  private evict(node: Node, path: string[], problem: string): void {
-    this.clashes.push({ key: path.join("."), problem, offset: node.offset });
+  private removeConflicting(node: Node, path: string[], problem: string): void {
+    this.conflicts.push({ key: path.join("."), problem, offset: node.offset });
     this.remove(node);
   }
 
   private container(path: string[], type: "object" | "array"): Node {
     const node = this.nodeAt(path);
     // A parser takes the last of two equal keys, so an entry under the first would be lost.
-    const twin = node?.parent?.parent?.children?.find(
+    const duplicate = node?.parent?.parent?.children?.find(
       (other) => other !== node.parent && other.children?.[0]?.value === path.at(-1),
     );
-    if (node && twin) {
-      this.evict(node, path, "the key stands twice");
+    if (node && duplicate) {
+      this.removeConflicting(node, path, "the key stands twice");
       return this.container(path, type);
     }
     if (node?.type === type) return node;
-    if (node) this.evict(node, path, `it is not a ${type === "array" ? "list" : "map"}`);
+    if (node) this.removeConflicting(node, path, `it is not a ${type === "array" ? "list" : "map"}`);
     this.create(path, type === "array" ? [] : {});
     return this.nodeAt(path) as Node;
   }
@@ -94,16 +94,16 @@ class SharedText {
   }
 
   /** A hook that was edited would otherwise outlive the shim, or run beside the new entry. */
-  evictEdited({ at, item }: Entry): void {
+  removeEdited({ at, item }: Entry): void {
     const present = this.nodeAt(at);
     const edited = (item ? present?.children : [present])?.find((each) => each && isOurs(getNodeValue(each)));
-    if (edited) this.evict(edited, at, "it was edited by hand");
+    if (edited) this.removeConflicting(edited, at, "it was edited by hand");
   }
 
   add({ at, value, item }: Entry): void {
-    this.evictEdited({ at, value, item });
-    const rival = item ? undefined : this.nodeAt(at);
-    if (rival) this.evict(rival, at, "it holds something else");
+    this.removeEdited({ at, value, item });
+    const duplicate = item ? undefined : this.nodeAt(at);
+    if (duplicate) this.removeConflicting(duplicate, at, "it holds something else");
     if (item) this.container(at.slice(0, -1), "object");
     if (item && !this.nodeAt(at)) {
       this.create(at, [value]);
@@ -122,14 +122,14 @@ class SharedText {
   }
 }
 
-function open(original: string | undefined, created: string[][]): SharedText {
-  if (original === undefined || original.trim() === "") return new SharedText(EMPTY, [[]]);
+function open(original: string | undefined, created: string[][]): JsonDocument {
+  if (original === undefined || original.trim() === "") return new JsonDocument(EMPTY, [[]]);
   const errors: ParseError[] = [];
   const tree = parseTree(original, errors, { allowTrailingComma: true });
-  if (errors.length === 0 && tree?.type === "object") return new SharedText(original, created);
-  const replacement = new SharedText(EMPTY, [[]]);
+  if (errors.length === 0 && tree?.type === "object") return new JsonDocument(original, created);
+  const replacement = new JsonDocument(EMPTY, [[]]);
   const problem = `the file is not a JSON map (${errors[0] ? printParseErrorCode(errors[0].error) : tree?.type})`;
-  replacement.clashes.push({ key: "the top", problem, offset: errors[0]?.offset ?? 0 });
+  replacement.conflicts.push({ key: "the top", problem, offset: errors[0]?.offset ?? 0 });
   return replacement;
 }
 
@@ -144,7 +144,7 @@ export function updateShared(
   const obsolete = (before?.entries ?? []).filter((entry) => !wantedKeys?.has(keyOf(entry)));
   for (const entry of obsolete.filter(({ scaffold }) => !scaffold)) {
     file.remove(file.find(entry));
-    if (!wanted.some(({ at }) => at.join() === entry.at.join())) file.evictEdited(entry);
+    if (!wanted.some(({ at }) => at.join() === entry.at.join())) file.removeEdited(entry);
   }
 
   // An equal entry that the user made is theirs, and stays when rolepack's would go.
@@ -162,6 +162,6 @@ export function updateShared(
   return {
     text: isGone ? undefined : bom + file.text,
     record: { entries, created: file.created },
-    clashes: file.clashes,
+    conflicts: file.conflicts,
   };
 }

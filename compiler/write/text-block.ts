@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import { messageOf } from "../../core/refusal.ts";
 import { contentHash } from "./content.ts";
 import type { BlockRecord } from "./manifest.ts";
-import type { Clash } from "./shared-file.ts";
+import type { EntryConflict } from "./shared-file.ts";
 
 const MARK = /^(?:<!--|#) rolepack:(begin|end)\b.*(?:\r?\n|$)/gm;
 
@@ -42,23 +42,23 @@ export function updateBlock(
   original: string | undefined,
   before: BlockRecord | undefined,
   block: string | undefined,
-): { text?: string; record?: Omit<BlockRecord, "owners">; clashes: Clash[] } {
+): { text?: string; record?: Omit<BlockRecord, "owners">; conflicts: EntryConflict[] } {
   const text = original ?? "";
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const wanted = block === undefined ? "" : Buffer.from(marked(path, block)).toString("latin1").replaceAll("\n", eol);
   const hashOf = (part: string): string => contentHash(Buffer.from(part.trimEnd(), "latin1"));
   const found = findBlock(text);
   const { start, end } = found ?? { start: text.length, end: text.length };
-  const clashes: Clash[] = [];
+  const conflicts: EntryConflict[] = [];
   if (found && (!found.whole || ![before?.hash, hashOf(wanted)].includes(hashOf(text.slice(start, end)))))
-    clashes.push({ key: "its block", problem: "it was edited by hand", offset: start });
+    conflicts.push({ key: "its block", problem: "it was edited by hand", offset: start });
 
   const created = found ? (before?.created ?? false) : original === undefined;
   const breaks = found ? (before?.breaks ?? 0) : text === "" ? 0 : text.endsWith("\n") ? 1 : 2;
   const [head, tail] = [text.slice(0, start), text.slice(end)];
   if (block === undefined) {
     const rest = (found && !tail ? head.replace(new RegExp(`(?:\\r?\\n){0,${breaks}}$`), "") : head) + tail;
-    return { text: original === undefined || (created && rest === "") ? undefined : rest, clashes };
+    return { text: original === undefined || (created && rest === "") ? undefined : rest, conflicts };
   }
   const updated = head + (found ? "" : eol.repeat(breaks)) + wanted + tail;
   const problem = path.endsWith(".toml") ? tomlProblem(updated) : undefined;
@@ -66,7 +66,7 @@ export function updateBlock(
     return {
       text: wanted,
       record: { hash: hashOf(wanted), created: true, breaks: 0 },
-      clashes: [{ key: "its block", problem, offset: start }],
+      conflicts: [{ key: "its block", problem, offset: start }],
     };
-  return { text: updated, record: { hash: hashOf(wanted), created, breaks }, clashes };
+  return { text: updated, record: { hash: hashOf(wanted), created, breaks }, conflicts };
 }

@@ -1,11 +1,11 @@
 /** The one module of the compiler that changes files. */
 
-import { lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { ancestors } from "../../core/paths.ts";
-import { Creator } from "./creator.ts";
-import type { Change } from "./plan.ts";
+import type { Change } from "./change.ts";
+import { toBytes } from "./content.ts";
 
 function removeEmptyFolders(root: string, from: string): void {
   for (const folder of ancestors(from)) {
@@ -16,27 +16,20 @@ function removeEmptyFolders(root: string, from: string): void {
 }
 
 export function applyChanges(root: string, changes: Omit<Change, "action">[]): void {
-  const creator = new Creator(
-    changes.flatMap(({ real, content, mode, isNew }) =>
-      isNew && Array.isArray(content) ? { path: real, chunks: content, mode } : [],
-    ),
-  );
-  try {
-    // What is still to be worked out is done first, while the second thread writes.
-    const contents = changes.map(({ content }) => (typeof content === "function" ? content() : content));
-    for (const [index, { path, real, mode, isNew }] of changes.entries()) {
-      const content = contents[index];
-      if (isNew && Array.isArray(content)) {
-        creator.next();
-      } else if (content !== undefined) {
-        writeAtomically(real, Array.isArray(content) ? Buffer.concat(content) : content, mode);
-      } else {
-        rmSync(real, { force: true });
-        // A folder that the user's link leads to stays, or the link would dangle.
-        if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));
-      }
+  let lastFolder: string | undefined;
+  for (const { path, real, content, mode, isNew } of changes) {
+    if (content === undefined) {
+      rmSync(real, { force: true });
+      lastFolder = undefined;
+      // A folder that the user's link leads to stays, or the link would dangle.
+      if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));
+    } else if (isNew) {
+      const folder = dirname(real);
+      if (folder !== lastFolder) mkdirSync(folder, { recursive: true });
+      lastFolder = folder;
+      writeFileSync(real, toBytes(content), { flag: "wx", mode });
+    } else {
+      writeAtomically(real, toBytes(content), mode);
     }
-  } finally {
-    creator.stop();
   }
 }

@@ -1,37 +1,38 @@
-/** What lies where a build wants to write. */
+/** Reads the files that a build wants to write, and checks that each path may be written. */
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
 import { ancestors, contains, followLinks, relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 
-interface Plot {
+interface ExistingFile {
   /** Absolute, with links resolved. */
   real: string;
   /** From the root, if a link leads elsewhere. */
   linked?: string;
+  /** Absent if there is no file yet. */
   bytes?: Buffer;
   mode?: number;
 }
 
 interface Folder {
   real: string;
-  /** It is reached by no link, and neither it nor anything directly in it is closed to a build. */
+  /** No link leads to it and it is clear of the forbidden folders, so its files need no check of their own. */
   isPlain: boolean;
   exists: boolean;
   problem?: string;
 }
 
-export class Ground {
+export class OutputTree {
   private readonly root: string;
-  private readonly closed: string[];
+  private readonly forbidden: string[];
   private readonly report: Report;
-  /** Thousands of files share a few folders. */
+  /** Each folder is resolved once, because thousands of files share a few folders. */
   private readonly folders = new Map<string, Folder>();
 
   constructor(root: string, sources: string[], report: Report) {
     this.root = root;
-    this.closed = [...sources, ".git"];
+    this.forbidden = [...sources, ".git"];
     this.report = report;
   }
 
@@ -40,17 +41,17 @@ export class Ground {
     const [nearest = real] = [...ancestors(real)].filter((each) =>
       unlessMissing(() => statSync(each, { throwIfNoEntry: false })),
     );
-    const isOpen = !this.closed.some((each) => contains(each, path) || contains(path, each));
+    const isAllowed = !this.forbidden.some((each) => contains(each, path) || contains(path, each));
     return {
       real,
-      isPlain: isOpen && relativeInside(this.root, real) === path,
+      isPlain: isAllowed && relativeInside(this.root, real) === path,
       exists: nearest === real,
       problem: statSync(nearest).isDirectory() ? undefined : `${relativeInside(this.root, nearest)} is a file`,
     };
   }
 
-  /** Where a path really is and what it holds, or nothing if it may not be written. */
-  inspect(path: string): Plot | undefined {
+  /** Returns where a path leads and what it holds. Reports an error and returns undefined if it may not be written. */
+  inspect(path: string): ExistingFile | undefined {
     const blocked = (problem: string): undefined => void this.report.add("output-blocked", path, { problem });
     const cut = path.lastIndexOf("/");
     const [parent, name] = [path.slice(0, Math.max(0, cut)), path.slice(cut + 1)];
@@ -63,7 +64,7 @@ export class Ground {
       real = followLinks(real);
       const inside = relativeInside(this.root, real);
       if (inside === undefined) return blocked("the path leads outside the project");
-      if (this.closed.some((each) => contains(each, inside))) return blocked(`the path leads to ${inside}`);
+      if (this.forbidden.some((each) => contains(each, inside))) return blocked(`the path leads to ${inside}`);
       entry = unlessMissing(() => statSync(real, { throwIfNoEntry: false }));
       linked = inside === path ? undefined : inside;
     }
