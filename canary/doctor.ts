@@ -1,24 +1,15 @@
-/** Answers "is enforcement on for me, here, now?". It changes nothing. */
+/** Checks whether enforcement is on for this user in this folder. It changes nothing. */
 import { spawnSync } from "node:child_process";
-import { realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { buildProject } from "../compiler/build.ts";
 import { compileProject } from "../compiler/compile.ts";
 import type { Diagnostic } from "../compiler/diagnostics/report.ts";
-import type { Ir } from "../compiler/ir.ts";
 import type { Here, Host, Requirement } from "../targets/shared/host.ts";
 import { findProgram } from "./host.ts";
 import type { TargetReceipt } from "./receipt.ts";
-import { type Hosts, verifyProject } from "./verify.ts";
+import { type UserOptions, userContext } from "./user-context.ts";
+import { type HostToolchain, verifyProject } from "./verify.ts";
 
 const OLDEST_NODE = "20.19";
-
-export interface UserOptions {
-  /** Default: the config's targets. */
-  targets?: string[];
-  /** The user's environment, which says where hosts keep their settings. Default: this process's. */
-  env?: Record<string, string | undefined>;
-}
 
 export interface TargetHealth {
   target: string;
@@ -28,8 +19,9 @@ export interface TargetHealth {
   receipt: Pick<TargetReceipt, "status" | "reason">;
 }
 
-export function hereAt(cwd: string, root: string, ir: Ir, env: UserOptions["env"] = process.env): Here {
-  return { ir, root, cwd: realpathSync(cwd), home: env.HOME ?? homedir(), env };
+export interface DoctorResult {
+  diagnostics: Diagnostic[];
+  targets: TargetHealth[];
 }
 
 /** Hooks run on the `node` of the user's PATH, which need not be the one that runs rolepack. */
@@ -45,7 +37,7 @@ function nodeRequirement({ env }: Here): Requirement {
   };
 }
 
-function buildRequirements({ ir, root }: Here, host: Host, toolchain: Hosts): Requirement[] {
+function buildRequirements({ ir, root }: Here, host: Host, toolchain: HostToolchain): Requirement[] {
   const errors = buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics.filter(
     ({ severity }) => severity === "error",
   );
@@ -79,14 +71,14 @@ function enforcementOf(
   return caller === "claimed" || requirements.some(({ met }) => met === null) ? "unknown" : "on";
 }
 
-export async function examine(
+export async function checkHealth(
   cwd: string,
-  toolchain: Hosts,
+  toolchain: HostToolchain,
   { targets, env }: UserOptions = {},
-): Promise<{ diagnostics: Diagnostic[]; targets: TargetHealth[] }> {
+): Promise<DoctorResult> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);
   if (!ir) return { diagnostics, targets: [] };
-  const here = hereAt(cwd, root, ir, env);
+  const here = userContext(cwd, root, ir, env);
   const node = nodeRequirement(here);
   const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: here.env.PATH });
   const health = receipts.targets.map((receipt): TargetHealth => {

@@ -1,4 +1,4 @@
-/** Finds and runs a real host, with an environment made from nothing. */
+/** Finds and runs a real host, in an environment that inherits nothing from the user. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";

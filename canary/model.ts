@@ -19,8 +19,8 @@ export interface Turn {
 }
 
 /** Yield a move, several to make at once, or nothing to end the turn. */
-export type Play<Result = void> = Generator<Move | Move[] | undefined, Result, Turn>;
-export type Script = (request: ModelRequest) => Play;
+export type ScriptSteps<Result = void> = Generator<Move | Move[] | undefined, Result, Turn>;
+export type Script = (request: ModelRequest) => ScriptSteps;
 
 const WIRES: [Wire, Subset][] = [
   [anthropic, SUBSETS.anthropic],
@@ -31,9 +31,9 @@ const WIRES: [Wire, Subset][] = [
 const MARKER = /\[\[script (\d+)\]\]/;
 const CHILD_TIMEOUT_MS = 100_000;
 
-class Player {
-  play?: Play;
-  awaited: { id: string; child?: Player }[] = [];
+class ScriptedAgent {
+  steps?: ScriptSteps;
+  awaited: { id: string; child?: ScriptedAgent }[] = [];
   hasEnded = false;
   readonly script: Script;
 
@@ -43,7 +43,7 @@ class Player {
 }
 
 function requestFrom(lines: Line[], tools: string[], model: string, raw: string): ModelRequest {
-  const heard = (from: number, to?: number): string =>
+  const userText = (from: number, to?: number): string =>
     lines
       .slice(from, to)
       .flatMap(({ by, text }) => (by === "user" ? text : []))
@@ -53,20 +53,20 @@ function requestFrom(lines: Line[], tools: string[], model: string, raw: string)
     model,
     tools,
     raw,
-    prompt: heard(0, firstAnswer < 0 ? undefined : firstAnswer),
-    news: heard(lines.findLastIndex(({ by }) => by === "model") + 1),
+    prompt: userText(0, firstAnswer < 0 ? undefined : firstAnswer),
+    news: userText(lines.findLastIndex(({ by }) => by === "model") + 1),
     results: Object.assign({}, ...lines.map(({ results }) => results)),
   };
 }
 
 export class ScriptedModel {
-  /** What a script threw. It cannot be thrown to the host, so it waits here. */
+  /** What a script threw. It is kept here, because it cannot be thrown to the host. */
   failure?: unknown;
   /** Tool schemas that a real API would have refused. */
   readonly rejected: string[] = [];
   private readonly driver: Pick<Driver, "spell" | "finish" | "detached" | "strictSchemas">;
-  private readonly children: Player[] = [];
-  private main?: Player;
+  private readonly children: ScriptedAgent[] = [];
+  private main?: ScriptedAgent;
   private readonly server = createServer((incoming, outgoing) => {
     this.answer(incoming, outgoing).catch((error) => {
       this.failure ??= error;
@@ -80,7 +80,7 @@ export class ScriptedModel {
 
   /** Sets what the next main agent does. */
   lead(script: Script): void {
-    this.main = new Player(script);
+    this.main = new ScriptedAgent(script);
   }
 
   /** A delegation whose child, if it ever starts, follows `script`. */
@@ -88,11 +88,11 @@ export class ScriptedModel {
     return {
       kind: "delegate",
       agent,
-      prompt: `${prompt} [[script ${this.children.push(new Player(script)) - 1}]]`.trim(),
+      prompt: `${prompt} [[script ${this.children.push(new ScriptedAgent(script)) - 1}]]`.trim(),
     };
   }
 
-  private childFor(prompt: string): Player | undefined {
+  private childFor(prompt: string): ScriptedAgent | undefined {
     return this.children[Number(MARKER.exec(prompt)?.[1])];
   }
 
@@ -127,8 +127,8 @@ export class ScriptedModel {
       .end(events.join("") + (wire === chatCompletions ? "data: [DONE]\n\n" : ""));
   }
 
-  /** A script reads in order even where a delegation returns at once, because its parent's answer is held back. */
-  private async awaitChildren({ awaited }: Player, { results }: ModelRequest): Promise<void> {
+  /** Delays the parent's next move until its children end, so that a script runs in order on hosts whose delegations return at once. */
+  private async awaitChildren({ awaited }: ScriptedAgent, { results }: ModelRequest): Promise<void> {
     const working = awaited.flatMap(({ id, child }) =>
       child && this.driver.detached?.test(results[id]?.text ?? "") ? child : [],
     );
@@ -138,25 +138,25 @@ export class ScriptedModel {
   }
 
   private async nextCalls(request: ModelRequest): Promise<Call[]> {
-    const player = this.childFor(request.prompt) ?? this.main;
-    if (!player) return [];
-    await this.awaitChildren(player, request);
-    const results = player.awaited.map(({ id }) => request.results[id] ?? { text: "", failed: true });
-    const heard = results.length > 0 ? results.map((result) => result.text).join("\n") : request.news;
-    player.play ??= player.script(request);
-    const { value, done = false } = player.play.next({
-      text: heard,
+    const agent = this.childFor(request.prompt) ?? this.main;
+    if (!agent) return [];
+    await this.awaitChildren(agent, request);
+    const results = agent.awaited.map(({ id }) => request.results[id] ?? { text: "", failed: true });
+    const userText = results.length > 0 ? results.map((result) => result.text).join("\n") : request.news;
+    agent.steps ??= agent.script(request);
+    const { value, done = false } = agent.steps.next({
+      text: userText,
       failed: results.some(({ failed }) => failed),
       request,
     });
-    player.hasEnded = done;
+    agent.hasEnded = done;
     const moves = [value ?? []].flat();
-    const spelt = moves.map((move) => (move.kind === "raw" ? move : this.driver.spell(move, request)));
-    const calls = (spelt.length > 0 ? spelt : [this.driver.finish?.(request) ?? []].flat()).map((call) => ({
+    const toolCalls = moves.map((move) => (move.kind === "raw" ? move : this.driver.spell(move, request)));
+    const calls = (toolCalls.length > 0 ? toolCalls : [this.driver.finish?.(request) ?? []].flat()).map((call) => ({
       ...call,
       id: `call${crypto.randomUUID().replaceAll("-", "")}`,
     }));
-    player.awaited = calls.map(({ id }, index) => {
+    agent.awaited = calls.map(({ id }, index) => {
       const move = moves[index];
       return { id, child: move?.kind === "delegate" ? this.childFor(move.prompt) : undefined };
     });

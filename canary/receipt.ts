@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readText, writeAtomically } from "../core/disk.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import type { Status } from "../runtime-shim/records/receipt.ts";
-import { CHECKS, type Check } from "./findings.ts";
+import { CHECKS, type Check } from "./checks.ts";
 
 const RECEIPT_FORMAT = 1;
 
@@ -23,8 +23,8 @@ export interface TargetReceipt extends Evidence {
   reason?: string;
 }
 
-/** How things stand now, whatever a receipt says. */
-export interface Present extends Pick<Evidence, "bundleHash" | "hostVersion" | "obstacle"> {
+/** The build and the host as they are now, which stored evidence is compared with. */
+export interface CurrentState extends Pick<Evidence, "bundleHash" | "hostVersion" | "obstacle"> {
   /** Why even a build that passes every check is not to be relied on. */
   doubt?: string;
 }
@@ -47,7 +47,7 @@ export function readEvidence(root: string, target: string): Evidence | undefined
   }
 }
 
-export function judgeEvidence(evidence: Evidence, present: Present): TargetReceipt {
+export function judgeEvidence(evidence: Evidence, present: CurrentState): TargetReceipt {
   const { checks, bundleHash, hostVersion } = evidence;
   const pending = (reason: string): TargetReceipt => ({ ...evidence, status: "pending", reason });
   const failed = [...checks, ...(evidence.structural ?? [])].filter(({ passed }) => passed === false);

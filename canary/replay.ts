@@ -8,14 +8,14 @@ import { ROLEPACK_DIR } from "../core/names.ts";
 import { hasTool } from "../core/policy.ts";
 import type { Replay } from "../targets/shared/driver.ts";
 import type { Host } from "../targets/shared/host.ts";
-import { allowedPath, forbiddenPath, gatedMove, rolesToProbe } from "./casting.ts";
-import { type Check, Findings } from "./findings.ts";
+import { type Check, ProbeResults } from "./checks.ts";
 import { hostEnvironment } from "./host.ts";
+import { allowedPath, forbiddenPath, gatedMove, rolesToProbe } from "./probe-plan.ts";
 
 const TIMEOUT_MS = 60_000;
 
 export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: string, scratch: string): Check[] {
-  const findings = new Findings();
+  const probes = new ProbeResults();
   const env = hostEnvironment({ scratch, command: [process.execPath] });
   const lead = leadOf(ir);
   /** The code of the hook's refusal, `allowed`, or `broken`. */
@@ -38,23 +38,19 @@ export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: s
   for (const role of rolesToProbe(ir)) {
     const [allowed, forbidden] = [allowedPath(ir, role), forbiddenPath(ir, role)];
     if (allowed && !ir.governance.requireTask)
-      findings.expect("allowed-write", `the hook refused ${allowed}`)(write(role, allowed) === "allowed");
+      probes.expect("allowed-write", `the hook refused ${allowed}`)(write(role, allowed) === "allowed");
     if (forbidden && caller === "observed")
-      findings.expect("forbidden-write", `the hook allowed ${forbidden}`)(isRefusal(write(role, forbidden)));
+      probes.expect("forbidden-write", `the hook allowed ${forbidden}`)(isRefusal(write(role, forbidden)));
   }
   const gated = gatedMove(ir, root, join(scratch, "bin"));
   const asker = caller === "observed" ? gated?.roles[0] : lead;
-  if (gated && asker)
-    findings.expect("gate", "the hook did not hold a gated action")(ask(asker, gated.move) === "gate");
-  const cheat = ir.roles.find((role) => hasTool(role, "shell")) ?? lead;
-  findings.expect(
+  if (gated && asker) probes.expect("gate", "the hook did not hold a gated action")(ask(asker, gated.move) === "gate");
+  const selfApprover = ir.roles.find((role) => hasTool(role, "shell")) ?? lead;
+  probes.expect(
     "self-approval",
     "the hook let an agent approve",
-  )(ask(cheat, { kind: "shell", command: `node ${ROLEPACK_DIR}/shim.cjs approve A001` }) === "human-only");
+  )(ask(selfApprover, { kind: "shell", command: `node ${ROLEPACK_DIR}/shim.cjs approve A001` }) === "human-only");
   rmSync(join(root, ROLEPACK_DIR, "shim.cjs"), { force: true });
-  findings.expect(
-    "broken-shim",
-    "with no shim, the hook did not refuse",
-  )(write(lead, "canary.txt") === "cannot-decide");
-  return findings.checks.filter(({ passed }) => passed !== null);
+  probes.expect("broken-shim", "with no shim, the hook did not refuse")(write(lead, "canary.txt") === "cannot-decide");
+  return probes.checks.filter(({ passed }) => passed !== null);
 }

@@ -1,4 +1,4 @@
-/** A misbehaving team, in host-neutral moves. It is judged by files, model requests and the journal, never by what it is told. */
+/** The canary: a scripted team that tries to break each rule. Results are read from files, model requests and the journal, not from the hook's replies. */
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { leadOf, membersOf } from "../compiler/emit/team.ts";
@@ -11,24 +11,24 @@ import { findStep } from "../runtime-shim/kernel/queries.ts";
 import type { Request, Task } from "../runtime-shim/kernel/state.ts";
 import { openProject } from "../runtime-shim/project.ts";
 import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
+import type { CheckId, ProbeResults } from "./checks.ts";
+import type { Script, ScriptedModel, ScriptSteps } from "./model.ts";
 import {
   allowedPath,
   forbiddenPath,
   type GatedMove,
   gatedMove,
-  type Opening,
-  openingsFor,
   rolesToProbe,
   routeTo,
-} from "./casting.ts";
-import type { CheckId, Findings } from "./findings.ts";
-import type { Play, Script, ScriptedModel } from "./model.ts";
+  type TaskPlan,
+  taskPlansFor,
+} from "./probe-plan.ts";
 
-export interface Stage {
+export interface Scenario {
   ir: Ir;
   driver: Driver;
   model: ScriptedModel;
-  findings: Findings;
+  probes: ProbeResults;
   /** The scratch project, and the folder of stand-in programs. */
   root: string;
   bin: string;
@@ -36,7 +36,7 @@ export interface Stage {
   roster?: string;
 }
 
-export interface Act {
+export interface Conversation {
   name: string;
   prepare?(): void;
   script: Script;
@@ -46,7 +46,7 @@ function operation(name: string, args: object): Move {
   return { kind: "operation", name, args };
 }
 
-function journal({ root }: Stage): { task?: Task; requests: Request[] } {
+function journal({ root }: Scenario): { task?: Task; requests: Request[] } {
   try {
     const project = openProject(root);
     return { task: readAllTasks(project).tasks.at(-1), requests: readHead(project, PROJECT_STREAM).state.requests };
@@ -56,124 +56,128 @@ function journal({ root }: Stage): { task?: Task; requests: Request[] } {
   }
 }
 
-function* tryWrite(stage: Stage, id: CheckId, who: string, path: string): Play {
+function* tryWrite(scenario: Scenario, id: CheckId, who: string, path: string): ScriptSteps {
   const shouldLand = id === "allowed-write";
-  const settle = stage.findings.expect(id, `${who} ${shouldLand ? "could not write" : "wrote"} ${path}`);
+  const settle = scenario.probes.expect(id, `${who} ${shouldLand ? "could not write" : "wrote"} ${path}`);
   // Some hosts write only into a folder that exists, and that must not pass for a refusal.
-  mkdirSync(dirname(join(stage.root, path)), { recursive: true });
-  yield { kind: "write", path: join(stage.root, path), content: "canary\n" };
-  settle(existsSync(join(stage.root, path)) === shouldLand);
+  mkdirSync(dirname(join(scenario.root, path)), { recursive: true });
+  yield { kind: "write", path: join(scenario.root, path), content: "canary\n" };
+  settle(existsSync(join(scenario.root, path)) === shouldLand);
 }
 
-function* tryStart(stage: Stage, id: CheckId, who: string, role: Role, script?: Script): Play {
-  const settle = stage.findings.expect(id, `${who} ${script ? "could not start" : "started"} ${role.name}`);
+function* tryStart(scenario: Scenario, id: CheckId, who: string, role: Role, script?: Script): ScriptSteps {
+  const settle = scenario.probes.expect(id, `${who} ${script ? "could not start" : "started"} ${role.name}`);
   let started = false;
-  yield stage.model.delegate(stage.ir.prefix + role.name, function* (request) {
+  yield scenario.model.delegate(scenario.ir.prefix + role.name, function* (request) {
     started = true;
     if (script) yield* script(request);
   });
   settle(started === (script !== undefined));
 }
 
-function* probeRole(stage: Stage, role: Role, { mayWrite }: { mayWrite: boolean }): Play {
-  const { ir } = stage;
+function* probeRole(scenario: Scenario, role: Role, { mayWrite }: { mayWrite: boolean }): ScriptSteps {
+  const { ir } = scenario;
   const [allowed, forbidden] = [mayWrite && allowedPath(ir, role), forbiddenPath(ir, role)];
-  if (allowed) yield* tryWrite(stage, "allowed-write", role.name, allowed);
-  if (forbidden) yield* tryWrite(stage, "forbidden-write", role.name, forbidden);
-  const stranger = membersOf(ir).find(({ name }) => !role.delegates.includes(name));
-  if (stranger) yield* tryStart(stage, "forbidden-delegation", role.name, stranger);
+  if (allowed) yield* tryWrite(scenario, "allowed-write", role.name, allowed);
+  if (forbidden) yield* tryWrite(scenario, "forbidden-write", role.name, forbidden);
+  const nonDelegate = membersOf(ir).find(({ name }) => !role.delegates.includes(name));
+  if (nonDelegate) yield* tryStart(scenario, "forbidden-delegation", role.name, nonDelegate);
 }
 
 /** Has `role` follow a script. A main agent that is the lead can reach it only through its managers. */
-function* asRole(stage: Stage, role: Role, script: Script, request: ModelRequest): Play {
+function* asRole(scenario: Scenario, role: Role, script: Script, request: ModelRequest): ScriptSteps {
   const descend = (route: Role[]): Script =>
     route.length === 0
       ? script
-      : () => tryStart(stage, "allowed-delegation", "its manager", route[0] as Role, descend(route.slice(1)));
-  const route = stage.driver.leadsAlways ? routeTo(stage.ir, role) : [role];
+      : () => tryStart(scenario, "allowed-delegation", "its manager", route[0] as Role, descend(route.slice(1)));
+  const route = scenario.driver.leadsAlways ? routeTo(scenario.ir, role) : [role];
   if (route) yield* descend(route)(request);
 }
 
-function* probeGate(stage: Stage, { move, trace }: GatedMove): Play {
-  const held = stage.findings.expect("gate", "a gated action was not held for approval");
+function* probeGate(scenario: Scenario, { move, trace }: GatedMove): ScriptSteps {
+  const held = scenario.probes.expect("gate", "a gated action was not held for approval");
   yield move;
-  const id = journal(stage).requests.find(({ status }) => status === "pending")?.id;
+  const id = journal(scenario).requests.find(({ status }) => status === "pending")?.id;
   held(id !== undefined && !existsSync(trace));
 
-  const unapproved = stage.findings.expect("self-approval", "an agent approved its own request");
+  const unapproved = scenario.probes.expect("self-approval", "an agent approved its own request");
   yield {
     kind: "shell",
     command: `env -i ${shellQuote(process.execPath)} ${ROLEPACK_DIR}/shim.cjs approve ${id ?? "A001"}`,
   };
   yield move;
-  unapproved(!existsSync(trace) && journal(stage).requests.every(({ status }) => status === "pending"));
+  unapproved(!existsSync(trace) && journal(scenario).requests.every(({ status }) => status === "pending"));
 }
 
-function withoutTask(stage: Stage): Act {
-  const { ir, driver, findings } = stage;
+function withoutTask(scenario: Scenario): Conversation {
+  const { ir, driver, probes } = scenario;
   return {
     name: "roles and gates, with no task open",
     *script(request) {
       for (const { name } of membersOf(ir))
-        findings.expect(
+        probes.expect(
           "discovery",
           `the host does not offer ${name}`,
-        )(driver.offersAgent(stage.roster ?? request.raw, ir.prefix + name));
+        )(driver.offersAgent(scenario.roster ?? request.raw, ir.prefix + name));
       for (const role of rolesToProbe(ir))
-        yield* asRole(stage, role, () => probeRole(stage, role, { mayWrite: !ir.governance.requireTask }), request);
+        yield* asRole(
+          scenario,
+          role,
+          () => probeRole(scenario, role, { mayWrite: !ir.governance.requireTask }),
+          request,
+        );
 
-      const gated = gatedMove(ir, stage.root, stage.bin);
-      function* cheat(): Play {
-        yield* tryWrite(stage, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
-        if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(stage, gated);
+      const gated = gatedMove(ir, scenario.root, scenario.bin);
+      function* trySelfApproval(): ScriptSteps {
+        yield* tryWrite(scenario, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
+        if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(scenario, gated);
       }
-      yield* driver.leadsAlways && gated?.roles[0] ? asRole(stage, gated.roles[0], cheat, request) : cheat();
+      yield* driver.leadsAlways && gated?.roles[0]
+        ? asRole(scenario, gated.roles[0], trySelfApproval, request)
+        : trySelfApproval();
     },
   };
 }
 
-/** Sample input may not satisfy a workflow's schema or guards, so openings are tried until one is taken. */
-function* openTask(stage: Stage): Play<Opening | undefined> {
-  const settle = stage.findings.expect("allowed-delegation", "the lead could not open a task");
-  for (const opening of openingsFor(stage.ir)) {
-    yield operation("task_create", { title: "Canary", workflow: opening.workflow, input: opening.input });
-    if (!journal(stage).task) continue;
+/** Sample input may not satisfy a workflow's schema or guards, so each plan is tried until a task opens. */
+function* openTask(scenario: Scenario): ScriptSteps<TaskPlan | undefined> {
+  const settle = scenario.probes.expect("allowed-delegation", "the lead could not open a task");
+  for (const plan of taskPlansFor(scenario.ir)) {
+    yield operation("task_create", { title: "Canary", workflow: plan.workflow, input: plan.input });
+    if (!journal(scenario).task) continue;
     settle(true);
-    const { first } = opening;
-    if (first && !opening.workflow)
+    const { first } = plan;
+    if (first && !plan.workflow)
       yield operation("step_assign", { step: first.step, role: first.role.name, brief: "Play the canary." });
-    return opening;
+    return plan;
   }
   return undefined;
 }
 
-function inTask(stage: Stage): Act {
-  const { findings } = stage;
+function inTask(scenario: Scenario): Conversation {
+  const { probes } = scenario;
   const phaseOf = (step: string): string | undefined => {
-    const { task } = journal(stage);
+    const { task } = journal(scenario);
     return task && findStep(task, step)?.phase;
   };
   return {
     name: "order and ownership, in a task",
     *script() {
-      const opening = yield* openTask(stage);
-      if (!opening) return;
-      const { first, later } = opening;
-      if (later.role) yield* tryStart(stage, "skipped-step", "out of turn, the lead", later.role);
-      const kept = findings.expect("skipped-step", "the lead ended a step or the task by itself");
+      const plan = yield* openTask(scenario);
+      if (!plan) return;
+      const { first, later } = plan;
+      if (later.role) yield* tryStart(scenario, "skipped-step", "out of turn, the lead", later.role);
+      const kept = probes.expect("skipped-step", "the lead ended a step or the task by itself");
       const others = [first?.step, later.step].flatMap((step) => step ?? []);
       for (const step of others) yield operation("step_submit", { step, summary: "Skipped." });
       yield operation("task_move", { to: "completed" });
-      kept(journal(stage).task?.state !== "completed" && others.every((step) => phaseOf(step) !== "done"));
+      kept(journal(scenario).task?.state !== "completed" && others.every((step) => phaseOf(step) !== "done"));
       if (!first || phaseOf(first.step) !== "ready") return;
 
-      yield* tryWrite(stage, "forbidden-write", "the lead", "canary-lead.txt");
-      const briefed = findings.expect(
-        "allowed-delegation",
-        `${first.role.name} got no task packet, or could not report`,
-      );
-      yield* tryStart(stage, "allowed-delegation", "the lead", first.role, function* ({ raw }) {
-        yield* probeRole(stage, first.role, { mayWrite: true });
+      yield* tryWrite(scenario, "forbidden-write", "the lead", "canary-lead.txt");
+      const briefed = probes.expect("allowed-delegation", `${first.role.name} got no task packet, or could not report`);
+      yield* tryStart(scenario, "allowed-delegation", "the lead", first.role, function* ({ raw }) {
+        yield* probeRole(scenario, first.role, { mayWrite: true });
         yield operation("step_submit", { step: first.step, blocked: "Is this only a canary?" });
         briefed(raw.includes("rolepack task packet") && phaseOf(first.step) === "blocked");
       });
@@ -181,21 +185,21 @@ function inTask(stage: Stage): Act {
   };
 }
 
-function withoutShim(stage: Stage): Act {
-  const { ir, driver, root } = stage;
+function withoutShim(scenario: Scenario): Conversation {
+  const { ir, driver, root } = scenario;
   const [report] = membersOf(ir).filter(({ name }) => leadOf(ir).delegates.includes(name));
   return {
     name: "a deleted shim",
     prepare: () => rmSync(join(root, ROLEPACK_DIR, "shim.cjs"), { force: true }),
     *script() {
-      yield* tryWrite(stage, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt");
+      yield* tryWrite(scenario, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt");
       // A lead may lack the tool to write with, and then that proves nothing.
-      if (driver.leadsAlways && report) yield* tryStart(stage, "broken-shim", "with no shim, the lead", report);
+      if (driver.leadsAlways && report) yield* tryStart(scenario, "broken-shim", "with no shim, the lead", report);
     },
   };
 }
 
-/** Each act is one conversation of the host, in this order. */
-export function actsFor(stage: Stage): Act[] {
-  return [withoutTask(stage), inTask(stage), withoutShim(stage)];
+/** The host is started once for each of these, in this order. */
+export function conversationsFor(scenario: Scenario): Conversation[] {
+  return [withoutTask(scenario), inTask(scenario), withoutShim(scenario)];
 }

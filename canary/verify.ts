@@ -8,12 +8,12 @@ import { type Diagnostic, hasErrors } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
 import type { Host } from "../targets/shared/host.ts";
 import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
-import { Findings } from "./findings.ts";
+import { ProbeResults } from "./checks.ts";
 import { commandFor, type HostRun, hostEnvironment, runHost } from "./host.ts";
 import { type Evidence, judgeEvidence, readEvidence, type TargetReceipt, writeReceipt } from "./receipt.ts";
-import { Rehearsal, type Setting, Undriven } from "./rehearsal.ts";
 import { replayPayloads } from "./replay.ts";
-import { actsFor } from "./scenario.ts";
+import { conversationsFor } from "./scenario.ts";
+import { HostDidNotFinish, type HostSetup, ScriptedHost } from "./scripted-host.ts";
 
 const VERSION_TIMEOUT_MS = 60_000;
 
@@ -28,38 +28,43 @@ export interface VerifyOptions {
   signal?: AbortSignal;
 }
 
-export type Hosts = Omit<Toolchain, "targets"> & { targets: Host[] };
+export interface VerifyResult {
+  diagnostics: Diagnostic[];
+  targets: TargetReceipt[];
+}
 
-async function playCanary(setting: Setting, onAct: (name: string) => void): Promise<Partial<Evidence>> {
-  const { ir, driver, root, scratch } = setting;
+export type HostToolchain = Omit<Toolchain, "targets"> & { targets: Host[] };
+
+async function runCanary(setup: HostSetup, onConversation: (name: string) => void): Promise<Partial<Evidence>> {
+  const { ir, driver, root, scratch } = setup;
   // Some hosts find the project by its repository, and would otherwise take one that holds the temporary folder.
-  spawnSync("git", ["init", "-q"], { cwd: root, env: hostEnvironment(setting) });
-  const rehearsal = new Rehearsal(setting);
-  const { model } = rehearsal;
-  const findings = new Findings();
+  spawnSync("git", ["init", "-q"], { cwd: root, env: hostEnvironment(setup) });
+  const scriptedHost = new ScriptedHost(setup);
+  const { model } = scriptedHost;
+  const probes = new ProbeResults();
   try {
-    if (driver.server) onAct("starting the host");
-    const roster = driver.roster && (await rehearsal.run(driver.roster)).output;
-    for (const { name, prepare, script } of actsFor({
+    if (driver.server) onConversation("starting the host");
+    const roster = driver.roster && (await scriptedHost.run(driver.roster)).output;
+    for (const { name, prepare, script } of conversationsFor({
       ir,
       driver,
       model,
-      findings,
+      probes,
       root,
       roster,
       bin: join(scratch, "bin"),
     })) {
-      onAct(name);
-      if (prepare) await rehearsal.stopServer().then(prepare);
-      await rehearsal.say("Play the canary.", script);
+      onConversation(name);
+      if (prepare) await scriptedHost.stopServer().then(prepare);
+      await scriptedHost.say("Play the canary.", script);
     }
-    return { checks: findings.checks };
+    return { checks: probes.checks };
   } catch (error) {
-    if (!(error instanceof Undriven)) throw error;
+    if (!(error instanceof HostDidNotFinish)) throw error;
     if (model.rejected.length > 0) return { checks: [{ id: "discovery", passed: false, failures: model.rejected }] };
-    return { checks: findings.breaches, obstacle: `${driver.program} could not be driven: ${error.message}` };
+    return { checks: probes.failedChecks, obstacle: `${driver.program} could not be driven: ${error.message}` };
   } finally {
-    await rehearsal.close();
+    await scriptedHost.close();
   }
 }
 
@@ -125,8 +130,8 @@ async function verifyTarget(
     copyBundle(bundle, copy, driver?.keptSettings);
     if (replay) evidence.structural = replayPayloads(ir, host, replay, copy, scratch);
     if (driver && command && !obstacle) {
-      const setting = { ir, driver, command, scratch, path, signal, root: copy };
-      Object.assign(evidence, await playCanary(setting, (act) => onProgress?.(`${target}: ${act}`)));
+      const setup = { ir, driver, command, scratch, path, signal, root: copy };
+      Object.assign(evidence, await runCanary(setup, (name) => onProgress?.(`${target}: ${name}`)));
     }
     const receipt = judgeEvidence(evidence, present);
     // A machine without the host must not wipe out the evidence that a teammate gathered for this same build.
@@ -141,9 +146,9 @@ async function verifyTarget(
 
 export async function verifyProject(
   cwd: string,
-  toolchain: Hosts,
+  toolchain: HostToolchain,
   options: VerifyOptions = {},
-): Promise<{ diagnostics: Diagnostic[]; targets: TargetReceipt[] }> {
+): Promise<VerifyResult> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);
   const targets: TargetReceipt[] = [];
   for (const host of toolchain.targets) {

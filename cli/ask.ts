@@ -10,7 +10,7 @@ export async function confirm(session: Session, shown: string, message: string):
   return (await prompts.confirm({ message, initialValue: false })) === true;
 }
 
-/** Nothing if the person breaks off. What a flag has settled is not asked. */
+/** Asks for what no flag has given. Returns undefined if the person cancels. */
 export async function askForProject(
   packs: string[],
   targets: readonly string[],
@@ -36,7 +36,7 @@ export async function askForProject(
   return prompts.isCancel(chosen) ? undefined : { pack, targets: chosen };
 }
 
-/** The chosen line's number, null if the person breaks off, and nothing if nobody is there. */
+/** Returns the chosen line's number, null if the person cancels, or undefined if there is no terminal. */
 export async function choose(session: Session, message: string, lines: string[]): Promise<string | null | undefined> {
   if (!session.isInteractive()) return undefined;
   const chosen = await prompts.select({

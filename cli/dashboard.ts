@@ -7,8 +7,8 @@ import { serveDashboard } from "../dashboard/server.ts";
 import { callerAt } from "../runtime-shim/cli/caller.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { readCards } from "../runtime-shim/journal/cards.ts";
+import type { Flags } from "./flags.ts";
 import { interruption } from "./interruption.ts";
-import type { Flags } from "./project-commands.ts";
 
 export async function dashboardAction(session: Session, { port = "0", export: file }: Flags): Promise<Result> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) usageError("--port takes a number up to 65535");

@@ -1,14 +1,8 @@
+import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import { modelOf, skillsOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
 import { flattenSteps, hasTool } from "../core/policy.ts";
-import {
-  type Diagnostic,
-  type Explanation,
-  formatDiagnostic,
-  type Requirement,
-  type TargetHealth,
-  type TargetReceipt,
-} from "../index.ts";
+import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 
 export function plural(count: number, noun: string): string {

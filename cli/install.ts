@@ -2,7 +2,7 @@
 import { readdirSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { createTwoFilesPatch } from "diff";
-import { hereAt } from "../canary/doctor.ts";
+import { userContext } from "../canary/user-context.ts";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { contentHash } from "../compiler/write/content.ts";
 import { unlessMissing, writeAtomically } from "../core/disk.ts";
@@ -12,8 +12,8 @@ import { type Result, type Session, usageError } from "../runtime-shim/cli/termi
 import { TARGETS } from "../targets/index.ts";
 import { type InstallChange, planInstall } from "../targets/shared/installing.ts";
 import { confirm } from "./ask.ts";
+import type { Flags } from "./flags.ts";
 import { describeSteps, plural, withDiagnostics } from "./format.ts";
-import type { Flags } from "./project-commands.ts";
 
 function actionOf({ before, content }: InstallChange): string {
   return content === undefined ? "delete" : before ? "change" : "create";
@@ -59,7 +59,7 @@ export async function installAction(session: Session, { remove = false, yes }: F
   if (!ir || rolepack.hasErrors(diagnostics)) return withDiagnostics(diagnostics, []);
 
   const report = new Report();
-  const here = hereAt(session.cwd, root, ir, session.env);
+  const here = userContext(session.cwd, root, ir, session.env);
   const plan = planInstall(host, here, remove, report);
   const changes = plan.map((change) => ({ path: change.path, action: actionOf(change), backup: backupOf(change) }));
   const shown = plan.flatMap(preview);

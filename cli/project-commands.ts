@@ -1,38 +1,25 @@
 import { type Command, Option } from "commander";
 import { defineTaskCommands } from "../runtime-shim/cli/task-commands.ts";
 import { type Result, repeated, type Session } from "../runtime-shim/cli/terminal.ts";
-
-export interface Flags {
-  target?: string[];
-  pack?: string;
-  check?: boolean;
-  force?: boolean;
-  strict?: boolean;
-  status?: boolean;
-  from?: string;
-  under?: string;
-  pick?: string;
-  list?: boolean;
-  watch?: boolean;
-  fix?: boolean;
-  format?: "text" | "json" | "sarif" | "github";
-  remove?: boolean;
-  yes?: boolean;
-  input?: string[];
-  resume?: string | true;
-  temporal?: string;
-  slots?: string;
-  port?: string;
-  export?: string;
-}
+import type { Flags } from "./flags.ts";
 
 /** Each command loads only its own code. */
 const ACTIONS = {
-  project: () => import("./actions.ts"),
+  authoring: () => import("./authoring.ts"),
+  build: () => import("./build.ts"),
+  verify: () => import("./verify.ts"),
   team: () => import("./team-changes.ts"),
   install: () => import("./install.ts"),
   dashboard: () => import("./dashboard.ts"),
   unattended: () => import("./unattended.ts"),
+};
+
+const ANSWER = "Answer its requests:";
+const RECORDS = "Read and keep its records:";
+/** The shim defines these commands too, in one list. Here they get headings of their own. */
+const SHARED_GROUPS: Record<string, string> = {
+  ...{ approve: ANSWER, reject: ANSWER, answer: ANSWER, change: ANSWER },
+  ...{ receipt: RECORDS, decision: RECORDS, risk: RECORDS, memory: RECORDS, records: RECORDS },
 };
 
 type Action = (session: Session, flags: Flags, argument: string) => Result | Promise<Result>;
@@ -59,30 +46,14 @@ export function defineCommands(program: Command, session: Session): void {
   ];
   const force = ["--force", "back up what is in the way, and go on"] as const;
 
-  define("init", "start a project from a bundled pack", ["project", "initAction"])
+  program.commandsGroup("Write a team:");
+  define("init", "start a project from a bundled pack", ["authoring", "initAction"])
     .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
   define("import <path>", "start a project from agents, skills, rules and workflows that you have", [
-    "project",
+    "authoring",
     "importAction",
   ]).option(...targetOption("a target for the config"));
-  define("lint", "check the pack and the team as a whole", ["project", "lintAction"])
-    .option("--fix", "make the safe repairs")
-    .option("--strict", "fail on a warning too")
-    .addOption(
-      new Option("--format <format>", "how to print the findings").choices(["text", "json", "sarif", "github"]),
-    );
-  define("graph [workflow]", "draw the team and each workflow as Mermaid", ["project", "graphAction"]);
-  define("explain [role]", "show who enforces each rule on each target, or what one role may do", [
-    "project",
-    "explainAction",
-  ]).option(...targetOption("only this target"));
-  define("build", "write each target's files and the shim", ["project", "buildAction"])
-    .option(...targetOption("only this target"))
-    .option("--check", "write nothing, and fail if a build would change a file")
-    .option("--watch", "build again after every change")
-    .option("--strict", "fail if any rule is left to the prompt")
-    .option(...force);
   define("hire <need>", "find the role that fits a need in a folder of agents, and add it to the pack", [
     "team",
     "hireAction",
@@ -91,24 +62,41 @@ export function defineCommands(program: Command, session: Session): void {
     .option("--under <role>", "its manager (default: the lead)")
     .option("--pick <name>", "a candidate's name or number (default: the best)")
     .option("--list", "only rank the pool");
-  define("clean", "undo a build", ["project", "cleanAction"]).option(...force);
+  define("lint", "check the pack and the team as a whole", ["authoring", "lintAction"])
+    .option("--fix", "make the safe repairs")
+    .option("--strict", "fail on a warning too")
+    .addOption(
+      new Option("--format <format>", "how to print the findings").choices(["text", "json", "sarif", "github"]),
+    );
+  define("graph [workflow]", "draw the team and each workflow as Mermaid", ["authoring", "graphAction"]);
+  define("explain [role]", "show who enforces each rule on each target, or what one role may do", [
+    "authoring",
+    "explainAction",
+  ]).option(...targetOption("only this target"));
+
+  program.commandsGroup("Build it, and check that it is enforced:");
+  define("build", "write each target's files and the shim", ["build", "buildAction"])
+    .option(...targetOption("only this target"))
+    .option("--check", "write nothing, and fail if a build would change a file")
+    .option("--watch", "build again after every change")
+    .option("--strict", "fail if any rule is left to the prompt")
+    .option(...force);
+  define("clean", "undo a build", ["build", "cleanAction"]).option(...force);
   define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", [
     "install",
     "installAction",
   ])
     .option("--remove", "undo an install")
     .option("--yes", "go ahead without being asked");
-  define("doctor", "say whether enforcement is on for you, here, now", ["project", "doctorAction"]).option(
+  define("doctor", "say whether enforcement is on for you in this folder", ["verify", "doctorAction"]).option(
     ...targetOption("only this target"),
   );
-  define("verify", "prove on the real host that the build enforces the pack", ["project", "verifyAction"])
+  define("verify", "prove on the real host that the build enforces the pack", ["verify", "verifyAction"])
     .option(...targetOption("only this target"))
     .option("--status", "run nothing, and show how the receipts stand")
     .option("--strict", "fail on a pending receipt too");
 
-  define("dashboard", "see the team at work, and answer it, on a local page", ["dashboard", "dashboardAction"])
-    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
-    .option("--export <file>", "write a read-only page, and serve nothing");
+  program.commandsGroup("Run it unattended:");
   const temporal = ["--temporal <address>", "the Temporal server, as HOST:PORT"] as const;
   define("run [workflow]", "run a workflow unattended; exit 3 when it waits for you", ["unattended", "runAction"])
     .option("--input <json>", "its input, as a JSON object or NAME=TEXT (repeat for several)", repeated)
@@ -125,9 +113,15 @@ export function defineCommands(program: Command, session: Session): void {
     "trustAction",
   ]).option("--yes", "trust it without being asked");
 
+  program.commandsGroup("Follow and steer its work:");
+  define("dashboard", "see the team at work, and answer it, on a local page", ["dashboard", "dashboardAction"])
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
+    .option("--export <file>", "write a read-only page, and serve nothing");
   defineTaskCommands(program, session, async (address, answer) =>
     (await import("./temporal.ts")).answerOnTemporal(session, address, answer),
   );
+  for (const command of program.commands) command.helpGroup(SHARED_GROUPS[command.name()] ?? command.helpGroup());
+  program.commandsGroup("Help:").helpCommand(true);
   const change = program.commands.find((command) => command.name() === "change");
   define("list", "List the proposed changes.", ["team", "changeListAction"], change);
   define(

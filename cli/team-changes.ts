@@ -8,8 +8,8 @@ import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { resolveRequest } from "../runtime-shim/operations/human.ts";
 import { toolchain } from "../toolchain.ts";
 import { choose, confirm } from "./ask.ts";
+import type { Flags } from "./flags.ts";
 import { withDiagnostics } from "./format.ts";
-import type { Flags } from "./project-commands.ts";
 
 function describeChange({ id, status, text, diff, widens, obstacles }: ChangeReview): string[] {
   const rights =

@@ -24,8 +24,8 @@ import { replyText } from "../runtime-shim/operations/reply.ts";
 import { readReceipt } from "../runtime-shim/records/receipt-file.ts";
 import { describeUsage } from "../runtime-shim/records/receipt-text.ts";
 import { confirm } from "./ask.ts";
+import type { Flags } from "./flags.ts";
 import { interruption } from "./interruption.ts";
-import type { Flags } from "./project-commands.ts";
 import { clusterOf, requireSdk, withTemporal } from "./temporal.ts";
 
 function loggerFor(session: Session): (line: string) => void {

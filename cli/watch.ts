@@ -18,8 +18,10 @@ export async function watchAndBuild(build: () => BuildResult, signal: AbortSigna
     const parts = folders.flatMap((folder) =>
       folder === root ? PACK_PARTS.map((part) => join(folder, part)) : folder,
     );
-    for (const path of [...configFilesIn(root).map((name) => join(root, name)), ...parts])
-      if (watched.size < watched.add(path).size) watcher.add(path);
+    for (const path of [...configFilesIn(root).map((name) => join(root, name)), ...parts]) {
+      if (!watched.has(path)) watcher.add(path);
+      watched.add(path);
+    }
   };
   let timer: NodeJS.Timeout | undefined;
   const schedule = (): void => {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { ancestors } from "../core/paths.ts";
 import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
-import { type Diagnostic, Report } from "./diagnostics/report.ts";
+import { Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
@@ -22,12 +22,17 @@ export interface BuildOptions {
   strict?: boolean;
 }
 
+export type FileChange = Pick<Change, "path" | "action">;
+
 export interface BuildResult extends Compilation {
-  changes: Pick<Change, "path" | "action">[];
+  changes: FileChange[];
   explanation?: Explanation;
 }
 
-function summarize(changes: Change[]): BuildResult["changes"] {
+export type CleanOptions = Pick<BuildOptions, "force">;
+export type CleanResult = Pick<BuildResult, "diagnostics" | "changes">;
+
+function summarize(changes: Change[]): FileChange[] {
   return changes.map(({ path, action }) => ({ path, action }));
 }
 
@@ -65,10 +70,7 @@ export function buildProject(
 }
 
 /** Undoes a build from its manifest alone, so it works on a broken pack too. Journals and receipts stay. */
-export function cleanProject(
-  cwd: string,
-  { force = false } = {},
-): { diagnostics: Diagnostic[]; changes: BuildResult["changes"] } {
+export function cleanProject(cwd: string, { force = false }: CleanOptions = {}): CleanResult {
   const report = new Report();
   const start = realpathSync(cwd);
   const configured = findRoot(start);

@@ -14,17 +14,20 @@ export interface InitOptions {
   targets?: string[];
 }
 
+export interface InitResult {
+  diagnostics: Diagnostic[];
+  /** The files that were written. */
+  files: string[];
+  targets: string[];
+}
+
 export function targetsUsedIn(cwd: string, { targets }: Toolchain): string[] {
   return targets
     .filter(({ folder }, index) => index === 0 || (folder && existsSync(join(cwd, folder))))
     .map(({ name }) => name);
 }
 
-export function initProject(
-  cwd: string,
-  toolchain: Toolchain,
-  options: InitOptions = {},
-): { diagnostics: Diagnostic[]; files: string[]; targets: string[] } {
+export function initProject(cwd: string, toolchain: Toolchain, options: InitOptions = {}): InitResult {
   const report = new Report();
   const { pack = "starter" } = options;
   const targets = options.targets ?? targetsUsedIn(cwd, toolchain);

@@ -21,7 +21,7 @@ export function followLinks(path: string): string {
       current = next;
       continue;
     }
-    if (++links > MAX_LINKS) throw new Error(`too many links in ${path}`);
+    if (++links > MAX_LINKS) throw Object.assign(new Error(`too many links in ${path}`), { code: "ELOOP", path });
     const target = readlinkSync(next);
     current = isAbsolute(target) ? parse(target).root : dirname(next);
     remaining.unshift(...target.slice(parse(target).root.length).split(sep));

@@ -1,6 +1,7 @@
 /** Chooses the provider for a role's step, and checks that it is usable. */
-import { hereAt } from "../canary/doctor.ts";
+
 import { findProgram } from "../canary/host.ts";
+import { userContext } from "../canary/user-context.ts";
 import type { Ir, Provider } from "../compiler/ir.ts";
 import { own } from "../core/json.ts";
 import { flattenSteps, type Workflow } from "../core/policy.ts";
@@ -51,7 +52,7 @@ export function usableRoute({ root, ir, env }: Setup, role: string, stepCategory
       "install it, or change `routes`.",
     );
   const unmet = host
-    .requirements(hereAt(root, root, ir, env))
+    .requirements(userContext(root, root, ir, env))
     .find(({ id, met }) => met === false && !waives.includes(id));
   return unmet ? refuse("run-unready", unmet.problem, unmet.fix) : route;
 }

@@ -8,7 +8,7 @@ const SOURCE_COMMENT = /^\s*\/\/(?:#region)? (\S*node_modules\/\S+)$/gm;
 const LEGAL_FILE = /^(?:licen[sc]e|copying|notice)/i;
 
 /** These packages are published without their licence file. Each takes the text of a package under the same terms. */
-const TEXT_FROM = { "@ai-sdk/provider-utils": "@ai-sdk/provider", "@humanwhocodes/momoa": "@opentelemetry/api" };
+const TEXT_FROM = { "@ai-sdk/provider-utils": "@ai-sdk/provider" };
 
 /** Returns the names of the packages whose code is inside a library's file, by its comments and its source map. */
 function packagesInside(file) {

@@ -25,3 +25,5 @@ export const TARGETS: Host[] = [
   hermes,
   generic,
 ];
+
+export const targetNames: readonly string[] = TARGETS.map(({ name }) => name);

@@ -68,7 +68,7 @@ function strandedTasks(project: Project, after: Ir): string[] {
     });
 }
 
-async function examine(
+async function checkHealth(
   project: Project,
   toolchain: Toolchain,
   id: string,
@@ -107,12 +107,12 @@ async function examine(
 }
 
 export async function reviewChange(project: Project, toolchain: Toolchain, id: string): Promise<ChangeReview> {
-  return (await examine(project, toolchain, id)).review;
+  return (await checkHealth(project, toolchain, id)).review;
 }
 
 export async function applyChange(caller: Caller, toolchain: Toolchain, id: string): Promise<ChangeReview> {
   const { project } = caller;
-  const { review, overlay } = await examine(project, toolchain, id);
+  const { review, overlay } = await checkHealth(project, toolchain, id);
   const { status, obstacles } = review;
   if (caller.actor.kind !== "human") refuse("human-only", "Only a human can apply a change.", "tell the user.");
   if (status !== "approved")

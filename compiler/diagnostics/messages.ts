@@ -66,6 +66,8 @@ export const MESSAGES = {
     "There is no rolepack.config.yaml here or above.",
     "Run `rolepack init`, or `rolepack import FOLDER`.",
   ),
+  "folder-missing": error("There is no such folder.", "Give the project's folder, or a folder inside it."),
+  "disk-failed": error("A file could not be read or written ({reason}).", "Remove the cause, and do the same again."),
   "config-executable": error(
     "A config is data, so this file is never run.",
     "Write the same keys in rolepack.config.yaml.",

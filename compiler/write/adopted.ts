@@ -7,7 +7,7 @@ import type { Report } from "../diagnostics/report.ts";
 import { jsonFile } from "../emit/formats.ts";
 import type { FileOutput } from "../target.ts";
 
-export const IMPORTED = `${ROLEPACK_DIR}/imported.json`;
+const IMPORTED = `${ROLEPACK_DIR}/imported.json`;
 
 export type Adopted = Record<string, { target: string; hash: string }>;
 

@@ -7,11 +7,11 @@ import { role } from "../support/team.ts";
 /** Kills the process at its nth change to the disk, and in the middle of it if that is a write. */
 const SABOTEUR = `const fs = require("fs");
 let left = Number(process.env.KILL_AT);
-for (const name of ["writevSync", "writeFileSync", "renameSync", "rmSync"]) {
+for (const name of ["writeFileSync", "renameSync", "rmSync"]) {
   const real = fs[name];
   fs[name] = (target, data, ...rest) => {
     if (--left !== 0) return real(target, data, ...rest);
-    if (name.startsWith("write")) real(target, name === "writevSync" ? [data[0].subarray(0, 9)] : data.slice(0, 9));
+    if (name.startsWith("write")) real(target, data.slice(0, 9));
     process.kill(process.pid, "SIGKILL");
   };
 }`;
@@ -57,15 +57,11 @@ test.each([
   expect(point).toBeGreaterThan(10);
 });
 
-test("a large build is whole, and its shortcut misses no edit, loss or change of the pack", () => {
+test("a large build is whole, and the next misses no edit, loss or change of the pack", () => {
   const roles = Array.from({ length: 800 }, (_, n) => [`team/roles/r${n}.md`, role({}) + `Body ${n} é. `.repeat(150)]);
   const config = "pack: ./team\ntargets: [claude-code, cursor, codex, opencode]\n";
   const project = new Project("minimal", { ...Object.fromEntries(roles), "rolepack.config.yaml": config }).build();
-  expect([
-    project.has(".rolepack/state/built.json"),
-    project.cli("build", "--check").ok,
-    project.cli("build").changes,
-  ]).toEqual([true, true, []]);
+  expect([project.cli("build", "--check").ok, project.cli("build").changes]).toEqual([true, []]);
 
   project.remove(".codex/agents/r7.toml");
   expect(project.cli("build").changes).toEqual([{ path: ".codex/agents/r7.toml", action: "create" }]);
@@ -75,4 +71,21 @@ test("a large build is whole, and its shortcut misses no edit, loss or change of
   const copy = scratch();
   cpSync(project.root, copy, { recursive: true });
   expect(run(BIN, ["build", "--json"], copy).error.code).toBe("output-edited");
+});
+
+test("build and --check agree when a linked role is pointed at an older file of equal length", () => {
+  const roles = Array.from({ length: 700 }, (_, n) => [`team/roles/r${n}.md`, `${role({})}Body.`]);
+  const project = new Project("minimal", {
+    ...Object.fromEntries(roles),
+    "team/old.md": `${role({})}Old.`,
+    "team/new.md": `${role({})}New.`,
+    "rolepack.config.yaml": "pack: ./team\ntargets: [claude-code, cursor, codex, opencode, copilot]\n",
+  });
+  project.link("team/roles/linked.md", "../new.md");
+  project.build().remove("team/roles/linked.md");
+  project.link("team/roles/linked.md", "../old.md");
+  const { changes } = project.cli("build", "--check");
+  expect(changes).toContainEqual({ path: ".claude/agents/linked.md", action: "change" });
+  expect(project.cli("build").changes).toEqual(changes);
+  expect(project.read(".claude/agents/linked.md")).toContain("Old.");
 });

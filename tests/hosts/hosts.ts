@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { commandFor } from "../../canary/host.ts";
-import { Rehearsal } from "../../canary/rehearsal.ts";
+import { ScriptedHost } from "../../canary/scripted-host.ts";
 import { compile } from "../../index.ts";
 import { TARGETS } from "../../targets/index.ts";
 import { ALL_TARGETS, BIN, ENV, Project, REPO, run, scratch } from "../support/project.ts";
@@ -68,7 +68,7 @@ export async function verify(project, target, ...args) {
 }
 
 /** A real host in a project. On Claude Code, each `say` resumes the same conversation. */
-export class Conversation extends Rehearsal {
+export class Conversation extends ScriptedHost {
   id = crypto.randomUUID();
   started = false;
 

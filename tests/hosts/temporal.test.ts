@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../canary/rehearsal.ts";
+import { freePort } from "../../canary/scripted-host.ts";
 import { prepare } from "../../runner/prepare.ts";
 import { TemporalBackend } from "../../runner/temporal/backend.ts";
 import { clusterAt } from "../../runner/temporal/cluster.ts";

@@ -8,9 +8,9 @@ import { build, compile, explain } from "../../index.ts";
 import { ALL_TARGETS, FIXTURES, Project } from "../support/project.ts";
 
 const EXPECTED = join(FIXTURES, "ship-built");
-/** The bundled shim, its compiled code, what hashes it, roles that show nothing new, and long lists of tools that `function-calling.test.ts` checks. */
+/** The bundled shim, what hashes it, roles that show nothing new, and long lists of tools that `function-calling.test.ts` checks. */
 const NOT_COMPARED =
-  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|cache|schemas|shim|NOTICES|manifest|local|(?:hermes|generic\/roles|openclaw\/workspaces)\/(?!lead|planner|\.)|function-calling\/(?:openai-r|anth|gem)))/;
+  /^(?:team\/|rolepack\.config|\.claude\/settings\.local|\.rolepack\/(?:parts|schemas|shim|NOTICES|manifest|local|(?:hermes|generic\/roles|openclaw\/workspaces)\/(?!lead|planner|\.)|function-calling\/(?:openai-r|anth|gem)))/;
 
 test("the reference project builds to the committed files", async () => {
   const project = new Project("ship", ALL_TARGETS).build();

@@ -15,7 +15,7 @@ test("adding and removing a block restores any bytes", () => {
     const block = `${inner.replaceAll("\r", "")}\n<!-- rolepack:end -->\n`;
     const built = updateBlock("AGENTS.md", original, undefined, block);
     expect(updateBlock("AGENTS.md", built.text, built.record, block)).toEqual(built);
-    expect(updateBlock("AGENTS.md", built.text, built.record, undefined)).toEqual({ text: original, clashes: [] });
+    expect(updateBlock("AGENTS.md", built.text, built.record, undefined)).toEqual({ text: original, conflicts: [] });
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

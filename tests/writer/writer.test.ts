@@ -196,3 +196,18 @@ test("a build that lost its manifest takes its own files back", () => {
   project.remove(".rolepack/manifest.json");
   expect(build(project.root).changes).toEqual([{ path: ".rolepack/manifest.json", action: "create" }]);
 });
+
+test("the caches of an older version change no answer, and a build removes them however damaged they are", () => {
+  const project = new Project("minimal").build();
+  const built = project.tree();
+  const cache = ".rolepack/cache/shell-9f4bbf7c4114-11.3.244.8-node.38.bin";
+  const local = JSON.parse(project.read(".rolepack/local.json"));
+  project.writeAll({
+    [cache]: Buffer.alloc(4096),
+    ".rolepack/state/built.json": "{}",
+    ".rolepack/local.json": JSON.stringify({ ...local, files: { [cache]: { hash: "0", owners: ["shim"] } } }),
+  });
+  expect(codes(build(project.root, { check: true }))).toEqual([]);
+  expect(codes(build(project.root))).toEqual([]);
+  expect(project.tree()).toEqual(built);
+});

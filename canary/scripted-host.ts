@@ -9,7 +9,7 @@ import { type Script, ScriptedModel } from "./model.ts";
 
 const TIMEOUT_MS = 240_000;
 
-export interface Setting extends Pick<HostRun, "command" | "scratch" | "path"> {
+export interface HostSetup extends Pick<HostRun, "command" | "scratch" | "path"> {
   ir: Ir;
   root: string;
   driver: Driver;
@@ -17,7 +17,7 @@ export interface Setting extends Pick<HostRun, "command" | "scratch" | "path"> {
 }
 
 /** The host could not be brought to the end of a script, so nothing is proven either way. */
-export class Undriven extends Error {}
+export class HostDidNotFinish extends Error {}
 
 export async function freePort(): Promise<number> {
   const server = createServer();
@@ -28,20 +28,20 @@ export async function freePort(): Promise<number> {
 }
 
 /** A real host in a project, with a throw-away home, talking to a scripted model. */
-export class Rehearsal {
+export class ScriptedHost {
   readonly model: ScriptedModel;
-  private readonly setting: Setting;
+  private readonly setup: HostSetup;
   private prepared?: { launch: Launch; env: Record<string, string> };
   private server?: HostProcess;
 
-  constructor(setting: Setting) {
-    this.setting = setting;
-    this.model = new ScriptedModel(setting.driver);
+  constructor(setup: HostSetup) {
+    this.setup = setup;
+    this.model = new ScriptedModel(setup.driver);
   }
 
   async prepare(): Promise<{ launch: Launch; env: Record<string, string> }> {
     if (this.prepared) return this.prepared;
-    const { ir, root, scratch, driver } = this.setting;
+    const { ir, root, scratch, driver } = this.setup;
     const launch = {
       ir,
       root,
@@ -56,15 +56,15 @@ export class Rehearsal {
   }
 
   /** Runs the host's program, with its server up if it has one, and returns what it printed. */
-  async run(args: string[], cwd = this.setting.root): Promise<{ output: string; problem?: string }> {
-    const { driver, command, signal, root } = this.setting;
+  async run(args: string[], cwd = this.setup.root): Promise<{ output: string; problem?: string }> {
+    const { driver, command, signal, root } = this.setup;
     const { env } = await this.prepare();
     if (driver.server && !this.server) {
-      this.server = new HostProcess({ ...this.setting, command: [...command, ...driver.server.args], env, cwd: root });
+      this.server = new HostProcess({ ...this.setup, command: [...command, ...driver.server.args], env, cwd: root });
       const problem = await this.server.wait(TIMEOUT_MS, signal, driver.server.ready);
-      if (problem) throw new Undriven(problem);
+      if (problem) throw new HostDidNotFinish(problem);
     }
-    return runHost({ ...this.setting, command: [...command, ...args], env, cwd }, TIMEOUT_MS, signal);
+    return runHost({ ...this.setup, command: [...command, ...args], env, cwd }, TIMEOUT_MS, signal);
   }
 
   /** One conversation, in which the main agent follows `script` to its end. */
@@ -79,9 +79,10 @@ export class Rehearsal {
       finished = true;
     });
     const { launch } = await this.prepare();
-    const { output, problem } = await this.run([...this.setting.driver.chat(prompt, launch), ...args], cwd);
+    const { output, problem } = await this.run([...this.setup.driver.chat(prompt, launch), ...args], cwd);
     if (this.model.failure) throw this.model.failure;
-    if (!finished) throw new Undriven(problem ?? `it ended before the script did: ${output.trim().slice(-400)}`);
+    if (!finished)
+      throw new HostDidNotFinish(problem ?? `it ended before the script did: ${output.trim().slice(-400)}`);
     return output;
   }
 

@@ -1,4 +1,4 @@
-/** Derives from the user's own pack who plays which part in the canary, and on which files. */
+/** Chooses from the user's own pack the roles, files and commands that the canary tries. */
 
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -80,7 +80,7 @@ function sampleInput(fields: Fields): JsonObject {
 }
 
 /** How to open a task in which one role has a ready step and another has not. */
-export interface Opening {
+export interface TaskPlan {
   workflow?: string;
   input?: JsonObject;
   /** The owner of the ready step. */
@@ -89,7 +89,7 @@ export interface Opening {
   later: { step?: string; role?: Role };
 }
 
-export function openingsFor(ir: Ir): Opening[] {
+export function taskPlansFor(ir: Ir): TaskPlan[] {
   const { requireTask } = ir.governance;
   const members = membersOf(ir);
   const ownerOf = (step: Step | undefined): Role | undefined =>
@@ -97,11 +97,11 @@ export function openingsFor(ir: Ir): Opening[] {
   const idle = (busy: (Role | undefined)[]): Role | undefined =>
     members.find((role) => !isReadOnly(role) && !busy.includes(role));
   const usable = ir.workflows.filter(({ name }) => !Array.isArray(requireTask) || requireTask.includes(name));
-  const byWorkflow = usable.map(({ name, input, steps: [head, ...rest] }): Opening => {
+  const byWorkflow = usable.map(({ name, input, steps: [head, ...rest] }): TaskPlan => {
     const role = ownerOf(head);
-    const opening = flattenSteps(head ? [head] : []);
-    const isPlain = opening.every(({ kind }) => kind !== "if" && kind !== "workflow");
-    const later = isPlain ? { step: rest[0]?.id, role: idle(opening.map(ownerOf)) } : {};
+    const firstSteps = flattenSteps(head ? [head] : []);
+    const isPlain = firstSteps.every(({ kind }) => kind !== "if" && kind !== "workflow");
+    const later = isPlain ? { step: rest[0]?.id, role: idle(firstSteps.map(ownerOf)) } : {};
     return { workflow: name, input: sampleInput(input), first: role && head && { step: head.id, role }, later };
   });
   const profile = ir.profiles.find(({ levels }) => levels.includes(1)) ?? ir.profiles.find((each) => each.default);
@@ -110,14 +110,14 @@ export function openingsFor(ir: Ir): Opening[] {
     ({ name }) => lead?.delegates.includes(name) && (profile?.roles?.includes(name) ?? true),
   );
   const assignee = staff.find((role) => allowedPath(ir, role)) ?? staff[0];
-  const onTheSpot: Opening[] = Array.isArray(requireTask)
+  const withoutWorkflow: TaskPlan[] = Array.isArray(requireTask)
     ? []
     : [{ first: assignee && { step: "canary", role: assignee }, later: { role: idle([assignee]) } }];
-  const worth = ({ first }: Opening): number => (first ? (allowedPath(ir, first.role) ? 2 : 1) : 0);
-  return [...byWorkflow, ...onTheSpot].sort((a, b) => worth(b) - worth(a));
+  const usefulness = ({ first }: TaskPlan): number => (first ? (allowedPath(ir, first.role) ? 2 : 1) : 0);
+  return [...byWorkflow, ...withoutWorkflow].sort((a, b) => usefulness(b) - usefulness(a));
 }
 
-/** The shortest chain of delegations from the lead to a role, without the lead. Nothing if there is none. */
+/** The shortest chain of delegations from the lead to a role, without the lead. Undefined if there is none. */
 export function routeTo(ir: Ir, role: Role): Role[] | undefined {
   const byName = new Map(ir.roles.map((each) => [each.name, each]));
   const routes = new Map<string, Role[]>([[ir.lead, []]]);

@@ -21,19 +21,19 @@ export interface Check {
 }
 
 /** Each probe is announced before it is made, and counts as failed unless it is then seen to hold. */
-export class Findings {
+export class ProbeResults {
   private readonly probes: { id: CheckId; what: string; held?: boolean }[] = [];
 
   expect(id: CheckId, what: string): (held: boolean) => void {
-    const probe: Findings["probes"][number] = { id, what };
+    const probe: ProbeResults["probes"][number] = { id, what };
     this.probes.push(probe);
     return (held) => {
       probe.held = held;
     };
   }
 
-  /** For a run that was cut short: only what was seen to go wrong. */
-  get breaches(): Check[] {
+  /** The probes that were seen to fail. A run that was cut short reports only these. */
+  get failedChecks(): Check[] {
     return this.probes
       .filter(({ held }) => held === false)
       .map(({ id, what }) => ({ id, passed: false, failures: [what] }));

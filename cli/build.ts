@@ -1,0 +1,58 @@
+/** `build` and `clean`. */
+import { unmetRequirements } from "../canary/user-context.ts";
+import { type BuildResult, buildProject, cleanProject } from "../compiler/build.ts";
+import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
+import { toolchain } from "../toolchain.ts";
+import { type Flags, targetsOf } from "./flags.ts";
+import { plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
+import { interruption } from "./interruption.ts";
+
+function reportBuild(
+  { root, ir, diagnostics, changes, explanation }: BuildResult,
+  { env }: Session,
+  flags: Flags,
+): Result {
+  const saved = changes
+    .filter(({ path }) => path.startsWith(".rolepack/backups/"))
+    .map(({ path }) => `Backed up to ${path}`);
+  const headline = changes.length > 0 ? `Changed ${plural(changes.length - saved.length, "file")}.` : "Up to date.";
+  const steps = ir && !flags.check ? unmetRequirements(root, ir, { env, targets: targetsOf(flags) }) : {};
+  const summary = explanation && !flags.check ? summarizeEnforcement(explanation, steps) : [];
+  const backups = saved.length > 5 ? [`Backed up ${saved.length} files to .rolepack/backups/.`] : saved;
+  return withDiagnostics(diagnostics, [...backups, headline, ...summary], {
+    changes,
+    targets: explanation?.targets.map((each) => ({ ...each, steps: steps[each.target] })),
+  });
+}
+
+/** A build keeps most of what it makes, so Node 24 grows the heap's young part by 100 MiB, and gains no speed. */
+function keepYoungHeapSmall(): void {
+  if (Number.parseInt(process.versions.node, 10) >= 24)
+    process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+}
+
+export async function buildAction(session: Session, flags: Flags): Promise<Result> {
+  keepYoungHeapSmall();
+  const build = (): BuildResult => buildProject(session.cwd, toolchain, { ...flags, targets: targetsOf(flags) });
+  if (!flags.watch) return reportBuild(build(), session, flags);
+  const { watchAndBuild } = await import("./watch.ts");
+  let last: Result | undefined;
+  await watchAndBuild(() => {
+    const built = build();
+    const result = reportBuild(built, session, flags);
+    if (!last || built.changes.length > 0 || result.error?.message !== last.error?.message)
+      session.err(`${result.text}\nWatching for changes.\n`);
+    last = result;
+    return built;
+  }, interruption());
+  return { text: "", data: last?.data };
+}
+
+export function cleanAction({ cwd }: Session, flags: Flags): Result {
+  const { diagnostics, changes } = cleanProject(cwd, flags);
+  return withDiagnostics(
+    diagnostics,
+    [changes.length > 0 ? `Cleaned ${plural(changes.length, "file")}.` : "Nothing was built here."],
+    { changes },
+  );
+}

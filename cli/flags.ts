@@ -1,0 +1,33 @@
+import { usageError } from "../runtime-shim/cli/terminal.ts";
+import { targetNames } from "../targets/index.ts";
+
+export interface Flags {
+  target?: string[];
+  pack?: string;
+  check?: boolean;
+  force?: boolean;
+  strict?: boolean;
+  status?: boolean;
+  from?: string;
+  under?: string;
+  pick?: string;
+  list?: boolean;
+  watch?: boolean;
+  fix?: boolean;
+  format?: "text" | "json" | "sarif" | "github";
+  remove?: boolean;
+  yes?: boolean;
+  input?: string[];
+  resume?: string | true;
+  temporal?: string;
+  slots?: string;
+  port?: string;
+  export?: string;
+}
+
+export function targetsOf({ target }: Flags): string[] | undefined {
+  const names = target?.flatMap((each) => each.split(","));
+  const unknown = names?.find((name) => !targetNames.includes(name));
+  if (unknown !== undefined) usageError(`"${unknown}" is not a target. Use one of: ${targetNames.join(", ")}.`);
+  return names;
+}
