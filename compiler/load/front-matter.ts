@@ -67,8 +67,7 @@ export function hasFrontMatter(text: string): boolean {
 }
 
 /** gray-matter takes quadratic time on a run of blank lines, so the limits are checked before it sees the text. */
-function exceededLimit(text: string): string | undefined {
-  const [head = ""] = text.split("\n---", 1);
+function exceededLimit(head: string): string | undefined {
   if (head.length > LIMITS.yamlChars) return `${LIMITS.yamlChars} characters`;
   const isTooBlank = head.match(/\s{2,}/g)?.some((run) => run.split("\n").length > LIMITS.frontMatterBlankLines + 2);
   return isTooBlank ? `${LIMITS.frontMatterBlankLines} blank lines in a row` : undefined;
@@ -85,13 +84,15 @@ export function readFrontMatter(
   const blank = file.text.slice(0, file.text.length - text.length);
   const isOpened = matter.test(text) && YAML_FENCES.includes(matter.language(text).name);
   if (!isOpened || /[^\n]/.test(blank.slice(-1))) return void report.add("front-matter-missing", start, {});
-  const limit = exceededLimit(text);
+  // gray-matter copies and hashes all that it is given, which slows a large build, so it is not given the body.
+  const head = text.slice(0, text.indexOf("\n---") + "\n---".length);
+  const limit = exceededLimit(head);
   if (limit) return void report.add("limit-exceeded", start, { what: "The YAML", limit });
 
   // The engine leaves every line at its number in the file, and holds back its errors until the fence is known to close.
   const parse = (yaml: string) => (): Located<unknown> | undefined =>
     parseYaml(file, report, blank.replace(/[^\n]/g, "") + quoteProse(`${yaml}\n`, keys));
-  const split = matter(text, { engines: { yaml: (yaml) => ({ read: parse(yaml) }) } });
+  const split = matter(head, { engines: { yaml: (yaml) => ({ read: parse(yaml) }) } });
   const rest = text.slice(text.indexOf("\n") + split.matter.replace(/^[ \t]+/, "").length);
   const [fence] = CLOSING_FENCE.exec(rest) ?? [];
   if (fence === undefined) return void report.add("front-matter-missing", start, {});
