@@ -14,12 +14,12 @@ const root = mkdtempSync(join(tmpdir(), "rolepack-screens-"));
 init(root, { pack: "company", targets: ["generic"] });
 build(root);
 const shim = createRequire(import.meta.url)(join(root, ".rolepack/shim.cjs"));
-const caller = { project: shim.openProject(root), actor: { kind: "system" }, cwd: root };
+const context = { project: shim.openProject(root), caller: { kind: "system" }, cwd: root };
 const results = lines
   .map((line) => JSON.parse(line))
   .map((row) => ({
     ...row,
-    found: shim.perform(caller, "screen_text", { text: row.text }).screen.findings.map(({ id }) => id),
+    found: shim.perform(context, "screen_text", { text: row.text }).screen.findings.map(({ id }) => id),
   }));
 rmSync(root, { recursive: true });
 

@@ -15,10 +15,10 @@ export function operator(root) {
   const shim = createRequire(import.meta.url)(join(root, ".rolepack/shim.cjs"));
   const project = shim.openProject(root);
   return (role, name, args) => {
-    const actor = role
-      ? { kind: "agent", role, evidence: "claimed", main: role === "lead" }
-      : shim.agentNamed(project.policy, "claude-code:bench");
-    return shim.perform({ project, actor, cwd: root, host: "claude-code" }, name, args);
+    const caller = role
+      ? { kind: "agent", role, evidence: "claimed", position: role === "lead" ? "lead" : "member" }
+      : { kind: "agent", role: "lead", evidence: "observed", position: "main", conversation: "claude-code:bench" };
+    return shim.perform({ project, caller, cwd: root, host: "claude-code" }, name, args);
   };
 }
 

@@ -4,7 +4,7 @@ import { errorCode, writeAtomically } from "../core/disk.ts";
 import { refuse } from "../core/refusal.ts";
 import { exportedDocument } from "../dashboard/document.ts";
 import { serveDashboard } from "../dashboard/server.ts";
-import { callerAt } from "../runtime-shim/cli/caller.ts";
+import { contextAt } from "../runtime-shim/cli/context.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { readCards } from "../runtime-shim/journal/cards.ts";
 import type { Flags } from "./flags.ts";
@@ -12,7 +12,7 @@ import { interruption } from "./interruption.ts";
 
 export async function dashboardAction(session: Session, { port = "0", export: file }: Flags): Promise<Result> {
   if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) usageError("--port takes a number up to 65535");
-  const { project } = callerAt(session);
+  const { project } = contextAt(session);
   if (file !== undefined) {
     writeAtomically(resolve(session.cwd, file), await exportedDocument(project));
     return { text: `Wrote ${file}.`, data: { file } };

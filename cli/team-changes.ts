@@ -3,7 +3,7 @@ import { hireRole, rankPool } from "../compiler/change/hire.ts";
 import { applyChange, type ChangeReview, listChanges, reviewChange } from "../compiler/change/proposals.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import { refuse } from "../core/refusal.ts";
-import { callerAt, onlooker } from "../runtime-shim/cli/caller.ts";
+import { contextAt, onlooker } from "../runtime-shim/cli/context.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { resolveRequest } from "../runtime-shim/operations/human.ts";
 import { toolchain } from "../toolchain.ts";
@@ -36,12 +36,12 @@ export async function changeShowAction(session: Session, _flags: Flags, id: stri
 }
 
 export async function changeApplyAction(session: Session, _flags: Flags, id: string): Promise<Result> {
-  const caller = callerAt(session);
-  const review = await reviewChange(caller.project, toolchain, id);
+  const context = contextAt(session);
+  const review = await reviewChange(context.project, toolchain, id);
   const shown = [...describeChange(review), ...review.diagnostics.map(formatDiagnostic)].join("\n");
   if (review.status === "pending" && (await confirm(session, shown, "Approve this change?")))
-    resolveRequest(caller, "approve", id);
-  const { diagnostics, ...change } = await applyChange(caller, toolchain, id);
+    resolveRequest(context, "approve", id);
+  const { diagnostics, ...change } = await applyChange(context, toolchain, id);
   return withDiagnostics(
     diagnostics,
     [...describeChange({ ...change, diagnostics }), "The pack is changed and built."],

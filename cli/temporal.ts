@@ -4,7 +4,7 @@ import { errorCode } from "../core/disk.ts";
 import { refuse } from "../core/refusal.ts";
 import type { TemporalBackend } from "../runner/temporal/backend.ts";
 import { type Cluster, clusterAt } from "../runner/temporal/cluster.ts";
-import { callerAt, onlooker } from "../runtime-shim/cli/caller.ts";
+import { contextAt, onlooker } from "../runtime-shim/cli/context.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { streamOf } from "../runtime-shim/journal/ids.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
@@ -38,7 +38,7 @@ export async function withTemporal<Value>(
 }
 
 export async function answerOnTemporal(session: Session, address: string, answer: Respond): Promise<Result> {
-  const { project } = callerAt(session);
+  const { project } = contextAt(session);
   const stream =
     streamOf(project, answer.id) ??
     refuse("request-unknown", `There is no request ${answer.id}.`, "see `task status`.");

@@ -1,5 +1,6 @@
 /** `run`, `serve`, `worker` and `trust`. */
 
+import { agentMarkersOf } from "../compiler/target.ts";
 import type { JsonObject } from "../core/json.ts";
 import { isRefusal, refuse } from "../core/refusal.ts";
 import { hasWork } from "../runner/jobs.ts";
@@ -9,9 +10,9 @@ import { compileSetup, prepare, reloadingSetup } from "../runner/prepare.ts";
 import { logProgress } from "../runner/progress.ts";
 import { requireRoutes } from "../runner/routes.ts";
 import { Server } from "../runner/serve/serve.ts";
-import { engineCaller, type Setup } from "../runner/setup.ts";
+import { engineContext, type Setup } from "../runner/setup.ts";
 import { commandsIn, itemsToTrust, recordTrust, requireTrusted, untrustedAmong } from "../runner/trust.ts";
-import { onlooker, requireOwnTerminal } from "../runtime-shim/cli/caller.ts";
+import { onlooker, requireOwnTerminal } from "../runtime-shim/cli/context.ts";
 import { printable, type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
 import { ORIGIN } from "../runtime-shim/journal/commit.ts";
 import { readHead } from "../runtime-shim/journal/stream.ts";
@@ -23,6 +24,7 @@ import { viewTask } from "../runtime-shim/kernel/views/task.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
 import { readReceipt } from "../runtime-shim/records/receipt-file.ts";
 import { describeUsage } from "../runtime-shim/records/receipt-text.ts";
+import { TARGETS } from "../targets/index.ts";
 import { confirm } from "./ask.ts";
 import type { Flags } from "./flags.ts";
 import { interruption } from "./interruption.ts";
@@ -55,7 +57,7 @@ function inputOf(given: string[] = []): JsonObject {
 }
 
 function taskToResume(setup: Setup, given: string | true): Task {
-  const { project } = engineCaller(setup);
+  const { project } = engineContext(setup);
   if (given !== true) return readTask(project, given.toUpperCase());
   const open = readAllTasks(project).tasks.filter((task) => isOpen(task) && isUnattended(task));
   if (open.length === 1) return open[0] as Task;
@@ -67,7 +69,7 @@ function taskToResume(setup: Setup, given: string | true): Task {
 }
 
 function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Result {
-  const { project } = engineCaller(setup);
+  const { project } = engineContext(setup);
   const task = readTask(project, id);
   const { usage, status } = readReceipt(project, id).receipt;
   const isWaiting = isOpen(task) && isUnattended(task) && !hasWork(project.policy, task);
@@ -96,9 +98,9 @@ export async function runAction(session: Session, flags: Flags, name: string): P
   if (!name && !flags.resume) usageError("name a workflow, or give --resume ID");
   if (flags.resume && flags.input) usageError("a run that is resumed keeps its input");
   const newTask: NewTask = { workflow: name, input: inputOf(flags.input) };
-  requireOwnTerminal(session);
+  requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const setup = prepare(session.cwd, session.env);
-  const { project } = engineCaller(setup);
+  const { project } = engineContext(setup);
   const resumed = flags.resume ? taskToResume(setup, flags.resume) : undefined;
   if (resumed && !hasWork(project.policy, resumed)) return outcomeOf(setup, resumed.id, flags);
   const workflows = resumed ? Object.values(resumed.workflows) : setup.ir.workflows;
@@ -119,7 +121,7 @@ export async function runAction(session: Session, flags: Flags, name: string): P
 }
 
 export async function serveAction(session: Session, flags: Flags): Promise<Result> {
-  requireOwnTerminal(session);
+  requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const current = reloadingSetup(session.cwd, session.env);
   const triggered = current().ir.workflows.filter(({ triggers }) => triggers.length > 0);
   if (flags.temporal === undefined) for (const workflow of triggered) requireRoutes(current(), workflow);
@@ -131,7 +133,7 @@ export async function serveAction(session: Session, flags: Flags): Promise<Resul
 
 export async function workerAction(session: Session, { temporal = "", slots = "8" }: Flags): Promise<Result> {
   if (!/^[1-9]\d{0,3}$/.test(slots)) usageError("--slots takes a whole number from 1");
-  requireOwnTerminal(session);
+  requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const current = reloadingSetup(session.cwd, session.env);
   for (const workflow of current().ir.workflows) requireRoutes(current(), workflow);
   const { runWorker } = await requireSdk(import("../runner/temporal/worker.ts"));
@@ -158,7 +160,7 @@ function commandsOfOpenTasks(session: Session): string[] {
 }
 
 export async function trustAction(session: Session, { yes }: Flags): Promise<Result> {
-  requireOwnTerminal(session);
+  requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const setup = compileSetup(session.cwd, session.env);
   const items = [...new Set([...itemsToTrust(setup), ...commandsOfOpenTasks(session)])];
   const fresh = untrustedAmong(setup, items);

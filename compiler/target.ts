@@ -50,6 +50,8 @@ export interface Target {
   title: string;
   /** How its hooks know which role makes a call. */
   caller: "observed" | "inferred" | "unnamed" | "claimed";
+  /** The variables that it sets in the shells of its agents. */
+  agentMarkers?: string[];
   policy: Omit<HostPolicy, "mode">;
   /** A folder whose presence shows that a project uses this host. */
   folder?: string;
@@ -71,4 +73,9 @@ export interface Target {
   headless?: object;
   /** Pure: the same IR gives the same bytes. */
   emit(ir: Ir): Output[];
+}
+
+/** Every host counts, built for or not, since any of them may be started in the project. Several set `AI_AGENT`. */
+export function agentMarkersOf(targets: Target[]): string[] {
+  return ["AI_AGENT", ...targets.flatMap(({ agentMarkers = [] }) => agentMarkers)];
 }

@@ -8,7 +8,7 @@ export type Action =
    * `unwatchedInput` marks a host in which no hook sees what the agent later types into the command.
    */
   | { kind: "shell"; command: string; cwd?: string; foreign?: boolean; unwatchedInput?: boolean }
-  /** `role` is a role of the pack or `host:NAME`. It is absent if the call does not say whom it starts. */
+  /** `role` is a role of the pack or an outsider's name. It is absent if the call does not say whom it starts. */
   | { kind: "delegate"; role?: string; prompt: string }
   | { kind: "operation"; name: string; args: unknown }
   | { kind: "web"; tool: string; input?: unknown }

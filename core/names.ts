@@ -14,3 +14,6 @@ export const STEP_VARIABLE = "ROLEPACK_STEP";
 
 /** The names of the variables that the host needs, and the role's shell must not see. */
 export const HIDDEN_VARIABLE = "ROLEPACK_HIDDEN";
+
+/** The argument that an adapter gets when its host has run another host's hook. */
+export const BORROWED = "borrowed";

@@ -1,7 +1,7 @@
 /** What a build hands to the shim as `.rolepack/policy.json`: the pack without its prose. */
 import type { JsonObject } from "./json.ts";
 
-export const POLICY_FORMAT = 1;
+export const POLICY_FORMAT = 2;
 
 /** Field name to JSON Schema. A field is required unless its schema has a `default`. */
 export type Fields = Record<string, JsonObject>;
@@ -156,6 +156,8 @@ export interface HostPolicy {
   chat?: string;
   /** The host distrusts a command that came in a tool's result, so a `run` step's line is told by the hook alone. */
   linesByHook?: true;
+  /** The key in an MCP request's `_meta` under which the host passes on its id for the call. */
+  mcpCallKey?: string;
 }
 
 export interface Policy extends Governance {
@@ -173,6 +175,8 @@ export interface Policy extends Governance {
   /** Category, then target, to model. */
   models: Record<string, Record<string, string>>;
   hosts: Record<string, HostPolicy>;
+  /** The variables by which a shell is known to belong to an agent. */
+  agentMarkers: string[];
   /** The config file and the pack's folders, relative to the project. */
   sources: string[];
   /** The pack's own folder, if it is the project's to change. */

@@ -1,22 +1,49 @@
 /** Every refusal has one of these codes. `refusal-codes.ts` says what each means. */
 import type { RefusalCode } from "./refusal-codes.ts";
 
-export class Refusal extends Error {
+/** A refusal is data. It becomes text only where it meets its reader. */
+export interface Refusal {
+  code: RefusalCode;
+  /** What is wrong, as a full sentence. */
+  problem: string;
+  /** What to do instead, worded to follow "Next:". */
+  next: string;
+}
+
+export function refusal(code: RefusalCode, problem: string, next: string): Refusal {
+  return { code, problem, next };
+}
+
+/** How an agent, or a person at a terminal, is told of a refusal. */
+export function wordRefusal({ code, problem, next }: Refusal): string {
+  return `rolepack: [${code}] ${problem} Next: ${next}`;
+}
+
+/** Carries a refusal out of code that cannot go on, up to the edge that answers the caller. */
+class RefusalError extends Error implements Refusal {
   override readonly name = "Refusal";
   readonly code: RefusalCode;
+  readonly problem: string;
+  readonly next: string;
 
-  constructor(code: RefusalCode, problem: string, next: string) {
-    super(`rolepack: [${code}] ${problem} Next: ${next}`);
-    this.code = code;
+  constructor(refused: Refusal) {
+    super(wordRefusal(refused));
+    this.code = refused.code;
+    this.problem = refused.problem;
+    this.next = refused.next;
   }
 }
 
-export function refuse(code: RefusalCode, problem: string, next: string): never {
-  throw new Refusal(code, problem, next);
+export function throwRefusal(refused: Refusal): never {
+  throw new RefusalError(refused);
 }
 
-/** By name, because each on-demand part of the shim bundles its own copy of the class. */
-export function isRefusal(error: unknown): error is Refusal {
+export function refuse(code: RefusalCode, problem: string, next: string): never {
+  return throwRefusal({ code, problem, next });
+}
+
+/** It goes by name, because each on-demand part of the shim bundles its own copy of the class. */
+export function isRefusal(error: unknown): error is RefusalError {
   return error instanceof Error && error.name === "Refusal";
 }
 
@@ -33,13 +60,13 @@ const DISK_TROUBLES: Record<string, string[]> = { ENOSPC: FULL, EDQUOT: FULL, ER
 export function diskRefusal(error: unknown): Refusal | undefined {
   const [problem, next] = DISK_TROUBLES[(error as NodeJS.ErrnoException | undefined)?.code ?? ""] ?? [];
   return problem
-    ? new Refusal("disk-unusable", `${problem} (${messageOf(error)}).`, `${next}, then do the same again.`)
+    ? refusal("disk-unusable", `${problem} (${messageOf(error)}).`, `${next}, then do the same again.`)
     : undefined;
 }
 
 /** Whatever went wrong, the caller gets a refusal: the shim never fails open. */
 export function asRefusal(error: unknown): Refusal {
-  if (isRefusal(error)) return error;
+  if (isRefusal(error)) return refusal(error.code, error.problem, error.next);
   const cause = messageOf(error).split("\n")[0];
-  return diskRefusal(error) ?? new Refusal("cannot-decide", `This call could not be judged (${cause}).`, REPAIR);
+  return diskRefusal(error) ?? refusal("cannot-decide", `This call could not be judged (${cause}).`, REPAIR);
 }

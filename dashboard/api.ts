@@ -4,11 +4,11 @@ import { applyChange } from "../compiler/change/proposals.ts";
 import { type Diagnostic, formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import { own } from "../core/json.ts";
 import { refuse } from "../core/refusal.ts";
-import type { Caller } from "../runtime-shim/journal/execute.ts";
+import type { CallContext } from "../runtime-shim/context.ts";
+import { textField } from "../runtime-shim/hook/tools.ts";
 import { cancel, pause, resolveRequest } from "../runtime-shim/operations/human.ts";
 import { perform } from "../runtime-shim/operations/perform.ts";
 import type { Project } from "../runtime-shim/project.ts";
-import { textField } from "../runtime-shim/session/hosts.ts";
 import { toolchain } from "../toolchain.ts";
 import { boardOf } from "./views/board.ts";
 import { searchEntriesIn } from "./views/records.ts";
@@ -39,7 +39,7 @@ function requireNoErrors(diagnostics: Diagnostic[], done: string): string {
       );
 }
 
-async function respond(human: Caller, response: "approve" | "reject" | "answer", fields: Fields): Promise<string> {
+async function respond(human: CallContext, response: "approve" | "reject" | "answer", fields: Fields): Promise<string> {
   const id = textField(fields, "id");
   const { approvals, next } = resolveRequest(human, response, id, fields.text ? textField(fields, "text") : undefined);
   if (response !== "approve" || approvals?.[0]?.kind !== "change") return next[0] ?? "";
@@ -48,7 +48,7 @@ async function respond(human: Caller, response: "approve" | "reject" | "answer",
 
 /** Returns what to tell the human. Any other name is an operation of the table. */
 export async function act(project: Project, name: string, fields: Fields): Promise<string> {
-  const human: Caller = { project, actor: { kind: "human", channel: "dashboard" }, cwd: project.root };
+  const human: CallContext = { project, caller: { kind: "human", channel: "dashboard" }, cwd: project.root };
   const text = (key: string): string => textField(fields, key);
   if (name === "approve" || name === "reject" || name === "answer") return respond(human, name, fields);
   if (name === "model")

@@ -47,7 +47,7 @@ export async function exportedDocument(project: Project): Promise<string> {
     try {
       views[name] ??= { data: await readView(project, name) };
     } catch (error) {
-      views[name] = { error: asRefusal(error).message };
+      views[name] = { error: asRefusal(error).problem };
     }
   }
   return renderDocument(views);

@@ -4,7 +4,7 @@ import { execute } from "../runtime-shim/journal/execute.ts";
 import { awaitsAssignments, isOpen, pendingRequests, roleOf } from "../runtime-shim/kernel/queries.ts";
 import type { StepRun, Task } from "../runtime-shim/kernel/state.ts";
 import type { DueJobs, Job, Run } from "./drive.ts";
-import { engineCaller, type Setup } from "./setup.ts";
+import { engineContext, type Setup } from "./setup.ts";
 
 type PlannedJob = Omit<Job, "call">;
 
@@ -17,7 +17,7 @@ function startable({ maxConcurrent = Number.POSITIVE_INFINITY }: Policy, task: T
     .filter(isDue)
     .map((step) => ({ key: `${step.id} ${step.entry.marker ?? step.entries}`, step: step.id, role: roleOf(step) }));
   const replies = task.messages
-    .filter(({ id }) => task.steps.some(({ waitsOn }) => waitsOn === id) && !active.some(({ key }) => key === id))
+    .filter(({ id }) => task.steps.some(({ waitsOn }) => waitsOn?.id === id) && !active.some(({ key }) => key === id))
     .map(({ id, to }) => ({ key: id, role: to }));
   const startedByHosts = task.steps.filter((step) => step.owner && step.phase === "running" && !isBusy(step.id));
   return [...replies, ...steps].slice(0, Math.max(0, maxConcurrent - active.length - startedByHosts.length));
@@ -37,7 +37,7 @@ export function hasWork(policy: Policy, task: Task): boolean {
 }
 
 export function findJobs(setup: Pick<Setup, "root">, run: Run, active: Job[]): DueJobs {
-  const engine = engineCaller(setup);
+  const engine = engineContext(setup);
   const { state } = execute(engine, run.task, {
     type: "sweep",
     run: run.conversation,

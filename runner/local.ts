@@ -5,7 +5,7 @@ import { drive, type Run } from "./drive.ts";
 import { findJobs } from "./jobs.ts";
 import { isLocalRun, startLivenessServer } from "./liveness.ts";
 import { type NewTask, openTask, takeTask } from "./ownership.ts";
-import { engineCaller, type Setup } from "./setup.ts";
+import { engineContext, type Setup } from "./setup.ts";
 import { work } from "./work.ts";
 
 const POLL_MS = 500;
@@ -48,8 +48,8 @@ export const localBackend: RunBackend = {
   async start(setup, what, signal) {
     const { conversation, close } = await startLivenessServer();
     try {
-      const task = "id" in what ? what : openTask(engineCaller(setup), conversation, what);
-      if ("id" in what) await takeTask(engineCaller(setup), conversation, what);
+      const task = "id" in what ? what : openTask(engineContext(setup), conversation, what);
+      if ("id" in what) await takeTask(engineContext(setup), conversation, what);
       return {
         task: task.id,
         settled: () => driveLocally(setup, { task: task.id, conversation }, signal).finally(close),

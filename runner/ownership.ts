@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { sha256 } from "../core/hash.ts";
 import { isRefusal, refuse } from "../core/refusal.ts";
+import type { CallContext } from "../runtime-shim/context.ts";
 import { bind } from "../runtime-shim/journal/bindings.ts";
 import { createExclusively, readPublished } from "../runtime-shim/journal/exclusive.ts";
-import { type Caller, execute } from "../runtime-shim/journal/execute.ts";
+import { execute } from "../runtime-shim/journal/execute.ts";
 import { allocateId } from "../runtime-shim/journal/ids.ts";
 import { ensureStateDir } from "../runtime-shim/journal/stream.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
@@ -18,7 +19,7 @@ export interface NewTask extends CreateTask {
   idempotencyKey?: string;
 }
 
-function idFor({ project }: Caller, idempotencyKey: string | undefined): string {
+function idFor({ project }: CallContext, idempotencyKey: string | undefined): string {
   if (idempotencyKey === undefined) return allocateId(project, "T");
   const folder = join(project.stateDir, "occasions");
   const path = join(folder, sha256(idempotencyKey));
@@ -27,8 +28,8 @@ function idFor({ project }: Caller, idempotencyKey: string | undefined): string 
   return readPublished(path) as string;
 }
 
-export function openTask(engine: Caller, conversation: string, { idempotencyKey, ...request }: NewTask): Task {
-  checkNewTask({ policy: engine.project.policy, actor: engine.actor }, request);
+export function openTask(engine: CallContext, conversation: string, { idempotencyKey, ...request }: NewTask): Task {
+  checkNewTask({ policy: engine.project.policy, caller: engine.caller }, request);
   const id = idFor(engine, idempotencyKey);
   const { state } = execute(engine, id, { type: "createTask", ...request, id, run: conversation });
   if (isOpen(state) && state.conversation === conversation) bind(engine.project, conversation, state);
@@ -36,7 +37,7 @@ export function openTask(engine: Caller, conversation: string, { idempotencyKey,
 }
 
 /** `task` is the task as the caller saw it. If several engines saw the same dead owner, only one takes over. */
-export async function takeTask(engine: Caller, conversation: string, task: Task): Promise<void> {
+export async function takeTask(engine: CallContext, conversation: string, task: Task): Promise<void> {
   const refuseActive = (): never =>
     refuse(
       "run-active",

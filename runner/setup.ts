@@ -1,5 +1,5 @@
 import type { Ir } from "../compiler/ir.ts";
-import type { Caller } from "../runtime-shim/journal/execute.ts";
+import type { CallContext } from "../runtime-shim/context.ts";
 import { openProject } from "../runtime-shim/project.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -14,6 +14,6 @@ export interface Setup {
 }
 
 /** Returns the engine as a caller of the kernel. The policy is read from disk on every call. */
-export function engineCaller({ root }: Pick<Setup, "root">): Caller {
-  return { project: openProject(root), actor: { kind: "system" }, cwd: root };
+export function engineContext({ root }: Pick<Setup, "root">): CallContext {
+  return { project: openProject(root), caller: { kind: "system" }, cwd: root };
 }

@@ -11,7 +11,7 @@ import { describeLifecycle } from "../runtime-shim/kernel/views/next.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import type { Job, Run } from "./drive.ts";
 import { mask } from "./secrets.ts";
-import { engineCaller, type Setup } from "./setup.ts";
+import { engineContext, type Setup } from "./setup.ts";
 import { runCommand } from "./steps/command.ts";
 import { runRole } from "./steps/role.ts";
 
@@ -59,7 +59,7 @@ function reasonToGiveUp({ policy }: Project, task: Task, { key, step, role }: Jo
 
 /** A job that fails is escalated to a human. */
 export async function work(setup: Setup, run: Run, job: Job, tries: number, interruption: AbortSignal): Promise<void> {
-  const engine = engineCaller(setup);
+  const engine = engineContext(setup);
   const unwanted = new AbortController();
   const signal = AbortSignal.any([interruption, unwanted.signal]);
   const watching = watch(engine.project, run, job, unwanted);

@@ -1,5 +1,7 @@
 /** All that the compiler and the targets may use of the shim. Sharing it keeps a check at build time true at run time. */
-export { type Caller, execute } from "./journal/execute.ts";
+
+export type { CallContext } from "./context.ts";
+export { execute } from "./journal/execute.ts";
 export { PROJECT_STREAM, readHead } from "./journal/stream.ts";
 export { readAllTasks } from "./journal/tasks.ts";
 export { typedEnvironment } from "./kernel/cel.lazy.ts";

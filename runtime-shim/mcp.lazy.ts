@@ -1,14 +1,17 @@
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { SERVER_NAME } from "../core/names.ts";
-import { asRefusal, refuse } from "../core/refusal.ts";
+import { asRefusal, refuse, wordRefusal } from "../core/refusal.ts";
+import { perform, replyText } from "./hook/engine.lazy.ts";
 import { redeemTicket } from "./journal/tickets.ts";
 import { toolDefinitions } from "./operations/schemas.ts";
 import { openProject } from "./project.ts";
-import { perform, replyText } from "./session/engine.lazy.ts";
 
-function callTool(root: string, name: string, args: unknown, call: unknown): string {
+function callTool(root: string, name: string, args: unknown, meta: Record<string, unknown> = {}): string {
   const project = openProject(root);
+  const call = Object.values(project.policy.hosts)
+    .map(({ mcpCallKey = "" }) => meta[mcpCallKey])
+    .find(Boolean);
   const ticket = redeemTicket(project, name, args, typeof call === "string" ? call : undefined);
   if (!ticket) {
     refuse(
@@ -18,7 +21,7 @@ function callTool(root: string, name: string, args: unknown, call: unknown): str
       "tell the user to run `rolepack build` in this checkout, and to restart the host at the project's root.",
     );
   }
-  return replyText(perform({ project, actor: ticket.actor, cwd: ticket.cwd, host: ticket.host }, name, args));
+  return replyText(perform({ project, caller: ticket.caller, cwd: ticket.cwd, host: ticket.host }, name, args));
 }
 
 export function serveOperations(root: string): void {
@@ -33,10 +36,10 @@ export function serveOperations(root: string): void {
     }));
     server.setRequestHandler("tools/call", ({ params }) => {
       try {
-        const text = callTool(root, params.name, params.arguments, params._meta?.["claudecode/toolUseId"]);
+        const text = callTool(root, params.name, params.arguments, params._meta);
         return { content: [{ type: "text" as const, text }] };
       } catch (error) {
-        return { content: [{ type: "text" as const, text: asRefusal(error).message }], isError: true };
+        return { content: [{ type: "text" as const, text: wordRefusal(asRefusal(error)) }], isError: true };
       }
     });
     return server;

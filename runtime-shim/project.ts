@@ -70,7 +70,11 @@ export function openProject(folder: string): Project {
   if (text === undefined) refuse("cannot-decide", `${ROLEPACK_DIR}/policy.json is missing.`, REPAIR);
   const policy = JSON.parse(text) as Policy;
   if (policy.format !== POLICY_FORMAT)
-    refuse("cannot-decide", `${ROLEPACK_DIR}/policy.json has an unknown format.`, REPAIR);
+    refuse(
+      "cannot-decide",
+      `${ROLEPACK_DIR}/policy.json was built by another version of rolepack.`,
+      "ask the user to run `rolepack build`.",
+    );
   const checkout = findCheckout(root);
   const mainRoot = mainRootOf(root, checkout);
   const witnessDir = checkout

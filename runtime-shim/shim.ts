@@ -1,6 +1,57 @@
-import { dirname } from "node:path";
-import { main } from "./adapter-api.ts";
+/** The entry of `.rolepack/shim.cjs`. Its arguments say whether it is a hook, the MCP server or the command line. */
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { BORROWED, ROLEPACK_DIR } from "../core/names.ts";
+import { asRefusal, wordRefusal } from "../core/refusal.ts";
+import { runShimCommand } from "./cli/cli.lazy.ts";
+import { runScript, scriptOf } from "./compiled.ts";
+import type { CommandAdapter, CommandAnswer } from "./hook/events.ts";
+import { runPipeline } from "./hook/pipeline.ts";
+import { serveOperations } from "./mcp.lazy.ts";
 
 export * from "./adapter-api.ts";
+// The benchmarks and the crash tests call operations in a process of their own.
+export { perform } from "./hook/engine.lazy.ts";
+export { openProject } from "./project.ts";
+
+const parts = new Map<string, unknown>();
+
+/** Loads a host's adapter or plugin from the parts beside the shim. */
+export function adapter<Part>(root: string, host: string): Part {
+  if (!/^[a-z-]+$/.test(host)) throw new Error(`unknown host ${host}`);
+  // Node's own search for a module would be a good part of a hook's time.
+  const path = join(root, ROLEPACK_DIR, "parts", `${host}.cjs`);
+  const needed = ((name: string) => (name === "../shim.cjs" ? module.exports : require(name))) as NodeJS.Require;
+  if (!parts.has(path)) parts.set(path, runScript(scriptOf(path), path, needed));
+  return parts.get(path) as Part;
+}
+
+function answerHook(root: string, host = "", argument?: string): CommandAnswer {
+  const adapterOf = (name: string): CommandAdapter<unknown> =>
+    adapter<{ adapter: CommandAdapter<unknown> }>(root, name).adapter;
+  try {
+    const payload = JSON.parse(readFileSync(0, "utf8").trimStart());
+    const borrower = adapterOf(host).borrowerOf?.(payload);
+    return runPipeline(adapterOf(borrower ?? host), payload, { root, argument: borrower ? BORROWED : argument });
+  } catch (error) {
+    // There is no payload or no adapter, so the pipeline cannot answer in the host's own format.
+    return { error: wordRefusal(asRefusal(error)) };
+  }
+}
+
+function runHook(root: string, host?: string, argument?: string): void {
+  const { output, error } = answerHook(root, host, argument);
+  if (output) process.stdout.write(JSON.stringify(output));
+  if (error === undefined) return;
+  // Exit 2 with a reason is a refusal on every host that runs command hooks.
+  process.stderr.write(error);
+  process.exitCode = 2;
+}
+
+export function main(root: string, argv: string[]): void {
+  if (argv[0] === "hook") runHook(root, argv[1], argv[2]);
+  else if (argv[0] === "mcp") serveOperations(root);
+  else void runShimCommand(argv, root);
+}
 
 if (require.main === module) main(dirname(__dirname), process.argv.slice(2));

@@ -1,6 +1,7 @@
 /** Makes dist/: the shim and its parts, the command line, the library and its types. */
+
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
@@ -70,7 +71,11 @@ const parts = await Promise.all([
   ...["core", "runtime-shim"]
     .flatMap((folder) => sources(folder, ".lazy.ts"))
     .map((path) => runtime(path, `parts/${partName(path)}`)),
-  ...sources("targets", "hook.ts").map((path) => runtime(path, `parts/${basename(dirname(path))}.cjs`)),
+  ...sources("targets", "hook.ts").map((path) => {
+    // A host that runs rolepack in its own process gets its adapter inside its plugin.
+    const plugin = join(dirname(path), "plugin.ts");
+    return runtime(existsSync(plugin) ? plugin : path, `parts/${basename(dirname(path))}.cjs`);
+  }),
 ]);
 writeNotices("dist/runtime/NOTICES.txt", [...parts, await runtime(SHIM, "shim.cjs")]);
 

@@ -6,7 +6,7 @@ import { flattenSteps } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { Project, Request } from "../../runtime-shim/index.ts";
 import {
-  type Caller,
+  type CallContext,
   execute,
   hashOfFile,
   isOpen,
@@ -110,11 +110,11 @@ export async function reviewChange(project: Project, toolchain: Toolchain, id: s
   return (await checkHealth(project, toolchain, id)).review;
 }
 
-export async function applyChange(caller: Caller, toolchain: Toolchain, id: string): Promise<ChangeReview> {
-  const { project } = caller;
+export async function applyChange(context: CallContext, toolchain: Toolchain, id: string): Promise<ChangeReview> {
+  const { project } = context;
   const { review, overlay } = await checkHealth(project, toolchain, id);
   const { status, obstacles } = review;
-  if (caller.actor.kind !== "human") refuse("human-only", "Only a human can apply a change.", "tell the user.");
+  if (context.caller.kind !== "human") refuse("human-only", "Only a human can apply a change.", "tell the user.");
   if (status !== "approved")
     refuse(
       "change-unapproved",
@@ -128,6 +128,6 @@ export async function applyChange(caller: Caller, toolchain: Toolchain, id: stri
   if (hasErrors(review.diagnostics)) return review;
   const { diagnostics } = editAndBuild(project.root, toolchain, overlay);
   if (hasErrors(diagnostics)) return { ...review, diagnostics };
-  execute(caller, PROJECT_STREAM, { type: "noteApplied", id: review.id });
+  execute(context, PROJECT_STREAM, { type: "noteApplied", id: review.id });
   return { ...review, status: "applied" };
 }

@@ -32,7 +32,7 @@ function runtimeFiles({ runtime }: Toolchain): Output[] {
 export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: Target[]): OwnedOutput[] {
   const common: Output[] = [
     { path: `${ROLEPACK_DIR}/.gitignore`, content: IGNORED },
-    jsonFile(`${ROLEPACK_DIR}/policy.json`, policyOf(ir, used)),
+    jsonFile(`${ROLEPACK_DIR}/policy.json`, policyOf(ir, used, toolchain.targets)),
     ...runtimeFiles(toolchain),
     ...schemaFiles(),
     ...ruleFiles(ir),

@@ -1,8 +1,8 @@
 import { POLICY_FORMAT, type Policy } from "../../core/policy.ts";
 import type { Ir } from "../ir.ts";
-import type { Target } from "../target.ts";
+import { agentMarkersOf, type Target } from "../target.ts";
 
-export function policyOf(ir: Ir, targets: Target[]): Policy {
+export function policyOf(ir: Ir, targets: Target[], known: Target[]): Policy {
   const { name, version, lead, prefix, enforce, checks, profiles, models, sources, packFolder } = ir;
   return {
     format: POLICY_FORMAT,
@@ -13,6 +13,7 @@ export function policyOf(ir: Ir, targets: Target[]): Policy {
     checks,
     sources,
     packFolder,
+    agentMarkers: agentMarkersOf(known),
     hosts: Object.fromEntries(targets.map((target) => [target.name, { mode: target.mode(ir).mode, ...target.policy }])),
     roles: Object.fromEntries(
       ir.roles.map(({ name: role, tools, writes, commands, delegates, model }) => [

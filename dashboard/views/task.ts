@@ -1,7 +1,8 @@
+import { nameOf } from "../../core/caller.ts";
 import { arrowsOf, captionOf, END } from "../../core/workflow-graph.ts";
 import { applyCommit } from "../../runtime-shim/journal/commit.ts";
 import { emptyLedger } from "../../runtime-shim/kernel/fold.ts";
-import { descendantsOf, isTask, nameOf, reviewedBy } from "../../runtime-shim/kernel/queries.ts";
+import { descendantsOf, isTask, reviewedBy } from "../../runtime-shim/kernel/queries.ts";
 import {
   type CurrentDecision,
   type CurrentRisk,

@@ -107,7 +107,7 @@ export async function pendingRequestsIn(
       const ledger =
         stream === PROJECT_STREAM
           ? readHead(project, stream).state
-          : refresh({ project, actor: { kind: "system" }, cwd: project.root }, stream);
+          : refresh({ project, caller: { kind: "system" }, cwd: project.root }, stream);
       for (const request of ledger.requests.filter(({ status }) => status === "pending"))
         waiting.push(await describe(project, ledger, request, withFiles));
     } catch (error) {

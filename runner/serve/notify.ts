@@ -10,7 +10,7 @@ import type { Ledger } from "../../runtime-shim/kernel/state.ts";
 import { describeRequest } from "../../runtime-shim/kernel/views/next.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 
 const COMMAND_MS = 30_000;
 const RETRY_MS = 60_000;
@@ -48,7 +48,7 @@ export class Notifier {
     const { notify } = setup.ir.unattended;
     const key = digest(notice);
     if (!notify || Date.now() < (this.notBefore.get(key) ?? 0)) return;
-    const { project } = engineCaller(setup);
+    const { project } = engineContext(setup);
     const folder = join(project.stateDir, "notified");
     this.notBefore.set(key, Date.now() + RETRY_MS);
     if (existsSync(join(folder, key))) return;

@@ -17,7 +17,7 @@ import type { RunBackend } from "../local.ts";
 import type { NewTask } from "../ownership.ts";
 import { logProgress } from "../progress.ts";
 import { mask } from "../secrets.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 import { type Notice, Notifier, noticesFor } from "./notify.ts";
 import { cronOf, dueFiring } from "./triggers.ts";
 
@@ -48,7 +48,7 @@ export class Server {
 
   async serve(): Promise<void> {
     const { signal, log } = this.options;
-    for (const card of readCards(engineCaller(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
+    for (const card of readCards(engineContext(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
     await this.poll();
     log(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
     while (!signal.aborted) {
@@ -79,7 +79,7 @@ export class Server {
 
   private async start(what: NewTask | Task): Promise<void> {
     const { backend, signal, log } = this.options;
-    const { project } = engineCaller(this.setup);
+    const { project } = engineContext(this.setup);
     const from = "id" in what ? readHead(project, what.id) : ORIGIN;
     const { task, settled } = await backend.start(this.setup, what, signal);
     const run = this.reportingErrors(task, () => logProgress(project, task, settled, log, from));
@@ -92,7 +92,7 @@ export class Server {
 
   /** Returns the task if an engine is, or should be, at work on it. */
   private async supervise(id: string): Promise<Task | undefined> {
-    const engine = engineCaller(this.setup);
+    const engine = engineContext(this.setup);
     const { project } = engine;
     const found = findTask(project, id);
     if (!found) return undefined;
@@ -114,7 +114,7 @@ export class Server {
   private async poll(): Promise<void> {
     const { current, backend } = this.options;
     this.setup = current();
-    const { project } = engineCaller(this.setup);
+    const { project } = engineContext(this.setup);
     if (this.scheduled !== this.setup) await backend.schedule?.(this.setup);
     this.scheduled = this.setup;
 

@@ -5,13 +5,12 @@ import type { ModelMessage, ToolResultPart } from "ai";
 import type { Skill } from "../../compiler/ir.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { findStep } from "../../runtime-shim/kernel/queries.ts";
-import { observeStop } from "../../runtime-shim/session/observe.ts";
 import { barePrompt, memberPrompt } from "../../targets/shared/prose.ts";
 import { mask } from "../secrets.ts";
-import { engineCaller } from "../setup.ts";
+import { engineContext } from "../setup.ts";
 import { askModel } from "./model.ts";
 import type { RoleRun } from "./role-run.ts";
-import { toolsFor, useTool, visitOf } from "./tools.ts";
+import { sendEvent, toolsFor, useTool } from "./tools.ts";
 
 const MAX_TURNS = 200;
 
@@ -21,9 +20,9 @@ function systemPrompt({ setup: { ir, folders }, role }: RoleRun): string {
   return barePrompt(ir, role, folderOf, memberPrompt(ir, role));
 }
 
-function holdsStep({ setup, task, step, actor }: RoleRun): boolean {
-  const held = findStep(readTask(engineCaller(setup).project, task), step);
-  return step === undefined || (held?.owner === actor.startedBy && held?.phase === "running");
+function holdsStep({ setup, task, step, caller }: RoleRun): boolean {
+  const held = findStep(readTask(engineContext(setup).project, task), step);
+  return step === undefined || (held?.owner === caller.startedBy && held?.phase === "running");
 }
 
 export async function runOnApi(roleRun: RoleRun): Promise<void> {
@@ -38,7 +37,7 @@ export async function runOnApi(roleRun: RoleRun): Promise<void> {
     const { messages, calls } = await askModel(roleRun, request);
     request.messages.push(...messages);
     if (calls.length === 0) {
-      const reminder = observeStop(visitOf(roleRun), {});
+      const reminder = sendEvent(roleRun, { kind: "stop" });
       if (reminder === undefined) return;
       request.messages.push({ role: "user", content: reminder });
       continue;

@@ -1,27 +1,27 @@
 import { join } from "node:path";
+import { agentInRole } from "../../core/caller.ts";
+import { passGatesOfStep } from "../../runtime-shim/hook/admit.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { findStep } from "../../runtime-shim/kernel/queries.ts";
-import type { Agent } from "../../runtime-shim/kernel/state.ts";
 import { argumentsOf } from "../../runtime-shim/kernel/views/run-line.ts";
-import { passGatesOfStep } from "../../runtime-shim/session/admit.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 import { describeCommand, requireTrusted } from "../trust.ts";
 
 export async function runCommand(setup: Setup, run: Run, { call, step: id }: Job, signal: AbortSignal): Promise<void> {
   const { conversation } = run;
-  const engine = engineCaller(setup);
+  const engine = engineContext(setup);
   const task = readTask(engine.project, run.task);
   const step = findStep(task, id);
   if (step?.def.kind !== "run" || step.phase !== "ready" || task.conversation !== conversation) return;
   const { def } = step;
   // The task has its own copy of the workflow, which may be older than what was trusted.
   requireTrusted(setup, [describeCommand(def)]);
-  const lead: Agent = { kind: "agent", role: task.lead, evidence: "observed", main: true, conversation };
-  passGatesOfStep({ ...engine, actor: lead }, task, step, call);
+  const lead = agentInRole(task.lead, task.lead, "observed", conversation);
+  passGatesOfStep({ ...engine, caller: lead }, task, step, call);
   execute(engine, task.id, { type: "dispatchCommand", run: conversation, step: step.id, call });
 
   const limit = deadline(signal, def.timeoutMs, "timeout");

@@ -11,7 +11,7 @@ import { memberPrompt } from "../../targets/shared/prose.ts";
 import { runProcess } from "../processes.ts";
 import { type HeadlessHost, hostOf } from "../routes.ts";
 import { agentEnv } from "../secrets.ts";
-import { engineCaller } from "../setup.ts";
+import { engineContext } from "../setup.ts";
 import type { RoleRun } from "./role-run.ts";
 
 const PREFACE = "This is one step of an unattended run. You do not lead the task, and nobody is there to be asked.\n\n";
@@ -22,12 +22,12 @@ function writeUnsetScript({ stateDir }: Project, names: string[]): Assignment["h
   return { names, script };
 }
 
-export async function runOnHost({ setup, task, role, route, actor, prompt, signal, usage }: RoleRun): Promise<void> {
+export async function runOnHost({ setup, task, role, route, caller, prompt, signal, usage }: RoleRun): Promise<void> {
   const { ir, root } = setup;
-  const { project } = engineCaller(setup);
+  const { project } = engineContext(setup);
   const { title, headless } = hostOf(route) as HeadlessHost;
   const hidden = writeUnsetScript(project, [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])]);
-  const identity = JSON.stringify(actor);
+  const identity = JSON.stringify(caller);
   const { args, env, loadsRole } = headless.launch({ ir, root, role, model: route.model, hidden, identity });
 
   const unguarded = new AbortController();
@@ -36,7 +36,7 @@ export async function runOnHost({ setup, task, role, route, actor, prompt, signa
     const event = line.startsWith("{") ? (parse(line) ?? {}) : {};
     usage.push(...[headless.tokensIn(event) ?? []].flat());
     if (isGuarded || !headless.hasSpoken(event)) return;
-    isGuarded = readTask(project, task).children.some(({ instance }) => instance === actor.instance);
+    isGuarded = readTask(project, task).children.some(({ instance }) => instance === caller.instance);
     if (!isGuarded)
       unguarded.abort(new Error(`${title} does not run rolepack's hooks, so it was stopped. See \`rolepack doctor\`.`));
   };

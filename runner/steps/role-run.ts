@@ -1,5 +1,6 @@
 import type { Role } from "../../compiler/ir.ts";
-import type { Agent, Tokens } from "../../runtime-shim/kernel/state.ts";
+import type { ChildAgent } from "../../core/caller.ts";
+import type { Tokens } from "../../runtime-shim/kernel/state.ts";
 import type { Route } from "../routes.ts";
 import type { Setup } from "../setup.ts";
 
@@ -10,7 +11,7 @@ export interface RoleRun {
   step?: string;
   role: Role;
   route: Route;
-  actor: Agent;
+  caller: ChildAgent;
   prompt: string;
   signal: AbortSignal;
   /** The tokens of each model request. An empty entry is a request whose usage was not reported. */

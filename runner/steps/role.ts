@@ -1,16 +1,17 @@
 /** Starts a role along its route, and records what it used. */
 
+import type { ChildAgent } from "../../core/caller.ts";
 import { refuse } from "../../core/refusal.ts";
+import { briefingFor } from "../../runtime-shim/hook/admit.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { findStep } from "../../runtime-shim/kernel/queries.ts";
-import type { Agent, Child, Tokens } from "../../runtime-shim/kernel/state.ts";
+import type { Child, Tokens } from "../../runtime-shim/kernel/state.ts";
 import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
-import { briefingFor } from "../../runtime-shim/session/admit.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";
 import { usableRoute } from "../routes.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 import { runOnApi } from "./api.lazy.ts";
 import { runOnHost } from "./host.ts";
 import type { RoleRun } from "./role-run.ts";
@@ -30,7 +31,7 @@ export async function runRole(
   signal: AbortSignal,
 ): Promise<void> {
   const { conversation } = run;
-  const engine = engineCaller(setup);
+  const engine = engineContext(setup);
   const role =
     setup.ir.roles.find((each) => each.name === name) ??
     refuse("role-unknown", `The pack has no role "${name}".`, "restore it.");
@@ -51,18 +52,28 @@ export async function runRole(
     key === "conclude"
       ? `rolepack, task ${state.id} (${JSON.stringify(state.title)}) has no step to start. ${describeLifecycle(engine.project.policy, state).join(" ")} Record what you can, then end your turn.`
       : (briefingFor(engine.project, state, child) ?? "");
-  const actor: Agent = {
+  const caller: ChildAgent = {
     kind: "agent",
     role: role.name,
     evidence: "observed",
-    main: false,
+    position: "child",
     conversation,
     instance: call,
     startedBy: call,
   };
   const { stepMs } = setup.ir.unattended;
   const limit = deadline(signal, stepMs, `${role.name} did not finish in ${stepMs / 1000} s (\`timeouts.step\`).`);
-  const roleRun: RoleRun = { setup, task: run.task, step, role, route, actor, prompt, signal: limit.signal, usage: [] };
+  const roleRun: RoleRun = {
+    setup,
+    task: run.task,
+    step,
+    role,
+    route,
+    caller,
+    prompt,
+    signal: limit.signal,
+    usage: [],
+  };
   try {
     await (route.api ? runOnApi(roleRun) : runOnHost(roleRun));
   } catch (error) {

@@ -4,19 +4,18 @@ import { dirname, isAbsolute } from "node:path";
 import { jsonSchema, type ToolSet } from "ai";
 import type { Role } from "../../compiler/ir.ts";
 import type { Action } from "../../core/action.ts";
+import { randomToken } from "../../core/hash.ts";
 import { type JsonObject, own } from "../../core/json.ts";
 import { contains, followLinks } from "../../core/paths.ts";
 import { hasTool } from "../../core/policy.ts";
-import { messageOf } from "../../core/refusal.ts";
+import { messageOf, wordRefusal } from "../../core/refusal.ts";
+import type { Adapter, HookEvent, ToolInput } from "../../runtime-shim/hook/events.ts";
+import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
+import { textField, unknown } from "../../runtime-shim/hook/tools.ts";
 import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
-import { perform } from "../../runtime-shim/operations/perform.ts";
-import { replyText } from "../../runtime-shim/operations/reply.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
-import { textField } from "../../runtime-shim/session/hosts.ts";
-import { judge, type Visit } from "../../runtime-shim/session/judge.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { agentEnv, mask } from "../secrets.ts";
-import { engineCaller } from "../setup.ts";
 import type { RoleRun } from "./role-run.ts";
 
 const RESULT_CHARS = 30_000;
@@ -30,7 +29,7 @@ interface Tool {
   needs: string[];
   fields: string[];
   optional?: JsonObject;
-  action(input: JsonObject): Action;
+  action(input: ToolInput): Action;
   use(roleRun: RoleRun, input: JsonObject): string | Promise<string>;
 }
 
@@ -56,7 +55,7 @@ function writeFile(path: string, content: string): string {
   return "Written.";
 }
 
-const writing = (input: JsonObject): Action => ({ kind: "write", paths: [textField(input, "path")], content: input });
+const writing = (input: ToolInput): Action => ({ kind: "write", paths: [textField(input, "path")], content: input });
 
 const TOOLS: Record<string, Tool> = {
   read: {
@@ -131,18 +130,39 @@ export function toolsFor(role: Role): ToolSet {
   );
 }
 
-export function visitOf({ setup, actor }: RoleRun): Visit {
-  return { ...engineCaller(setup), actor, host: RUNNER };
+/** A bare API is a host like any other, except that the engine knows who calls. */
+const adapter: Adapter<{ roleRun: RoleRun; event: HookEvent }, string | undefined> = {
+  host: RUNNER,
+  tools: {
+    known: Object.fromEntries(Object.entries(TOOLS).map(([name, { action }]) => [name, action])),
+    other: unknown,
+  },
+  decode: ({ roleRun, event }) => ({
+    event,
+    identity: { kind: "known", agent: roleRun.caller },
+    cwd: roleRun.setup.root,
+  }),
+  encode(outcome) {
+    if (outcome.kind === "refuse" || outcome.kind === "fault") return wordRefusal(outcome.refusal);
+    if (outcome.kind === "hold") return outcome.reason;
+    return outcome.kind === "reply" || outcome.kind === "tell" ? outcome.text : undefined;
+  },
+};
+
+/** Returns what the model must be told, if anything. */
+export function sendEvent(roleRun: RoleRun, event: HookEvent): string | undefined {
+  return runPipeline(adapter, { roleRun, event }, { root: roleRun.setup.root });
 }
 
 /** A refusal or a failure is the call's result, so that the model can act on it. */
 export async function useTool(roleRun: RoleRun, name: string, input: unknown): Promise<string> {
-  try {
-    const tool = own(TOOLS, name);
-    if (!tool) return replyText(perform(visitOf(roleRun), name, input));
-    const { answer, message = "" } = judge(visitOf(roleRun), tool.action(input as JsonObject));
-    return answer === "refuse" ? message : await tool.use(roleRun, input as JsonObject);
-  } catch (error) {
-    return messageOf(error);
-  }
+  const tool = own(TOOLS, name);
+  if (!tool) return sendEvent(roleRun, { kind: "operation", name, args: input }) ?? "";
+  const call = { name, input: input as JsonObject, id: randomToken() };
+  const refused = sendEvent(roleRun, { kind: "tool-call", tool: call });
+  if (refused !== undefined) return refused;
+  const result = await Promise.resolve()
+    .then(() => tool.use(roleRun, call.input))
+    .catch(messageOf);
+  return [result, sendEvent(roleRun, { kind: "tool-result", tool: call }) ?? []].flat().join("\n\n");
 }

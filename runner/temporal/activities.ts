@@ -1,5 +1,5 @@
 import { Context } from "@temporalio/activity";
-import { asRefusal, refuse } from "../../core/refusal.ts";
+import { asRefusal, refuse, wordRefusal } from "../../core/refusal.ts";
 import { streamOf } from "../../runtime-shim/journal/ids.ts";
 import type { Respond } from "../../runtime-shim/kernel/commands/answers.ts";
 import { resolveRequest } from "../../runtime-shim/operations/human.ts";
@@ -7,7 +7,7 @@ import type { Reply } from "../../runtime-shim/operations/reply.ts";
 import type { DueJobs, Job, Run } from "../drive.ts";
 import { findJobs } from "../jobs.ts";
 import { type NewTask, openTask } from "../ownership.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 import { work } from "../work.ts";
 
 const HEARTBEAT_MS = 1000;
@@ -26,7 +26,7 @@ export interface Activities {
 /** `latest` is the last setup that was trusted and built. The guard reads the policy anew for every call. */
 export function activitiesFor(latest: () => Setup): Activities {
   return {
-    open: async (conversation, newTask) => openTask(engineCaller(latest()), conversation, newTask).id,
+    open: async (conversation, newTask) => openTask(engineContext(latest()), conversation, newTask).id,
     survey: async (run, active) => findJobs(latest(), run, active),
     async work(run, job, tries) {
       const context = Context.current();
@@ -35,13 +35,14 @@ export function activitiesFor(latest: () => Setup): Activities {
     },
     async answer({ task }, { id, response, text, channel }) {
       try {
-        const engine = engineCaller(latest());
+        const engine = engineContext(latest());
         if (streamOf(engine.project, id) !== task || !["approve", "reject", "answer"].includes(response))
           refuse("request-unknown", `${task} has no request ${id} to ${response}.`, "see `task status`.");
         const human = { kind: "human", channel: channel === "terminal" ? channel : "temporal" } as const;
-        return { reply: resolveRequest({ ...engine, actor: human }, response, id, text) };
+        return { reply: resolveRequest({ ...engine, caller: human }, response, id, text) };
       } catch (error) {
-        const { code, message } = asRefusal(error);
+        const refused = asRefusal(error);
+        const [code, message] = [refused.code, wordRefusal(refused)];
         return { error: { code, message } };
       }
     },

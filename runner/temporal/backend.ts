@@ -9,7 +9,7 @@ import type { Task } from "../../runtime-shim/kernel/state.ts";
 import { hasWork } from "../jobs.ts";
 import type { RunBackend, StartedRun } from "../local.ts";
 import { type NewTask, openTask, takeTask } from "../ownership.ts";
-import { engineCaller, type Setup } from "../setup.ts";
+import { engineContext, type Setup } from "../setup.ts";
 import type { Answer, Answered } from "./activities.ts";
 import { type Cluster, refuseUnreachable } from "./cluster.ts";
 import { ANSWER, conversationOf, WAKE, WORKFLOW_TYPE, workflowIdIn } from "./names.ts";
@@ -63,7 +63,7 @@ export class TemporalBackend implements RunBackend {
   }
 
   async start(setup: Setup, what: NewTask | Task, signal: AbortSignal): Promise<StartedRun> {
-    const engine = engineCaller(setup);
+    const engine = engineContext(setup);
     const conversation = conversationOf(`${this.cluster.taskQueue}-${randomToken()}`);
     const { id } = "id" in what ? what : openTask(engine, conversation, what);
     if ("id" in what && !this.owns(what)) await takeTask(engine, conversation, what);
@@ -94,7 +94,7 @@ export class TemporalBackend implements RunBackend {
   }
 
   private async follow(setup: Setup, { id, conversation }: Task, signal: AbortSignal): Promise<void> {
-    const { project } = engineCaller(setup);
+    const { project } = engineContext(setup);
     let [checkedAt, servedAt] = [Date.now(), Date.now()];
     for (; !signal.aborted; await setTimeout(POLL_MS)) {
       const task = readTask(project, id);

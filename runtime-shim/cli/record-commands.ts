@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { isRefusal } from "../../core/refusal.ts";
-import { workingRoot } from "../journal/execute.ts";
+import { workingRoot } from "../context.ts";
 import { currentDecision, currentRisk } from "../kernel/records.ts";
 import { describeDecision, describeRisk } from "../operations/reply.ts";
 import { allRecords, exportRecords, importRecords, type RecordCounts } from "../records/archive.ts";
 import type { Receipt } from "../records/receipt.ts";
 import { checkReceiptFile, exportReceipt, readReceipt } from "../records/receipt-file.ts";
 import { receiptAsMarkdown, receiptAsText } from "../records/receipt-text.ts";
-import { callerAt, onlooker } from "./caller.ts";
+import { contextAt, onlooker } from "./context.ts";
 import { type Result, type Session, usageError } from "./terminal.ts";
 
 const RECORDS_FOLDER = "records";
@@ -127,7 +127,7 @@ export function defineRecordCommands(
     .description("Restore them from such a folder. Nothing that is here is overwritten.")
     .action(
       session.action((given: string | undefined) => {
-        const counts = importRecords(callerAt(session), folderAt(given));
+        const counts = importRecords(contextAt(session), folderAt(given));
         return { text: `Read ${counted(counts)}.`, data: counts };
       }),
     );

@@ -1,19 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { isLeading } from "../../core/caller.ts";
 import { errorCode } from "../../core/disk.ts";
 import { randomToken } from "../../core/hash.ts";
 import { refuse } from "../../core/refusal.ts";
-import { type Caller, workingRoot } from "../journal/execute.ts";
+import { type CallContext, workingRoot } from "../context.ts";
+import { passGatesOfStep } from "../hook/admit.ts";
 import { readTask } from "../journal/tasks.ts";
 import { argumentsOf } from "../kernel/views/run-line.ts";
 import { command } from "../operations/perform.ts";
 import type { Reply } from "../operations/reply.ts";
-import { passGatesOfStep } from "../session/admit.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Runs a ready `run` step here, where no host's shell is at hand. The exit status decides, as it does there. */
-export function runStep(caller: Caller, terminal: Terminal, id: string, wanted: string | undefined): Reply {
-  const { project, actor } = caller;
+export function runStep(context: CallContext, terminal: Terminal, id: string, wanted: string | undefined): Reply {
+  const { project, caller } = context;
   const task = readTask(project, id);
   const step = task.steps.find((each) =>
     wanted === undefined ? each.def.kind === "run" && each.phase === "ready" : each.id === wanted,
@@ -21,12 +22,12 @@ export function runStep(caller: Caller, terminal: Terminal, id: string, wanted: 
   if (step?.def.kind !== "run")
     refuse("step-not-ready", `${id} has no such command to run now.`, `see \`task status ${id}\`.`);
   const { def } = step;
-  const root = workingRoot(caller);
+  const root = workingRoot(context);
   const call = randomToken();
   // A human who gives the command has approved it. A claimed role has to pass its gates.
-  if (actor.kind === "agent" && actor.main && step.phase === "ready" && task.conversation === undefined)
-    passGatesOfStep({ ...caller, actor, cwd: root }, task, step, call);
-  command(caller, id, { type: "startRun", step: step.id, call });
+  if (caller.kind === "agent" && isLeading(caller) && step.phase === "ready" && task.conversation === undefined)
+    passGatesOfStep({ ...context, caller, cwd: root }, task, step, call);
+  command(context, id, { type: "startRun", step: step.id, call });
 
   const [program = "", ...args] = argumentsOf(def);
   const { status, stdout, stderr, error } = spawnSync(program, args, {
@@ -41,7 +42,7 @@ export function runStep(caller: Caller, terminal: Terminal, id: string, wanted: 
   terminal.err(`${stdout ?? ""}${stderr ?? ""}`);
   const neverStarted = errorCode(error) === "ENOENT" || errorCode(error) === "EACCES";
   const exitCode = neverStarted ? 127 : error ? undefined : (status ?? undefined);
-  return command(caller, id, {
+  return command(context, id, {
     type: "endRun",
     call,
     exitCode,

@@ -12,7 +12,7 @@ import {
   type OperationName,
   type Parameter,
 } from "../operations/table.ts";
-import { callerAt, onlooker } from "./caller.ts";
+import { contextAt, onlooker } from "./context.ts";
 import { defineRecordCommands } from "./record-commands.ts";
 import { runStep } from "./run-step.ts";
 import { type Result, repeated, type Session, usageError } from "./terminal.ts";
@@ -89,8 +89,9 @@ function defineOperation(group: Command, name: OperationName, session: Session):
       if (id !== undefined) args[takesRecordId && !/^T/i.test(id) ? noun : "task"] = id;
       const missing = options.find(({ key }) => parameters[key]?.required && args[key] === undefined);
       if (missing) usageError(`required option '${missing.spellings[0]?.flags}' not specified`);
-      const caller = LOOKING.includes(name) && flags.as === undefined ? onlooker(session) : callerAt(session, flags.as);
-      return resultOf(perform(caller, name, args));
+      const context =
+        LOOKING.includes(name) && flags.as === undefined ? onlooker(session) : contextAt(session, flags.as);
+      return resultOf(perform(context, name, args));
     }),
   );
 }
@@ -116,7 +117,7 @@ function defineHumanCommands(program: Command, task: Command, session: Session, 
         const text = given.join(" ") || undefined;
         return relay && typeof temporal === "string" && as === undefined
           ? relay(temporal, { id: id.toUpperCase(), response, text })
-          : resultOf(resolveRequest(callerAt(session, as), response, id, text));
+          : resultOf(resolveRequest(contextAt(session, as), response, id, text));
       }),
     );
   }
@@ -125,7 +126,7 @@ function defineHumanCommands(program: Command, task: Command, session: Session, 
     ["cancel", cancel, "End a task without completing it."],
   ] as const) {
     human(task, `${verb} <id>`, about).action(
-      session.action((id: string, flags: Flags) => resultOf(run(callerAt(session, flags.as), id))),
+      session.action((id: string, flags: Flags) => resultOf(run(contextAt(session, flags.as), id))),
     );
   }
 }
@@ -145,7 +146,7 @@ export function defineTaskCommands(program: Command, session: Session, relay?: R
     .option(...AS_ROLE)
     .action(
       session.action((id: string, flags: { step?: string; as?: string }) =>
-        resultOf(runStep(callerAt(session, flags.as), session, id.toUpperCase(), flags.step)),
+        resultOf(runStep(contextAt(session, flags.as), session, id.toUpperCase(), flags.step)),
       ),
     );
   defineHumanCommands(program, groups.task, session, relay);

@@ -2,7 +2,7 @@
 import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
 import { errorCode } from "../../core/disk.ts";
-import { diskRefusal, isRefusal, messageOf } from "../../core/refusal.ts";
+import { diskRefusal, isRefusal, messageOf, wordRefusal } from "../../core/refusal.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
 
@@ -61,11 +61,9 @@ function resultOf(error: unknown, printed: string): Result {
       error: { code: "usage", message },
     };
   }
-  const message = isRefusal(error) ? error.message : `rolepack: ${messageOf(error)}`;
-  return {
-    text: message,
-    error: { code: isRefusal(error) ? error.code : errorCode(error) ? "io" : "internal", message },
-  };
+  const refused = isRefusal(error) ? error : diskRefusal(error);
+  const message = refused ? wordRefusal(refused) : `rolepack: ${messageOf(error)}`;
+  return { text: message, error: { code: refused?.code ?? (errorCode(error) ? "io" : "internal"), message } };
 }
 
 /** Agents write some of what is printed, and a control character could redraw a human's terminal. */
@@ -104,7 +102,7 @@ export async function runProgram(
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {
-    result = resultOf(diskRefusal(error) ?? error, printed);
+    result = resultOf(error, printed);
     thrown = true;
   }
   const { text, data, error } = result;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Action } from "../../core/action.ts";
-import { refuse } from "../../core/refusal.ts";
+import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { locate, type Place } from "./paths.ts";
 import { UNKNOWN } from "./shell/reading.ts";
@@ -9,6 +9,8 @@ import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {
   action: Action;
+  /** Set if the effects cannot be told, in which case the call is refused. */
+  unreadable?: Refusal;
   /** Where it writes. For a path that is only partly known, this is the best guess. */
   places: Place[];
   shell?: ShellEffects;
@@ -18,24 +20,23 @@ export interface Effects {
   isWork: boolean;
 }
 
+function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Refusal | undefined {
+  // A foreign command that was not read at all could hide a gated one.
+  if (shell.parseError && (!action.foreign || shell.isUnread)) {
+    const problem = `The command cannot be checked: ${shell.parseError}.`;
+    return refusal("command-unreadable", problem, "write it as plain, shorter bash.");
+  }
+  if (!action.unwatchedInput || !shell.interactive) return undefined;
+  return refusal(
+    "command-interactive",
+    `What is typed into ${shell.interactive} later would not be checked.`,
+    "give the whole command, or a script's name, in the call itself.",
+  );
+}
+
 function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
   const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""));
   if (action.foreign) shell.unresolved.push("it is not a POSIX shell command");
-  // A foreign command that was not read at all could hide a gated one.
-  if (shell.parseError && (!action.foreign || shell.isUnread)) {
-    refuse(
-      "command-unreadable",
-      `The command cannot be checked: ${shell.parseError}.`,
-      "write it as plain, shorter bash.",
-    );
-  }
-  if (action.unwatchedInput && shell.interactive) {
-    refuse(
-      "command-interactive",
-      `What is typed into ${shell.interactive} later would not be checked.`,
-      "give the whole command, or a script's name, in the call itself.",
-    );
-  }
   const places = shell.writes.flatMap(({ path, cwd: from, tree, entry }) => {
     // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
     const guess = path.text.replaceAll(UNKNOWN, "_");
@@ -44,14 +45,22 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
   const onlyInspects =
     shell.unresolved.length === 0 && shell.calls.every(({ needsRight, inspects }) => inspects || !needsRight);
   const writesBlindly = shell.writes.some(({ path }) => !path.known);
-  return { action, shell, places, writesBlindly, isWork: places.length > 0 || !onlyInspects };
+  return {
+    action,
+    unreadable: obstacleIn(action, shell),
+    shell,
+    places,
+    writesBlindly,
+    isWork: places.length > 0 || !onlyInspects,
+  };
 }
 
 export function effectsOf(project: Project, action: Action, cwd: string): Effects {
   if (action.kind === "shell") return shellEffects(project, action, cwd);
   if (action.kind !== "write") return { action, places: [], writesBlindly: false, isWork: false };
   if (action.paths.length === 0 || action.paths.some((path) => typeof path !== "string" || path === "")) {
-    refuse("cannot-decide", "The call does not say which file it writes.", "name the file.");
+    const unreadable = refusal("cannot-decide", "The call does not say which file it writes.", "name the file.");
+    return { action, unreadable, places: [], writesBlindly: true, isWork: true };
   }
   return {
     action,

@@ -1,4 +1,4 @@
-/** Rule 2: which gates an action has to pass. */
+/** Which gates an action has to pass. */
 import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { describeTool, namesAction } from "../../core/action.ts";

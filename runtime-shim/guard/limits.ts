@@ -1,9 +1,9 @@
-/** Rule 1: a role keeps to its `tools`, `writes`, `commands` and `delegates`. */
+/** A role keeps to its `tools`, `writes`, `commands` and `delegates`. */
 
 import { type Action, describeTool, namesAction } from "../../core/action.ts";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
 import { hasTool, type RolePolicy } from "../../core/policy.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Effects } from "./effects.ts";
 import { nameOfPlace, type Place } from "./paths.ts";
 import type { ShellEffects } from "./shell/shell.lazy.ts";
@@ -11,7 +11,7 @@ import type { ShellEffects } from "./shell/shell.lazy.ts";
 const HAND_OVER = "leave this to a role that may do it, and say so in your report.";
 
 function lacksTool(name: string, role: RolePolicy, what: string, next = HAND_OVER): Refusal {
-  return new Refusal("tool-limit", `${name} may not ${what}: its tools are [${role.tools?.join(", ")}].`, next);
+  return refusal("tool-limit", `${name} may not ${what}: its tools are [${role.tools?.join(", ")}].`, next);
 }
 
 function checkPlace(name: string, role: RolePolicy, place: Place): Refusal | undefined {
@@ -20,7 +20,7 @@ function checkPlace(name: string, role: RolePolicy, place: Place): Refusal | und
   if (path !== undefined && (!role.writes || matchesGlobs(role.writes, path.normalize("NFC") || ".", false)))
     return undefined;
   const allowed = role.writes ? role.writes.join(", ") || "nothing" : "the project";
-  return new Refusal("write-limit", `${name} may not write ${nameOfPlace(place)}.`, `write only within: ${allowed}.`);
+  return refusal("write-limit", `${name} may not write ${nameOfPlace(place)}.`, `write only within: ${allowed}.`);
 }
 
 function checkCalls(name: string, role: RolePolicy, shell: ShellEffects): Refusal | undefined {
@@ -35,7 +35,7 @@ function checkCalls(name: string, role: RolePolicy, shell: ShellEffects): Refusa
   const allowed = [...prefixes, ...(mayRead ? ["cat", "ls", "rg", "git diff"] : [])].map((prefix) => `\`${prefix}\``);
   const next = allowed.length > 0 ? `use plain commands such as ${allowed.join(", ")}.` : HAND_OVER;
   return hasTool(role, "shell")
-    ? new Refusal("command-limit", `${name} may not ${what}.`, next)
+    ? refusal("command-limit", `${name} may not ${what}.`, next)
     : lacksTool(name, role, what, next);
 }
 
@@ -46,21 +46,17 @@ function checkShell(
   shell: ShellEffects,
 ): Refusal | undefined {
   const isOpen = hasTool(role, "shell") && !role.commands;
-  const refusal = isOpen ? undefined : checkCalls(name, role, shell);
-  if (refusal) return refusal;
+  const refused = isOpen ? undefined : checkCalls(name, role, shell);
+  if (refused) return refused;
   if (writesBlindly && (!isOpen || role.writes || !hasTool(role, "write"))) {
-    return new Refusal(
-      "command-limit",
-      `${name} may not write to a path that is not plain text.`,
-      "spell the path out.",
-    );
+    return refusal("command-limit", `${name} may not write to a path that is not plain text.`, "spell the path out.");
   }
   // An open shell needs its temporary files, so outside the project only `writes` holds it.
   const judged = isOpen && !role.writes ? places.filter(({ path }) => path !== undefined) : places;
   return firstOf(judged, (place) => checkPlace(name, role, place));
 }
 
-function firstOf<T>(items: T[], check: (item: T) => Refusal | undefined): Refusal | undefined {
+export function firstOf<T>(items: T[], check: (item: T) => Refusal | undefined): Refusal | undefined {
   return items.reduce<Refusal | undefined>((found, item) => found ?? check(item), undefined);
 }
 
@@ -68,7 +64,7 @@ function checkDelegate(name: string, role: RolePolicy, action: Action & { kind: 
   if (action.role !== undefined && role.delegates.includes(action.role)) return undefined;
   const next =
     role.delegates.length > 0 ? `start one of: ${role.delegates.slice(0, 30).join(", ")}.` : "do the work yourself.";
-  return new Refusal("delegate-limit", `${name} may not start ${action.role ?? "an agent this way"}.`, next);
+  return refusal("delegate-limit", `${name} may not start ${action.role ?? "an agent this way"}.`, next);
 }
 
 export function checkLimits(name: string, role: RolePolicy, effects: Effects): Refusal | undefined {

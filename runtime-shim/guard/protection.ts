@@ -1,4 +1,4 @@
-/** Rule 3: no agent changes what enforces the rules, or acts as the human. */
+/** No agent changes what enforces the rules, or acts as the human. */
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { readStart, readText } from "../../core/disk.ts";
 import { HUMAN_COMMANDS, ROLEPACK_DIR } from "../../core/names.ts";
 import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import type { Policy } from "../../core/policy.ts";
-import { REPAIR, refuse } from "../../core/refusal.ts";
+import { REPAIR, type Refusal, refusal, refuse } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { nameOfPlace, type Place, touches } from "./paths.ts";
@@ -45,7 +45,7 @@ function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
   return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, ROLEPACK_DIR)));
 }
 
-function checkPlaces(project: Project, places: Place[]): void {
+function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
   const paths = places.flatMap(({ path, root, named }) => [path ?? [], relativeInside(root, named) ?? []].flat());
   const generated = paths.length > 0 ? generatedFilesNear(project, paths) : [];
   // Another worktree as a whole is the user's to remove; it is the build in force that must stay.
@@ -55,24 +55,25 @@ function checkPlaces(project: Project, places: Place[]): void {
     if (isOwnFolder(project, place)) {
       const what =
         place.tree && !foldName(name).includes(ROLEPACK_DIR) ? `${name} holds ${ROLEPACK_DIR}/, which` : name;
-      refuse(
+      return refusal(
         "protected-file",
         `${what} belongs to rolepack.`,
         `name only other files, and use rolepack's operations for tasks.`,
       );
     }
     if (isHookSettings(project, place)) {
-      refuse("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
+      return refusal("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
     }
     const byName = { ...place, path: relativeInside(place.root, place.named) };
     if (!isOtherWorktree(place) && generated.some((file) => touches(place, file) || touches(byName, file))) {
-      refuse(
+      return refusal(
         "protected-file",
         `${name} is, or holds, a generated file.`,
         "change the pack instead, then run `rolepack build`.",
       );
     }
   }
+  return undefined;
 }
 
 function namesChatCommand(policy: Policy, text: string): boolean {
@@ -80,36 +81,36 @@ function namesChatCommand(policy: Policy, text: string): boolean {
   return text.split(/[\s'"`=]+/).some((word) => word === "/rolepack" || commands.includes(word));
 }
 
-function refuseAsHuman(what: string): never {
-  return refuse(
+function humanOnly(what: string): Refusal {
+  return refusal(
     "human-only",
     `${what} is for the user alone.`,
     "use rolepack's operations, or tell the user what you need and wait.",
   );
 }
 
-export function checkProtection(project: Project, { action, places, shell }: Effects): void {
+export function checkProtection(project: Project, { action, places, shell }: Effects): Refusal | undefined {
   const { policy } = project;
   if (action.kind === "schedule" && namesChatCommand(policy, action.prompt.trim().split(/\s/)[0] ?? "")) {
-    refuseAsHuman("That chat command");
+    return humanOnly("That chat command");
   }
   if (shell && action.kind === "shell") {
     const forbidden = shell.calls.find(({ own }) => own === "forbidden");
-    if (forbidden) refuseAsHuman(`\`${forbidden.shown}\``);
+    if (forbidden) return humanOnly(`\`${forbidden.shown}\``);
     const hosts = Object.values(policy.hosts).flatMap(({ programs }) => programs);
     const typed = action.command.replace(/--command[\s='"]+/g, "/");
     if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, typed)) {
-      refuseAsHuman("Typing a chat command into another host process");
+      return humanOnly("Typing a chat command into another host process");
     }
     const named = [ROLEPACK_DIR, ...hookSettings(policy)].find((name) =>
       shell.inlineCode.some((code) => code.includes(name)),
     );
     if (named)
-      refuse(
+      return refusal(
         "protected-file",
         `The command's inline program names ${named}.`,
         "read it with `cat`, and leave it unchanged.",
       );
   }
-  checkPlaces(project, places);
+  return checkPlaces(project, places);
 }

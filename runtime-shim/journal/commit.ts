@@ -1,8 +1,9 @@
+import type { Agent, Caller } from "../../core/caller.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
 import { apply } from "../kernel/fold.ts";
-import type { Actor, Ledger } from "../kernel/state.ts";
+import type { Ledger } from "../kernel/state.ts";
 
 const JOURNAL_FORMAT = 1;
 
@@ -15,7 +16,8 @@ export interface Commit extends Link {
   format: number;
   prev: string;
   at: number;
-  actor: Actor;
+  /** Only these fields of an agent are read back, so the rest may change from one release to the next. */
+  actor: Pick<Agent, "kind" | "role" | "evidence"> | Exclude<Caller, Agent>;
   events: Event[];
   /** Made under `enforce: warn`. */
   unenforced?: true;
@@ -23,9 +25,17 @@ export interface Commit extends Link {
 
 export const ORIGIN: Link = { seq: 0, hash: "" };
 
-export function makeCommit(after: Link, { now, actor, policy }: World, events: Event[]): Commit {
+export function makeCommit(after: Link, { now, caller, policy }: World, events: Event[]): Commit {
   const unenforced = policy.enforce === "warn" || undefined;
-  const body = { format: JOURNAL_FORMAT, seq: after.seq + 1, prev: after.hash, at: now, actor, events, unenforced };
+  const body = {
+    format: JOURNAL_FORMAT,
+    seq: after.seq + 1,
+    prev: after.hash,
+    at: now,
+    actor: caller,
+    events,
+    unenforced,
+  };
   return { ...body, hash: sha256(JSON.stringify(body)) };
 }
 

@@ -1,17 +1,16 @@
 /** Joins the pure kernel to the disk: read, decide, publish; and if another writer was first, do it again. */
-import { realpathSync } from "node:fs";
+
 import { join, relative } from "node:path";
-import { unlessMissing } from "../../core/disk.ts";
 import { randomToken } from "../../core/hash.ts";
 import { redact } from "../../core/redact.ts";
-import { isRefusal, type Refusal, refuse } from "../../core/refusal.ts";
+import { isRefusal, type Refusal, refuse, throwRefusal } from "../../core/refusal.ts";
+import { type CallContext, workingRoot } from "../context.ts";
 import { type Command, decide } from "../kernel/decide.ts";
 import type { Files, World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
 import { apply, hasSeen } from "../kernel/fold.ts";
 import { isOpen, isTask } from "../kernel/queries.ts";
-import type { Actor, Ledger, Task } from "../kernel/state.ts";
-import { type Project, rootFor } from "../project.ts";
+import type { Ledger, Task } from "../kernel/state.ts";
 import { baselineOf, differingFrom, hashFiles, matchFiles } from "../workspace.lazy.ts";
 import { unbind } from "./bindings.ts";
 import { makeCommit } from "./commit.ts";
@@ -21,21 +20,9 @@ import { publish, RECORDS_STREAM, readHead } from "./stream.ts";
 const MAX_RACES = 500;
 const SUMMARY_CHARS = 1200;
 
-/** Who asks, and from where. */
-export interface Caller<Who extends Actor = Actor> {
-  project: Project;
-  actor: Who;
-  cwd: string;
-  host?: string;
-}
-
 export interface Outcome<State = Ledger> {
   events: Event[];
   state: State;
-}
-
-export function workingRoot({ project, cwd }: Caller): string {
-  return rootFor(project, unlessMissing(() => realpathSync(cwd)) ?? project.root);
 }
 
 function filesAt(root: string): Files {
@@ -48,14 +35,14 @@ function filesAt(root: string): Files {
 }
 
 /** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
-function worldFor(caller: Caller, stream: string, reserved: string[]): World {
-  const { project, actor } = caller;
+function worldFor(context: CallContext, stream: string, reserved: string[]): World {
+  const { project, caller } = context;
   const used = new Set<string>();
   return {
     policy: project.policy,
-    actor,
+    caller,
     now: Date.now(),
-    worktree: relative(project.mainRoot, workingRoot(caller)),
+    worktree: relative(project.mainRoot, workingRoot(context)),
     files: (worktree) => filesAt(join(project.mainRoot, worktree)),
     newMarker: randomToken,
     newId: (letter) => {
@@ -68,14 +55,14 @@ function worldFor(caller: Caller, stream: string, reserved: string[]): World {
   };
 }
 
-function commit(caller: Caller, stream: string, change: (world: World, state: Ledger) => Outcome): Outcome {
+function commit(context: CallContext, stream: string, change: (world: World, state: Ledger) => Outcome): Outcome {
   const reserved: string[] = [];
   for (let race = 0; race < MAX_RACES; race++) {
-    const head = readHead(caller.project, stream);
-    const world = worldFor(caller, stream, reserved);
+    const head = readHead(context.project, stream);
+    const world = worldFor(context, stream, reserved);
     const outcome = change(world, head.state);
     if (outcome.events.length === 0) return outcome;
-    if (publish(caller.project, stream, makeCommit(head, world, outcome.events), outcome.state)) return outcome;
+    if (publish(context.project, stream, makeCommit(head, world, outcome.events), outcome.state)) return outcome;
   }
   return refuse("cannot-decide", `Too many others are writing to ${stream}.`, "try the same call again.");
 }
@@ -86,39 +73,46 @@ function summaryOf(task: Task): string {
   return [`${task.title}.`, ...decisions, ...reports].join(" ").slice(0, SUMMARY_CHARS);
 }
 
-function afterClosing(caller: Caller, task: Task): void {
-  unbind(caller.project, task.id, (createdAt) => createdAt === task.createdAt);
+function afterClosing(context: CallContext, task: Task): void {
+  unbind(context.project, task.id, (createdAt) => createdAt === task.createdAt);
   if (task.state !== "completed") return;
   try {
     const summary = { type: "writeMemory", tier: "summary", text: summaryOf(task), task: task.id } as const;
-    execute({ ...caller, actor: { kind: "system" } }, RECORDS_STREAM, summary);
+    execute({ ...context, caller: { kind: "system" } }, RECORDS_STREAM, summary);
   } catch (error) {
     // The task is completed already. Damaged memory is reported where it is read, and must not undo that.
     if (!isRefusal(error)) throw error;
   }
 }
 
-export function execute<State extends Ledger = Task>(caller: Caller, stream: string, command: Command): Outcome<State> {
-  const outcome = commit(caller, stream, (world, state) => decide(world, state, command));
+export function execute<State extends Ledger = Task>(
+  context: CallContext,
+  stream: string,
+  command: Command,
+): Outcome<State> {
+  const outcome = commit(context, stream, (world, state) => {
+    const decision = decide(world, state, command);
+    return decision.kind === "accepted" ? decision : throwRefusal(decision.refusal);
+  });
   const { state, events } = outcome;
-  if (isTask(state) && !isOpen(state) && events.some(({ type }) => type === "task.moved")) afterClosing(caller, state);
+  if (isTask(state) && !isOpen(state) && events.some(({ type }) => type === "task.moved")) afterClosing(context, state);
   return outcome as Outcome<State>;
 }
 
 /** Brings a task up to date with the clock and the files, as the system's own doing. */
-export function refresh(caller: Caller, id: string): Task {
-  return execute({ ...caller, actor: { kind: "system" } }, id, { type: "tick" }).state;
+export function refresh(context: CallContext, id: string): Task {
+  return execute({ ...context, caller: { kind: "system" } }, id, { type: "tick" }).state;
 }
 
 export function recordRefusal(
-  caller: Caller,
+  context: CallContext,
   stream: string,
   refusal: Refusal,
   { call, enforced = true }: { call?: string; enforced?: boolean } = {},
 ): void {
-  const message = redact(refusal.message.split(" Next: ")[0] ?? "");
+  const message = redact(`rolepack: [${refusal.code}] ${refusal.problem}`);
   const event: Event = { type: "call.refused", code: refusal.code, message, call, enforced };
-  commit(caller, stream, ({ now }, state) => {
+  commit(context, stream, ({ now }, state) => {
     const isMoot = hasSeen(state, "call.refused", call) || (isTask(state) && !isOpen(state));
     return isMoot ? { events: [], state } : { events: [event], state: apply(state, event, now) };
   });

@@ -20,7 +20,7 @@ export const TASK_ID = /^T\d{3,}$/;
 
 const SNAPSHOT_EVERY = 64;
 /** Raise this when the fold changes, so that old snapshots are dropped. */
-const SNAPSHOT_SHAPE = 1;
+const SNAPSHOT_SHAPE = 2;
 
 export interface Head extends Link {
   state: Ledger;

@@ -1,9 +1,9 @@
 /** The hook sees who calls an operation and the server does not, so the hook leaves it a one-use ticket. */
 import { rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import type { Agent } from "../../core/caller.ts";
 import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
-import type { Agent } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "./stream.ts";
 
@@ -11,7 +11,7 @@ import { ensureStateDir } from "./stream.ts";
 const LIFETIME_MS = 5 * 60_000;
 
 export interface Ticket {
-  actor: Agent;
+  caller: Agent;
   host: string;
   cwd: string;
   call: string;

@@ -1,3 +1,4 @@
+import { asRefusal, isRefusal, type Refusal } from "../../core/refusal.ts";
 import { requireMember } from "./commands/access.ts";
 import { respond } from "./commands/answers.ts";
 import { assignStep } from "./commands/assign.ts";
@@ -83,14 +84,21 @@ export type Command = {
     : unknown);
 }[keyof Handlers];
 
+export type Decision = { kind: "accepted"; events: Event[]; state: Ledger } | { kind: "refused"; refusal: Refusal };
+
 /**
- * The kernel's one entry. It returns the events that a command causes and the state after them, or throws a
- * `Refusal`. It stores nothing, and leaves the state it was given as it was.
+ * The kernel's one entry. It returns the events that a command causes and the state after them, or else the refusal.
+ * It stores nothing, and leaves the state it was given as it was.
  */
-export function decide(world: World, state: Ledger, command: Command): { events: Event[]; state: Ledger } {
+export function decide(world: World, state: Ledger, command: Command): Decision {
   const draft = new Draft(world, state as Task);
-  if (command.type in MEMBER_COMMANDS) requireMember(draft);
-  (COMMANDS[command.type] as (draft: Draft, command: Command) => void)(draft, command);
-  if (isTask(draft.state)) settle(draft);
-  return { events: draft.events, state: draft.state };
+  try {
+    if (command.type in MEMBER_COMMANDS) requireMember(draft);
+    (COMMANDS[command.type] as (draft: Draft, command: Command) => void)(draft, command);
+    if (isTask(draft.state)) settle(draft);
+  } catch (error) {
+    if (isRefusal(error)) return { kind: "refused", refusal: asRefusal(error) };
+    throw error;
+  }
+  return { kind: "accepted", events: draft.events, state: draft.state };
 }

@@ -1,8 +1,9 @@
+import type { Caller } from "../../core/caller.ts";
+import { nameOf } from "../../core/caller.ts";
 import type { Policy } from "../../core/policy.ts";
 import type { Event } from "./events.ts";
 import { apply } from "./fold.ts";
-import { nameOf } from "./queries.ts";
-import type { Actor, Baseline, Hashes, Ledger, Task } from "./state.ts";
+import type { Baseline, Hashes, Ledger, Task } from "./state.ts";
 
 /** A worktree's files. Every answer that matters is copied into an event, so a replay needs none. */
 export interface Files {
@@ -15,7 +16,7 @@ export interface Files {
 /** Everything the kernel may know besides the state. It reads no clock, disk or random source of its own. */
 export interface World {
   policy: Policy;
-  actor: Actor;
+  caller: Caller;
   now: number;
   /** Where the actor works, relative to the main worktree. */
   worktree: string;
@@ -45,7 +46,7 @@ export class Draft<State extends Ledger = Task> {
   }
 
   get stamp(): { at: number; by: string } {
-    return { at: this.world.now, by: nameOf(this.world.actor) };
+    return { at: this.world.now, by: nameOf(this.world.caller) };
   }
 }
 

@@ -1,11 +1,10 @@
+import type { Channel, Evidence } from "../../core/caller.ts";
 import type { Level } from "../../core/policy.ts";
 import type { Decision, DecisionUpdate, Memory, Message, Risk, RiskUpdate } from "./records.ts";
 import type {
   Baseline,
-  Channel,
   Child,
   Entry,
-  Evidence,
   NewRequest,
   NewStep,
   Request,

@@ -140,7 +140,7 @@ function union(known: string[], more: string[]): string[] {
 const VACANT = { owner: undefined, waitsOn: undefined };
 
 /** The fields of a step that an event changes. */
-function stepChanges(step: StepRun, event: StepEvent): Partial<StepRun> {
+function stepChanges(task: Task, step: StepRun, event: StepEvent): Partial<StepRun> {
   switch (event.type) {
     case "step.entered": {
       const baseline = step.baseline ?? event.baseline;
@@ -155,8 +155,10 @@ function stepChanges(step: StepRun, event: StepEvent): Partial<StepRun> {
       };
     case "step.wrote":
       return { written: union(step.written, event.paths) };
-    case "step.parked":
-      return { phase: "blocked", waitsOn: event.on };
+    case "step.parked": {
+      const kind = task.messages.some(({ id }) => id === event.on) ? "message" : "request";
+      return { phase: "blocked", waitsOn: { kind, id: event.on } };
+    }
     case "step.unparked": {
       const feedback = [step.entry.feedback, event.feedback].filter(Boolean).join("\n") || undefined;
       return { phase: step.owner ? "running" : "ready", waitsOn: undefined, entry: { ...step.entry, feedback } };
@@ -194,7 +196,7 @@ function applyToStep(task: Task, event: StepEvent): void {
   if (event.type === "step.added") addStep(task, event.spec);
   const step = findStep(task, event.step);
   if (!step) return;
-  Object.assign(step, stepChanges(step, event));
+  Object.assign(step, stepChanges(task, step, event));
   if (event.type === "step.started" || event.type === "step.finished") task.stops = {};
 
   const role = step.def.kind === "work" ? step.def.role : "";

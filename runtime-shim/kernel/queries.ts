@@ -1,14 +1,6 @@
 /** Questions about a task's state that the kernel, the guard and the views all ask. */
-import {
-  type Actor,
-  type Agent,
-  type Child,
-  type Ledger,
-  type Request,
-  SELF,
-  type StepRun,
-  type Task,
-} from "./state.ts";
+import { type Agent, isChild, isLeading } from "../../core/caller.ts";
+import { type Child, type Ledger, type Request, SELF, type StepRun, type Task } from "./state.ts";
 
 export function isTask(state: Ledger): state is Task {
   return "steps" in state;
@@ -73,13 +65,9 @@ export function isUnattended({ conversation }: { conversation?: string }): boole
   return conversation?.startsWith(RUN_PREFIX) ?? false;
 }
 
-export function nameOf(actor: Actor): string {
-  return actor.kind === "agent" ? actor.role : actor.kind;
-}
-
 /** Parallel children start out of order, so a guess by role is made only if the host names no starting call. */
 export function childOf(task: Task, agent: Agent): Child | undefined {
-  if (agent.instance === undefined) return undefined;
+  if (!isChild(agent)) return undefined;
   return (
     task.children.findLast(({ instance }) => instance === agent.instance) ??
     task.children.find((child) =>
@@ -95,14 +83,14 @@ export function stepsHeldBy(task: Task, agent: Agent): StepRun[] {
   const call = childOf(task, agent)?.call;
   return task.steps.filter((step) => {
     if (step.owner === undefined || step.def.kind !== "work") return false;
-    if (agent.unnamed) return true;
+    if (agent.position === "unnamed") return true;
     if (step.def.role !== agent.role) return false;
-    return agent.instance === undefined ? !agent.main || step.owner === SELF : step.owner === call;
+    return !isChild(agent) ? !isLeading(agent) || step.owner === SELF : step.owner === call;
   });
 }
 
 /** A child is given its step when it is started. Any other agent takes up a ready step of its role by itself. */
 export function stepsOpenTo(task: Task, agent: Agent): StepRun[] {
-  if (agent.instance !== undefined) return [];
+  if (isChild(agent)) return [];
   return task.steps.filter((step) => step.phase === "ready" && roleOf(step) === agent.role);
 }

@@ -1,34 +1,7 @@
+import type { Channel } from "../../core/caller.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Level, Mode, Step, Workflow } from "../../core/policy.ts";
 import type { Decision, Memory, Message, Risk } from "./records.ts";
-
-export type Channel = "terminal" | "chat" | "dialog" | "dashboard" | "temporal";
-export type Evidence = "observed" | "inferred" | "claimed";
-
-export interface Human {
-  kind: "human";
-  channel: Channel;
-  conversation?: string;
-}
-
-export interface Agent {
-  kind: "agent";
-  /** A role of the pack, or `host:NAME` for any other agent. */
-  role: string;
-  evidence: Evidence;
-  /** Nothing tells who calls, so `role` is only the lead standing in for every running step. */
-  unnamed?: boolean;
-  /** The conversation's main agent, which leads its task. */
-  main: boolean;
-  /** The host's ordinary main agent, which takes on the lead's limits only during a task. */
-  plain?: boolean;
-  conversation?: string;
-  /** The host's id for this child, and for the call that started it. */
-  instance?: string;
-  startedBy?: string;
-}
-
-export type Actor = Human | Agent | { kind: "system" };
 
 export type Phase = "waiting" | "ready" | "running" | "blocked" | "done" | "skipped";
 export type Verdict = "approve" | "reject";
@@ -86,8 +59,8 @@ export interface StepRun extends NewStep {
   baseline?: Baseline;
   /** The call that started its child or its command, or `self` for a role that took the step up itself. */
   owner?: string;
-  /** The request or message that a blocked step waits on. */
-  waitsOn?: string;
+  /** What a blocked step waits for: a human's answer to a request, or a role's reply to a message. */
+  waitsOn?: { kind: "request" | "message"; id: string };
   /** Every role that has worked on it, through all attempts. */
   workers: string[];
   written: string[];

@@ -2,8 +2,9 @@
 
 import { redact } from "../../core/redact.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
+import type { CallContext } from "../context.ts";
 import { unbind } from "../journal/bindings.ts";
-import { type Caller, execute } from "../journal/execute.ts";
+import { execute } from "../journal/execute.ts";
 import { streamOf } from "../journal/ids.ts";
 import { PROJECT_STREAM, readHead, TASK_ID } from "../journal/stream.ts";
 import { findTask } from "../journal/tasks.ts";
@@ -14,8 +15,8 @@ import { viewRequest } from "../kernel/views/task.ts";
 import { command, currentTask, taskIdFor } from "./perform.ts";
 import type { Reply } from "./reply.ts";
 
-function soleRequest(caller: Caller, text: string | undefined, response: Respond["response"]): string {
-  const ledger = currentTask(caller) ?? readHead(caller.project, PROJECT_STREAM).state;
+function soleRequest(context: CallContext, text: string | undefined, response: Respond["response"]): string {
+  const ledger = currentTask(context) ?? readHead(context.project, PROJECT_STREAM).state;
   const ids = pendingRequests(ledger).map(({ id }) => id);
   // Other words after a bare /approve may be a mistyped id, which must not approve something else.
   if (ids.length === 1 && (response !== "approve" || text === undefined)) return ids[0] as string;
@@ -27,19 +28,19 @@ function soleRequest(caller: Caller, text: string | undefined, response: Respond
 }
 
 export function resolveRequest(
-  caller: Caller,
+  context: CallContext,
   response: Respond["response"],
   given: string | undefined,
   text?: string,
 ): Reply {
-  const id = given?.toUpperCase() ?? soleRequest(caller, text, response);
+  const id = given?.toUpperCase() ?? soleRequest(context, text, response);
   const stream =
-    streamOf(caller.project, id) ?? refuse("request-unknown", `There is no request ${id}.`, "see `task status`.");
+    streamOf(context.project, id) ?? refuse("request-unknown", `There is no request ${id}.`, "see `task status`.");
   const input = { type: "respond", id, response, text: text && redact(text) } as const;
-  const reply = TASK_ID.test(stream) ? command(caller, stream, input) : undefined;
+  const reply = TASK_ID.test(stream) ? command(context, stream, input) : undefined;
   const { requests }: Ledger = reply
-    ? readHead(caller.project, stream).state
-    : execute<Ledger>(caller, stream, input).state;
+    ? readHead(context.project, stream).state
+    : execute<Ledger>(context, stream, input).state;
   const request = requests.findLast((each) => each.id === id);
   const afterwards: Record<string, string> = {
     gate: " That exact call may now be made once.",
@@ -50,13 +51,13 @@ export function resolveRequest(
   return reply ? { ...reply, next } : { approvals: request && [viewRequest(request)], next };
 }
 
-export function pause(caller: Caller, task: string | undefined): Reply {
-  return command(caller, task, { type: "pauseTask" });
+export function pause(context: CallContext, task: string | undefined): Reply {
+  return command(context, task, { type: "pauseTask" });
 }
 
-function readIfWhole(caller: Caller, id: string): Task | undefined {
+function readIfWhole(context: CallContext, id: string): Task | undefined {
   try {
-    return findTask(caller.project, id);
+    return findTask(context.project, id);
   } catch (error) {
     if (isRefusal(error)) return undefined;
     throw error;
@@ -64,12 +65,12 @@ function readIfWhole(caller: Caller, id: string): Task | undefined {
 }
 
 /** Cancelling a task whose journal is damaged or gone frees its conversation, and leaves the damage as evidence. */
-export function cancel(caller: Caller, given: string | undefined): Reply {
-  const id = taskIdFor(caller, given);
-  const whole = readIfWhole(caller, id);
+export function cancel(context: CallContext, given: string | undefined): Reply {
+  const id = taskIdFor(context, given);
+  const whole = readIfWhole(context, id);
   const freed =
-    caller.actor.kind === "human" && unbind(caller.project, id, (createdAt) => createdAt !== whole?.createdAt);
+    context.caller.kind === "human" && unbind(context.project, id, (createdAt) => createdAt !== whole?.createdAt);
   return freed
     ? { next: [`The lost task ${id} no longer holds its conversation.`] }
-    : command(caller, id, { type: "cancelTask" });
+    : command(context, id, { type: "cancelTask" });
 }

@@ -1,6 +1,6 @@
 /** A lesson that two tasks have recorded is proposed as a skill. */
 import { sha256 } from "../../core/hash.ts";
-import type { Caller } from "../journal/execute.ts";
+import type { CallContext } from "../context.ts";
 import type { Memory } from "../kernel/records.ts";
 import { allRecords } from "../records/archive.ts";
 import { proposeChange } from "./proposals.ts";
@@ -34,8 +34,8 @@ function skillFor(lesson: string, key: string, tasks: string[]): { path: string;
 }
 
 /** Returns what to tell the caller. */
-export function proposeLessons(caller: Caller, lessons: string[]): string[] {
-  const { project } = caller;
+export function proposeLessons(context: CallContext, lessons: string[]): string[] {
+  const { project } = context;
   if (lessons.length === 0 || project.policy.packFolder === undefined) return [];
   const { decisions, memories } = allRecords(project);
   const recorded = [
@@ -50,7 +50,7 @@ export function proposeLessons(caller: Caller, lessons: string[]): string[] {
     const isSkill = project.policy.skills.some((name) => name.startsWith("lesson-") && name.endsWith(key));
     if (tasks.length < 2 || isSkill) return [];
     return proposeChange(
-      caller,
+      context,
       { reason: `${tasks.join(" and ")} taught the same lesson.`, ...skillFor(lesson, key, tasks) },
       key,
     ).next;

@@ -1,8 +1,9 @@
 import type { JsonObject } from "../../core/json.ts";
 import { own } from "../../core/json.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
+import type { CallContext } from "../context.ts";
 import { bind, boundTask } from "../journal/bindings.ts";
-import { type Caller, execute, recordRefusal, refresh } from "../journal/execute.ts";
+import { execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
 import { RECORDS_STREAM } from "../journal/stream.ts";
 import { readTask } from "../journal/tasks.ts";
@@ -22,19 +23,19 @@ import { listTasks, type Reply, replyTo } from "./reply.ts";
 import { OPERATION_NAMES, type OperationName } from "./table.ts";
 
 type Arguments = Record<string, unknown> & { task?: string };
-type Handler = (caller: Caller, args: Arguments) => Reply;
+type Handler = (context: CallContext, args: Arguments) => Reply;
 
-function conversationOf({ actor }: Caller): string | undefined {
-  return actor.kind === "system" ? undefined : actor.conversation;
+function conversationOf({ caller }: CallContext): string | undefined {
+  return caller.kind === "system" ? undefined : caller.conversation;
 }
 
-export function currentTask(caller: Caller): Task | undefined {
-  const task = boundTask(caller.project, conversationOf(caller));
-  return task?.conversation === conversationOf(caller) ? task : undefined;
+export function currentTask(context: CallContext): Task | undefined {
+  const task = boundTask(context.project, conversationOf(context));
+  return task?.conversation === conversationOf(context) ? task : undefined;
 }
 
-export function taskIdFor(caller: Caller, given: string | undefined): string {
-  const id = given?.toUpperCase() ?? currentTask(caller)?.id;
+export function taskIdFor(context: CallContext, given: string | undefined): string {
+  const id = given?.toUpperCase() ?? currentTask(context)?.id;
   return (
     id ??
     refuse("task-unknown", "No task was named, and none is open here.", "name a task, or open one with task_create.")
@@ -42,36 +43,36 @@ export function taskIdFor(caller: Caller, given: string | undefined): string {
 }
 
 /** Gives a task a command. A refusal changes nothing, but it goes on the task's record. */
-export function command(caller: Caller, given: string | undefined, input: Command): Reply {
-  const { id } = readTask(caller.project, taskIdFor(caller, given));
-  refresh(caller, id);
+export function command(context: CallContext, given: string | undefined, input: Command): Reply {
+  const { id } = readTask(context.project, taskIdFor(context, given));
+  refresh(context, id);
   try {
-    return replyTo(caller, execute(caller, id, input));
+    return replyTo(context, execute(context, id, input));
   } catch (error) {
-    if (isRefusal(error)) recordRefusal(caller, id, error);
+    if (isRefusal(error)) recordRefusal(context, id, error);
     throw error;
   }
 }
 
 function onTask(type: Command["type"]): Handler {
-  return (caller, { task, ...args }) => command(caller, task, { type, ...args } as Command);
+  return (context, { task, ...args }) => command(context, task, { type, ...args } as Command);
 }
 
 /** A decision or a risk is found by its own id, in its task or among the imported records. */
 function onRecord(type: "updateDecision" | "updateRisk", key: string): Handler {
-  return (caller, { task, ...args }) => {
+  return (context, { task, ...args }) => {
     const id = String(args[key]).toUpperCase();
     const input = { type, ...args, [key]: id } as Command;
     const stream =
-      streamOf(caller.project, id) ?? refuse("record-unknown", `There is no ${key} ${id}.`, `see \`${key} list\`.`);
+      streamOf(context.project, id) ?? refuse("record-unknown", `There is no ${key} ${id}.`, `see \`${key} list\`.`);
     return stream === RECORDS_STREAM
-      ? replyTo(caller, execute(caller, stream, input))
-      : command(caller, task ?? stream, input);
+      ? replyTo(context, execute(context, stream, input))
+      : command(context, task ?? stream, input);
   };
 }
 
-function requireFreeConversation(caller: Caller, wanted?: string): void {
-  const open = currentTask(caller);
+function requireFreeConversation(context: CallContext, wanted?: string): void {
+  const open = currentTask(context);
   if (!open || open.paused || open.id === wanted) return;
   refuse(
     "task-already-open",
@@ -80,44 +81,44 @@ function requireFreeConversation(caller: Caller, wanted?: string): void {
   );
 }
 
-function bindHere(caller: Caller, id: string): void {
-  const conversation = conversationOf(caller);
-  const task = readTask(caller.project, id);
-  if (conversation !== undefined && isOpen(task)) bind(caller.project, conversation, task);
+function bindHere(context: CallContext, id: string): void {
+  const conversation = conversationOf(context);
+  const task = readTask(context.project, id);
+  if (conversation !== undefined && isOpen(task)) bind(context.project, conversation, task);
 }
 
-const createTask: Handler = (caller, args) => {
-  const { project, actor, host } = caller;
+const createTask: Handler = (context, args) => {
+  const { project, caller, host } = context;
   const request = args as CreateTask;
-  requireFreeConversation(caller);
-  if (actor.kind === "agent" && actor.evidence === "claimed") requireRole(project, actor.role);
-  checkNewTask({ policy: project.policy, actor }, request);
+  requireFreeConversation(context);
+  if (caller.kind === "agent" && caller.evidence === "claimed") requireRole(project, caller.role);
+  checkNewTask({ policy: project.policy, caller }, request);
   const id = allocateId(project, "T");
-  const outcome = execute(caller, id, { type: "createTask", id, host, ...request });
-  bindHere(caller, id);
-  return replyTo(caller, outcome);
+  const outcome = execute(context, id, { type: "createTask", id, host, ...request });
+  bindHere(context, id);
+  return replyTo(context, outcome);
 };
 
-const resumeTask: Handler = (caller, { task }) => {
-  const id = taskIdFor(caller, task);
-  requireFreeConversation(caller, id);
-  const reply = command(caller, id, { type: "resumeTask", host: caller.host });
-  bindHere(caller, id);
+const resumeTask: Handler = (context, { task }) => {
+  const id = taskIdFor(context, task);
+  requireFreeConversation(context, id);
+  const reply = command(context, id, { type: "resumeTask", host: context.host });
+  bindHere(context, id);
   return reply;
 };
 
-const showStatus: Handler = (caller, { task }) => {
-  if (task === undefined && !currentTask(caller)) return listTasks(caller, isOpen);
-  const { id } = readTask(caller.project, taskIdFor(caller, task));
-  return replyTo(caller, { state: refresh(caller, id), events: [] });
+const showStatus: Handler = (context, { task }) => {
+  if (task === undefined && !currentTask(context)) return listTasks(context, isOpen);
+  const { id } = readTask(context.project, taskIdFor(context, task));
+  return replyTo(context, { state: refresh(context, id), events: [] });
 };
 
-const writeMemory: Handler = (caller, args) => {
+const writeMemory: Handler = (context, args) => {
   const { text, category } = args as Pick<Memory, "text" | "category">;
-  const named = args.task ?? currentTask(caller)?.id;
+  const named = args.task ?? currentTask(context)?.id;
   const tier = (args.tier as Memory["tier"] | undefined) ?? (category || named === undefined ? "long" : "note");
   const task =
-    tier === "long" && named === undefined ? undefined : readTask(caller.project, taskIdFor(caller, named)).id;
+    tier === "long" && named === undefined ? undefined : readTask(context.project, taskIdFor(context, named)).id;
   const input: Command = {
     type: "writeMemory",
     tier,
@@ -125,21 +126,21 @@ const writeMemory: Handler = (caller, args) => {
     task,
     category: tier === "long" ? (category ?? "general") : category,
   };
-  return tier === "note" ? command(caller, task, input) : replyTo(caller, execute(caller, RECORDS_STREAM, input));
+  return tier === "note" ? command(context, task, input) : replyTo(context, execute(context, RECORDS_STREAM, input));
 };
 
-const readMessages: Handler = (caller, { task }) => {
-  const messages = inboxOf(readTask(caller.project, taskIdFor(caller, task)), caller.actor);
-  return { ...command(caller, task, { type: "readMessages" }), messages };
+const readMessages: Handler = (context, { task }) => {
+  const messages = inboxOf(readTask(context.project, taskIdFor(context, task)), context.caller);
+  return { ...command(context, task, { type: "readMessages" }), messages };
 };
 
 /** For an operation that can record a lesson. */
 function learning(handler: Handler): Handler {
-  return (caller, args) => {
-    const reply = handler(caller, args);
+  return (context, args) => {
+    const reply = handler(context, args);
     const lessons =
       (args.lessons as string[] | undefined) ?? (isLesson(args as Partial<Memory>) ? [args.text as string] : []);
-    return { ...reply, next: [...proposeLessons(caller, lessons), ...reply.next] };
+    return { ...reply, next: [...proposeLessons(context, lessons), ...reply.next] };
   };
 }
 
@@ -157,13 +158,13 @@ const HANDLERS: Record<OperationName, Handler> = {
   risk_record: onTask("recordRisk"),
   risk_update: onRecord("updateRisk", "risk"),
   memory_write: learning(writeMemory),
-  memory_read: (caller, { task, ...query }) => {
-    const named = task === undefined ? currentTask(caller) : readTask(caller.project, task.toUpperCase());
-    return { memories: readMemory(caller.project, named, query as MemoryQuery), next: [] };
+  memory_read: (context, { task, ...query }) => {
+    const named = task === undefined ? currentTask(context) : readTask(context.project, task.toUpperCase());
+    return { memories: readMemory(context.project, named, query as MemoryQuery), next: [] };
   },
   message_send: onTask("sendMessage"),
   message_read: readMessages,
-  change_propose: (caller, args) => proposeChange(caller, args as unknown as Proposal),
+  change_propose: (context, args) => proposeChange(context, args as unknown as Proposal),
   screen_text: ({ project }, { text, facts }) => ({
     screen: screenText(project.policy, text as string, facts as JsonObject),
     next: [],
@@ -171,9 +172,9 @@ const HANDLERS: Record<OperationName, Handler> = {
 };
 
 /** Runs an operation of the table for a caller whose identity is already established. Throws a `Refusal`. */
-export function perform(caller: Caller, name: string, args: unknown): Reply {
+export function perform(context: CallContext, name: string, args: unknown): Reply {
   const handler = own<Handler>(HANDLERS, name);
   if (!handler)
     refuse("input-invalid", `There is no operation "${name}".`, `use one of: ${OPERATION_NAMES.join(", ")}.`);
-  return handler(caller, readArguments(name as OperationName, args));
+  return handler(context, readArguments(name as OperationName, args));
 }

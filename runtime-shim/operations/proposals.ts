@@ -1,13 +1,14 @@
 /** An agent cannot edit the pack during a task. It can ask for an edit, whose text is kept beside the journal. */
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { nameOf } from "../../core/caller.ts";
 import { readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
-import { type Caller, execute } from "../journal/execute.ts";
+import type { CallContext } from "../context.ts";
+import { execute } from "../journal/execute.ts";
 import { ensureStateDir, PROJECT_STREAM } from "../journal/stream.ts";
-import { nameOf } from "../kernel/queries.ts";
 import type { Ledger } from "../kernel/state.ts";
 import { describeRequest } from "../kernel/views/next.ts";
 import { viewRequest } from "../kernel/views/task.ts";
@@ -58,8 +59,12 @@ function pathInPack({ policy }: Project, given: string): string {
   );
 }
 
-export function proposeChange(caller: Caller, { reason, path, content, files = {} }: Proposal, lesson?: string): Reply {
-  const { project, actor } = caller;
+export function proposeChange(
+  context: CallContext,
+  { reason, path, content, files = {} }: Proposal,
+  lesson?: string,
+): Reply {
+  const { project, caller } = context;
   const folder = packFolderOf(project);
   const edits = Object.entries({ ...files, ...(path === undefined ? {} : { [path]: content }) });
   if (edits.length === 0 || edits.some(([, text]) => typeof text !== "string" && text !== null))
@@ -78,14 +83,14 @@ export function proposeChange(caller: Caller, { reason, path, content, files = {
   for (const [, text] of texts)
     if (text !== null) writeAtomically(join(project.stateDir, "proposals", sha256(text)), text);
   const change = { files: Object.fromEntries(changed), lesson };
-  const text = `${lesson ? "rolepack" : nameOf(actor)} proposes to change ${changed.map(([name]) => name).join(", ")}: ${reason}`;
-  const { state, events } = execute<Ledger>(caller, PROJECT_STREAM, { type: "proposeChange", text, change });
+  const text = `${lesson ? "rolepack" : nameOf(caller)} proposes to change ${changed.map(([name]) => name).join(", ")}: ${reason}`;
+  const { state, events } = execute<Ledger>(context, PROJECT_STREAM, { type: "proposeChange", text, change });
   const requests =
     lesson && events.length === 0
       ? []
       : state.requests.filter((each) => JSON.stringify(each.change) === JSON.stringify(change)).slice(-1);
   return {
     approvals: requests.map(viewRequest),
-    next: requests.map((request) => describeRequest(project.policy, caller.host, request)),
+    next: requests.map((request) => describeRequest(project.policy, context.host, request)),
   };
 }

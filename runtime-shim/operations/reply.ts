@@ -1,6 +1,8 @@
+import { agentInRole, isChild } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
+import { type CallContext, workingRoot } from "../context.ts";
 import { readCards } from "../journal/cards.ts";
-import { type Caller, type Outcome, workingRoot } from "../journal/execute.ts";
+import type { Outcome } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
 import { slaUsed } from "../kernel/flow/settle.ts";
 import { isOpen, isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
@@ -37,15 +39,15 @@ export interface Reply {
   next: string[];
 }
 
-function adviceFor(caller: Caller, task: Task): Pick<Reply, "next" | "packets"> {
-  const { project, actor } = caller;
+function adviceFor(context: CallContext, task: Task): Pick<Reply, "next" | "packets"> {
+  const { project, caller } = context;
   const moves = nextMoves(
     project.policy,
     task,
-    own(project.policy.hosts, caller.host)?.linesByHook ? undefined : workingRoot(caller),
+    own(project.policy.hosts, context.host)?.linesByHook ? undefined : workingRoot(context),
   );
-  if (actor.kind === "agent" && actor.instance !== undefined) {
-    const mine = task.steps.filter((step) => step.owner && roleOf(step) === actor.role && step.phase === "running");
+  if (caller.kind === "agent" && isChild(caller)) {
+    const mine = task.steps.filter((step) => step.owner && roleOf(step) === caller.role && step.phase === "running");
     const assigned = task.steps.filter(
       ({ parent, phase }) => phase === "ready" && mine.some(({ id }) => id === parent),
     );
@@ -62,16 +64,15 @@ function adviceFor(caller: Caller, task: Task): Pick<Reply, "next" | "packets"> 
           : ["You hold no running step. End your turn with a short report."],
     };
   }
-  const agent =
-    actor.kind === "agent" ? actor : ({ kind: "agent", role: task.lead, evidence: "claimed", main: true } as const);
+  const agent = caller.kind === "agent" ? caller : agentInRole(task.lead, task.lead, "claimed");
   const packets = stepsOpenTo(task, agent).map((step) =>
     packetFor(project.policy, task, step, recallFor(project, task, step)),
   );
   return { next: moves, packets: packets.length > 0 ? packets : undefined };
 }
 
-export function replyTo(caller: Caller, { state, events }: Outcome): Reply {
-  const reply: Reply = isTask(state) ? { task: viewTask(state), ...adviceFor(caller, state) } : { next: [] };
+export function replyTo(context: CallContext, { state, events }: Outcome): Reply {
+  const reply: Reply = isTask(state) ? { task: viewTask(state), ...adviceFor(context, state) } : { next: [] };
   for (const event of events) {
     const decisionId =
       event.type === "decision.recorded" ? event.decision.id : event.type === "decision.updated" && event.id;
@@ -84,7 +85,7 @@ export function replyTo(caller: Caller, { state, events }: Outcome): Reply {
   return reply;
 }
 
-export function listTasks({ project, host }: Caller, include: (card: Card) => boolean = () => true): Reply {
+export function listTasks({ project, host }: CallContext, include: (card: Card) => boolean = () => true): Reply {
   const { cards, damaged } = readCards(project);
   const requests = pendingRequests(readHead(project, PROJECT_STREAM).state);
   const isOverdue = (card: Card): boolean =>

@@ -4,7 +4,8 @@ import { readText, writeAtomically } from "../../core/disk.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Fields } from "../../core/policy.ts";
 import { messageOf, refuse } from "../../core/refusal.ts";
-import { type Caller, execute } from "../journal/execute.ts";
+import type { CallContext } from "../context.ts";
+import { execute } from "../journal/execute.ts";
 import { allocateId, byId, claimId } from "../journal/ids.ts";
 import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
 import { readAllTasks } from "../journal/tasks.ts";
@@ -146,8 +147,8 @@ function localize<T extends Decision | Risk>(project: Project, incoming: T[], im
   }));
 }
 
-export function importRecords(caller: Caller, folder: string): RecordCounts {
-  const { project } = caller;
+export function importRecords(context: CallContext, folder: string): RecordCounts {
+  const { project } = context;
   const incoming =
     readFolder(folder) ??
     refuse("input-invalid", `${folder} holds no records.`, "name a folder that `records export` wrote.");
@@ -159,6 +160,6 @@ export function importRecords(caller: Caller, folder: string): RecordCounts {
   }
   const decisions = localize(project, incoming.decisions, imported.decisions, all.decisions);
   const risks = localize(project, incoming.risks, imported.risks, all.risks);
-  execute(caller, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories: incoming.memories });
+  execute(context, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories: incoming.memories });
   return count(incoming);
 }

@@ -1,10 +1,13 @@
 /** A task's receipt is derived from its commits and nothing else, so nothing can set its status. */
+
+import type { Evidence } from "../../core/caller.ts";
+import { nameOf } from "../../core/caller.ts";
 import { applyCommit, type Commit } from "../journal/commit.ts";
 import type { Event } from "../kernel/events.ts";
 import { emptyLedger } from "../kernel/fold.ts";
-import { isTask, nameOf, roleOf } from "../kernel/queries.ts";
+import { isTask, roleOf } from "../kernel/queries.ts";
 import { type CurrentRisk, currentRisk, isLive } from "../kernel/records.ts";
-import type { Evidence, Hashes, Task, Verdict } from "../kernel/state.ts";
+import type { Hashes, Task, Verdict } from "../kernel/state.ts";
 import { type RequestView, type TaskView, viewTask } from "../kernel/views/task.ts";
 
 export type Status = "verified" | "pending" | "failed";

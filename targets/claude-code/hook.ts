@@ -1,8 +1,9 @@
 /** Claude Code's hook payloads in, its answers out. */
 import { join } from "node:path";
+import { tryParseJson } from "../../core/json.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
-
-type Fields = Record<string, unknown>;
+import { borrowerOf } from "../borrowers.ts";
+import { blocking, denial, observation, preToolUse } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
@@ -13,7 +14,7 @@ interface Payload {
   agent_id?: string;
   agent_type?: string;
   tool_name?: string;
-  tool_input?: Fields;
+  tool_input?: shim.ToolInput;
   tool_use_id?: string;
   tool_response?: { stdout?: string; persistedOutputPath?: string; agentId?: string; status?: string };
   error?: string;
@@ -23,192 +24,139 @@ interface Payload {
   command_name?: string;
   command_args?: string;
   background_tasks?: { id: string; type: string; status: string }[];
-  cursor_version?: string;
-  timestamp?: unknown;
 }
 
-const HOST = "claude-code";
-const READS = ["Read", "Grep", "Glob", "LS", "LSP"];
-const WRITES = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
-const DELEGATES = ["Agent", "Task"];
-const INERT =
-  `AskUserQuestion TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch EnterPlanMode
-  ExitPlanMode CronList CronDelete ReadNotifications ReportFindings ListMcpResourcesTool`.split(/\s+/);
 /** The only values that the Agent tool takes as `model`. */
 const MODEL_ALIASES = ["haiku", "sonnet", "opus", "fable"];
+const DELEGATING = ["Agent", "Task"];
+
+const startAgent = shim.delegate("subagent_type", "prompt", "general-purpose");
+
+const tools: shim.ToolTable = {
+  known: {
+    ...shim.each("Read Grep Glob LS LSP", shim.read),
+    ...shim.each("Write Edit MultiEdit NotebookEdit", shim.write("file_path", "notebook_path", "path")),
+    ...shim.each("WebFetch WebSearch", shim.web),
+    ...shim.each(
+      `AskUserQuestion TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch EnterPlanMode
+      ExitPlanMode CronList CronDelete ReadNotifications ReportFindings ListMcpResourcesTool`,
+      shim.inert,
+    ),
+    // No hook runs where a remote agent works.
+    ...shim.each(DELEGATING.join(" "), (input, ...rest) =>
+      (input.isolation === "remote" ? shim.blindDelegate : startAgent)(input, ...rest),
+    ),
+    ...shim.each("CronCreate ScheduleWakeup", (input, tool) => ({
+      kind: "schedule",
+      tool,
+      prompt: String(input.prompt ?? ""),
+    })),
+    Bash: shim.shell(),
+    PowerShell: shim.shell([], { foreign: true }),
+    Monitor: (input, ...rest) => (input.command === undefined ? shim.unknown : shim.shell())(input, ...rest),
+    Skill: (input, _tool, { prefix }) => ({ kind: "skill", name: shim.textField(input, "skill").replace(prefix, "") }),
+    SendMessage: (input, ...rest) => (input.to === "main" ? shim.inert : shim.blindDelegate)(input, ...rest),
+    Workflow: shim.blindDelegate,
+  },
+  other: (input, tool) => shim.prefixedMcpAction(tool, input) ?? { kind: "other", tool, input },
+};
 
 /** The host notes beside the transcript which call started each child. */
 function startingCall({ transcript_path: transcript, agent_id: id }: Payload): string | undefined {
-  const text =
-    transcript && shim.readText(join(transcript.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.meta.json`));
-  return text ? JSON.parse(text).toolUseId : undefined;
+  if (!transcript || !id) return undefined;
+  const path = join(transcript.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.meta.json`);
+  return tryParseJson<{ toolUseId?: string }>(shim.readText(path))?.toolUseId;
 }
 
-function agentOf({ policy }: shim.Project, payload: Payload): shim.Agent {
-  const agent = shim.agentNamed(
-    policy,
-    `${HOST}:${shim.textField(payload, "session_id")}`,
-    payload.agent_type,
-    payload.agent_id,
-  );
-  return payload.agent_id ? { ...agent, startedBy: startingCall(payload) } : agent;
-}
-
-function actionOf({ policy }: shim.Project, tool: string, input: Fields): shim.Action {
-  const text = (...names: string[]): string => shim.textField(input, ...names);
-  const mcp = shim.prefixedMcpAction(tool, input);
-  if (mcp) return mcp;
-  if (READS.includes(tool)) return { kind: "read" };
-  if (INERT.includes(tool) || (tool === "SendMessage" && input.to === "main")) return { kind: "inert" };
-  if (WRITES.includes(tool))
-    return { kind: "write", paths: [text("file_path", "notebook_path", "path")], content: input };
-  if (DELEGATES.includes(tool) && input.isolation !== "remote") {
-    const role = shim.roleAskedFor(policy, String(input.subagent_type ?? "general-purpose"));
-    return { kind: "delegate", role, prompt: String(input.prompt ?? "") };
-  }
-  if (tool === "Bash" || tool === "PowerShell" || (tool === "Monitor" && input.command !== undefined)) {
-    return { kind: "shell", command: text("command"), foreign: tool === "PowerShell" || undefined };
-  }
-  if (tool === "WebFetch" || tool === "WebSearch") return { kind: "web", tool, input };
-  if (tool === "CronCreate" || tool === "ScheduleWakeup")
-    return { kind: "schedule", tool, prompt: String(input.prompt ?? "") };
-  if (tool === "Skill") return { kind: "skill", name: text("skill").replace(policy.prefix, "") };
-  // These start or restart agents without saying which, or where no hook runs.
-  return [...DELEGATES, "Workflow", "SendMessage"].includes(tool)
-    ? { kind: "delegate", prompt: "" }
-    : { kind: "other", tool, input };
-}
-
-function rewrite(
-  { policy }: shim.Project,
-  action: shim.Action,
-  input: Fields,
-  { prompt, model, timeoutMs }: shim.Ruling,
-): Fields | undefined {
-  if (timeoutMs !== undefined)
-    return { ...input, timeout: timeoutMs, ...(input.run_in_background ? { run_in_background: false } : {}) };
-  if (action.kind !== "delegate" || (prompt === undefined && (model === undefined || input.model === undefined)))
-    return undefined;
-  // The caller's `model` would override the role's. A full model name reaches the child through its agent file.
-  const alias = MODEL_ALIASES.find((each) => each === model);
-  return {
-    ...input,
-    subagent_type: policy.prefix + action.role,
-    prompt: prompt ?? input.prompt,
-    model: model ? alias : input.model,
-  };
-}
-
-function beforeTool(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const input = payload.tool_input ?? {};
-  const action = actionOf(visit.project, shim.textField(payload, "tool_name"), input);
-  const dialog = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && payload.permission_mode !== "dontAsk";
-  const ruling = shim.judge(visit, action, { id: payload.tool_use_id, dialog });
-  if (ruling.answer === "refuse") return shim.denial(ruling.message);
-  const permissionDecision = { grant: "allow", ask: "ask", silent: undefined }[ruling.answer];
-  const updatedInput = rewrite(visit.project, action, input, ruling);
-  if (!permissionDecision && !updatedInput) return {};
-  return {
-    output: {
-      hookSpecificOutput: {
-        hookEventName: "PreToolUse",
-        permissionDecision,
-        permissionDecisionReason: ruling.message,
-        updatedInput,
-      },
-    },
-  };
-}
-
-function afterTool(
-  visit: shim.Visit,
-  { tool_name: tool = "", tool_use_id: call = "", tool_response: response, error }: Payload,
-): string | undefined {
+function resultOf(tool: shim.ToolCall, { tool_response: response, error }: Payload): shim.HookEvent {
   // Long output is cut short in the payload, and the marker stands at its end.
-  const output =
+  const output = (): string | undefined =>
     (response?.persistedOutputPath && shim.readText(response.persistedOutputPath)) || (response?.stdout ?? error);
-  const child = DELEGATES.includes(tool)
-    ? { instance: response?.agentId, running: response?.status === "async_launched" }
-    : undefined;
-  return shim.observeResult(visit, { call, output, child });
+  const child = { instance: response?.agentId, running: response?.status === "async_launched" };
+  return { kind: "tool-result", tool, output, child: DELEGATING.includes(tool.name ?? "") ? child : undefined };
 }
 
-function beforePrompt(visit: shim.Visit, { prompt = "" }: Payload): string | undefined {
-  // A background child that reaches its turn limit gives no other sign.
-  const instance = /^<task-notification>\s*<task-id>(\w+)</.exec(prompt)?.[1];
-  if (instance) shim.observeChildEnd(visit, { instance });
-  const advice = shim.observeTurn(visit);
-  return prompt.startsWith("/") ? undefined : advice;
-}
-
-function typedCommand(
-  visit: shim.Visit,
-  { command_name: name = "", command_args: args = "", prompt = "" }: Payload,
-): shim.HookAnswer {
-  if (!visit.actor.main || prompt.trim().split(/\s/)[0] !== `/${name}`) return {};
-  const human: shim.Human = { kind: "human", channel: "chat", conversation: visit.actor.conversation };
-  const result = shim.chatCommand({ ...visit, actor: human }, name, args);
-  if (!result) return {};
-  if (!result.ok) return shim.blocking(result.text);
-  const text = `rolepack: ${result.text}`;
-  return {
-    output: {
-      systemMessage: text.split("\nNext: ")[0],
-      hookSpecificOutput: { hookEventName: "UserPromptExpansion", additionalContext: text },
-    },
-  };
-}
-
-function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const { hook_event_name: hookEventName, background_tasks: background } = payload;
-  const tell = (text?: string): shim.HookAnswer => shim.context(hookEventName, text);
-  if (hookEventName === "UserPromptExpansion") return typedCommand(visit, payload);
-  if (hookEventName === "SessionStart")
-    return tell(shim.observeStart(visit, { restarted: payload.source !== "compact" }));
-  if (!shim.mayAwaitResult(visit)) return {};
-  switch (hookEventName) {
+function eventOf(payload: Payload): shim.HookEvent {
+  const { command_name: name = "", command_args: args = "", prompt = "", background_tasks: background = [] } = payload;
+  const tool = { name: payload.tool_name, input: payload.tool_input, id: payload.tool_use_id };
+  switch (shim.textField(payload, "hook_event_name")) {
+    case "PreToolUse": {
+      const dialog = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && payload.permission_mode !== "dontAsk";
+      return { kind: "tool-call", tool, dialog };
+    }
     case "PostToolUse":
     case "PostToolUseFailure":
-      return tell(afterTool(visit, payload));
+      return resultOf(tool, payload);
+    case "SessionStart":
+      return { kind: "session-start", restarted: payload.source !== "compact" };
     case "UserPromptSubmit":
-      return visit.actor.main ? tell(beforePrompt(visit, payload)) : {};
+      return { kind: "turn-start" };
+    case "UserPromptExpansion":
+      return prompt.trim().split(/\s/)[0] === `/${name}` ? { kind: "chat-command", name, args } : { kind: "ignored" };
     case "Stop":
     case "SubagentStop": {
-      const running = background
-        ?.filter(({ type, status }) => type === "subagent" && status === "running")
-        .map(({ id }) => id);
-      return shim.blocking(shim.observeStop(visit, { running: running ?? [] }));
+      const running = background.filter(({ type, status }) => type === "subagent" && status === "running");
+      return { kind: "stop", running: running.map(({ id }) => id) };
     }
-    case "ConfigChange": {
-      const switchesOff = /"disableAllHooks"\s*:\s*true/.test(shim.readText(payload.file_path ?? "") ?? "");
-      return shim.blocking(
-        switchesOff && shim.taskOf(visit)?.paused === false
-          ? "rolepack: hooks stay on while a task is open. Pause or cancel it first."
-          : undefined,
-      );
+    case "ConfigChange":
+      return {
+        kind: /"disableAllHooks"\s*:\s*true/.test(shim.readText(payload.file_path ?? "") ?? "")
+          ? "hooks-off"
+          : "ignored",
+      };
+    default:
+      return { kind: "ignored" };
+  }
+}
+
+function decode(payload: Payload): shim.Decoded {
+  const { session_id: session, agent_type: name, agent_id: instance, cwd, prompt = "" } = payload;
+  // A background child that reaches its turn limit gives no other sign.
+  const ended = instance ? undefined : /^<task-notification>\s*<task-id>(\w+)</.exec(prompt)?.[1];
+  return {
+    event: eventOf(payload),
+    earlier: ended ? [{ kind: "child-end", instance: ended }] : undefined,
+    identity: { kind: "named", session, name, instance, startedBy: startingCall(payload) },
+    cwd,
+  };
+}
+
+function rewrite(input: shim.ToolInput, { agent, prompt, model, timeoutMs }: shim.Rewrite): shim.ToolInput | undefined {
+  if (timeoutMs !== undefined)
+    return { ...input, timeout: timeoutMs, ...(input.run_in_background ? { run_in_background: false } : {}) };
+  if (prompt === undefined && (model === undefined || input.model === undefined)) return undefined;
+  // The caller's `model` would override the role's. A full model name reaches the child through its agent file.
+  const alias = MODEL_ALIASES.find((each) => each === model);
+  return { ...input, subagent_type: agent, prompt: prompt ?? input.prompt, model: model ? alias : input.model };
+}
+
+function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
+  const { hook_event_name: hookEventName, tool_input: input = {}, prompt = "" } = payload;
+  switch (outcome.kind) {
+    case "refuse":
+      return (hookEventName === "UserPromptExpansion" ? blocking : denial)(shim.wordRefusal(outcome.refusal));
+    case "grant":
+      return preToolUse({ permissionDecision: "allow" });
+    case "ask":
+      return preToolUse({
+        permissionDecision: "ask",
+        permissionDecisionReason: outcome.question,
+        updatedInput: rewrite(input, outcome),
+      });
+    case "pass": {
+      const updatedInput = rewrite(input, outcome);
+      return updatedInput ? preToolUse({ updatedInput }) : {};
+    }
+    case "reply": {
+      const additionalContext = `rolepack: ${outcome.text}`;
+      // The person is shown where the task stands. What comes next is for the model.
+      const systemMessage = `rolepack: ${outcome.summary}`;
+      return { output: { systemMessage, hookSpecificOutput: { hookEventName, additionalContext } } };
     }
     default:
-      return {};
+      // A chat command brings its own advice.
+      return outcome.kind === "tell" && prompt.startsWith("/") ? {} : observation(outcome, hookEventName);
   }
 }
 
-/** Other hosts run these hooks too, with payloads of their own. Their variables alone could be inherited ones. */
-function borrowerOf(payload: Payload): string | undefined {
-  if (payload.cursor_version !== undefined) return "cursor";
-  if (process.env.COPILOT_PROJECT_DIR && payload.timestamp !== undefined) return "copilot";
-  return process.env.DEVIN_PROJECT_DIR && !payload.transcript_path?.endsWith(".jsonl") ? "windsurf" : undefined;
-}
-
-export function answerHook(root: string, payload: Payload): shim.HookAnswer {
-  const borrower = borrowerOf(payload);
-  if (borrower) return shim.adapter<shim.HookAdapter>(root, borrower).answerHook(root, payload, "borrowed");
-  const isToolCall = shim.textField(payload, "hook_event_name") === "PreToolUse";
-  try {
-    const project = shim.openProject(root);
-    const visit = { project, actor: agentOf(project, payload), cwd: payload.cwd || project.root, host: HOST };
-    return isToolCall ? beforeTool(visit, payload) : observe(visit, payload);
-  } catch (error) {
-    const { message } = shim.asRefusal(error);
-    return isToolCall ? shim.denial(message) : { output: { systemMessage: message } };
-  }
-}
+export const adapter: shim.CommandAdapter<Payload> = { host: "claude-code", tools, decode, encode, borrowerOf };

@@ -40,9 +40,15 @@ export const claudeCode: Host = {
   name: "claude-code",
   title: "Claude Code",
   caller: "observed",
+  agentMarkers: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"],
   requirements,
   folder: ".claude",
-  policy: { hookSettings: [SETTINGS, LOCAL_SETTINGS], programs: ["claude", "claude-code"], chat: "/" },
+  policy: {
+    hookSettings: [SETTINGS, LOCAL_SETTINGS],
+    programs: ["claude", "claude-code"],
+    chat: "/",
+    mcpCallKey: "claudecode/toolUseId",
+  },
   acceptsModel: isClaudeModel,
   vetField(key, value, role) {
     // `memory` gives an agent Write and Edit, whatever its tools.

@@ -12,6 +12,7 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   caller: "observed",
+  agentMarkers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
   folder: ".codex",
   policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"] },
   reservedNames: ["default"],

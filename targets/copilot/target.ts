@@ -51,6 +51,7 @@ export const copilot: Host = {
   name: "copilot",
   title: "Copilot CLI",
   caller: "observed",
+  agentMarkers: ["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
   folder: ".github/agents",
   policy: {
     hookSettings: [HOOKS, ...PROJECT_SETTINGS, ".copilot/config.json", ".copilot/settings.json"],

@@ -1,14 +1,13 @@
 /** Cursor's hook payloads in, its answers out. No payload names the calling agent, so a task binds the whole project. */
 import * as shim from "../../runtime-shim/adapter-api.ts";
-
-type Fields = Record<string, unknown>;
+import { printedIn } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
   generation_id?: string;
   cwd?: string;
   tool_name?: string;
-  tool_input?: Fields | string;
+  tool_input?: shim.ToolInput | string;
   tool_use_id?: string;
   tool_output?: string;
   error_message?: string;
@@ -17,89 +16,85 @@ interface Payload {
   loop_count?: number;
 }
 
-const HOST = "cursor";
-const READS = ["Read", "Grep", "Glob", "List", "LS", "SemanticSearch", "ReadLints"];
-const WRITES = ["Write", "Edit", "StrReplace", "Delete", "EditNotebook"];
-const INERT = ["TodoWrite", "AskQuestion", "SwitchMode", "Await"];
-
-function actionOf({ policy }: shim.Project, tool: string, input: Fields): shim.Action {
-  const text = (...names: string[]): string => shim.textField(input, ...names);
-  const name = /^MCP:(.+)$/.exec(tool)?.[1];
-  if (name)
+const tools: shim.ToolTable = {
+  known: {
+    ...shim.each("Read Grep Glob List LS SemanticSearch ReadLints", shim.read),
+    ...shim.each("Write Edit StrReplace Delete EditNotebook", shim.write("file_path", "path", "target_notebook")),
+    ...shim.each("TodoWrite AskQuestion SwitchMode Await", shim.inert),
+    ...shim.each("WebFetch WebSearch", shim.web),
+    Shell: shim.shell(["working_directory", "cwd"], { foreign: process.platform === "win32" || undefined }),
+    Task: shim.delegate("subagent_type", "prompt", "generalPurpose"),
+  },
+  other(input, tool) {
+    const name = /^MCP:(.+)$/.exec(tool)?.[1];
+    if (!name) return { kind: "other", tool, input };
     return shim.isOperation(name) ? { kind: "operation", name, args: input } : { kind: "mcp", tool: name, input };
-  if (READS.includes(tool)) return { kind: "read" };
-  if (INERT.includes(tool)) return { kind: "inert" };
-  if (WRITES.includes(tool))
-    return { kind: "write", paths: [text("file_path", "path", "target_notebook")], content: [tool, input] };
-  if (tool === "Shell") {
-    const cwd = input.working_directory || input.cwd;
-    return {
-      kind: "shell",
-      command: text("command"),
-      cwd: typeof cwd === "string" ? cwd : undefined,
-      foreign: process.platform === "win32" || undefined,
-    };
-  }
-  if (tool === "Task")
-    return {
-      kind: "delegate",
-      role: shim.roleAskedFor(policy, String(input.subagent_type)),
-      prompt: String(input.prompt ?? ""),
-    };
-  return tool === "WebFetch" || tool === "WebSearch" ? { kind: "web", tool, input } : { kind: "other", tool, input };
+  },
+};
+
+/** Claude Code's hooks, which Cursor runs too, spell the events with a capital. */
+function eventName(payload: Payload): string {
+  return String(payload.hook_event_name).replace(/^./, (letter) => letter.toLowerCase());
 }
 
-function inputOf({ tool_input: input = {} }: Payload): Fields {
+function inputOf({ tool_input: input = {} }: Payload): shim.ToolInput {
   return typeof input === "string" ? JSON.parse(input) : input;
 }
 
-function deny(message: string | undefined): object {
-  return { permission: "deny", user_message: message, agent_message: message };
-}
-
-function beforeTool(visit: shim.Visit, payload: Payload): object {
-  const input = inputOf(payload);
-  const { answer, message, prompt, model } = shim.judge(
-    visit,
-    actionOf(visit.project, shim.textField(payload, "tool_name"), input),
-    { id: payload.tool_use_id },
-  );
-  if (answer === "refuse") return deny(message);
-  // The tool's name does not say whose server it is, so even an operation is left to Cursor's own permissions.
-  return prompt === undefined ? {} : { updated_input: { ...input, prompt, ...(model && { model }) } };
-}
-
-function observe(visit: shim.Visit, event: string, payload: Payload): object {
-  const { tool_use_id: call = "", tool_output: output, error_message: error = "" } = payload;
-  if (event === "sessionStart") return { additional_context: shim.observeStart(visit, { restarted: false }) };
-  if (!shim.mayAwaitResult(visit)) return {};
-  if (event === "postToolUse" || event === "postToolUseFailure") {
-    const running = event === "postToolUse" && inputOf(payload).run_in_background === true;
-    const advice = shim.observeResult(visit, {
-      call,
-      output: output ? shim.printedIn(output) : error,
-      child: payload.tool_name === "Task" ? { running } : undefined,
-    });
-    return event === "postToolUse" ? { additional_context: advice } : {};
-  }
-  if (event === "subagentStop")
-    shim.observeChildEnd(visit, { role: shim.roleNamed(visit.project.policy, payload.subagent_type ?? "") });
-  if (event !== "stop") return {};
-  if (payload.status === "completed")
-    return { followup_message: shim.observeStop(visit, { call: `${payload.generation_id} ${payload.loop_count}` }) };
-  shim.observeTurn(visit);
-  return {};
-}
-
-/** Always prints an object: Cursor takes an empty answer for a failure. */
-export function answerHook(root: string, payload: Payload): shim.HookAnswer {
-  const event = shim.textField(payload, "hook_event_name").replace(/^./, (letter) => letter.toLowerCase());
-  try {
-    const project = shim.openProject(root);
-    const actor = shim.unnamedAgent(project.policy, HOST);
-    const visit = { project, actor, cwd: payload.cwd || project.root, host: HOST };
-    return { output: event === "preToolUse" ? beforeTool(visit, payload) : observe(visit, event, payload) };
-  } catch (error) {
-    return { output: event === "preToolUse" ? deny(shim.asRefusal(error).message) : {} };
+function eventOf(payload: Payload): shim.HookEvent {
+  const { tool_name: name, tool_use_id: id, tool_output: printed, error_message: error } = payload;
+  shim.textField(payload, "hook_event_name");
+  const event = eventName(payload);
+  const tool = { name, id, input: inputOf(payload) };
+  switch (event) {
+    case "preToolUse":
+      return { kind: "tool-call", tool };
+    case "postToolUse":
+    case "postToolUseFailure": {
+      const running = event === "postToolUse" && tool.input.run_in_background === true;
+      const output = (): string | undefined => (printed ? printedIn(printed) : error);
+      return { kind: "tool-result", tool, output, child: name === "Task" ? { running } : undefined };
+    }
+    case "sessionStart":
+      return { kind: "session-start", restarted: false };
+    case "subagentStop":
+      return { kind: "child-end", name: payload.subagent_type ?? "" };
+    case "stop":
+      // A turn that failed or was broken off is not continued, but nothing of it still runs.
+      if (payload.status !== "completed") return { kind: "turn-start" };
+      return { kind: "stop", id: `${payload.generation_id} ${payload.loop_count}` };
+    default:
+      return { kind: "ignored" };
   }
 }
+
+function decode(payload: Payload): shim.Decoded {
+  return { event: eventOf(payload), identity: { kind: "unnamed" }, cwd: payload.cwd };
+}
+
+function outputFor(outcome: shim.Outcome, payload: Payload): object {
+  switch (outcome.kind) {
+    case "refuse": {
+      const message = shim.wordRefusal(outcome.refusal);
+      return { permission: "deny", user_message: message, agent_message: message };
+    }
+    case "pass": {
+      const { prompt, model } = outcome;
+      return prompt === undefined ? {} : { updated_input: { ...inputOf(payload), prompt, ...(model && { model }) } };
+    }
+    case "tell":
+      return ["sessionStart", "postToolUse"].includes(eventName(payload)) ? { additional_context: outcome.text } : {};
+    case "hold":
+      return { followup_message: outcome.reason };
+    default:
+      // A tool's name does not say whose server it is, so even an operation is left to Cursor's own permissions.
+      return {};
+  }
+}
+
+/** It always prints an object, since Cursor takes an empty answer for a failure. */
+function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
+  return { output: outputFor(outcome, payload) };
+}
+
+export const adapter: shim.CommandAdapter<Payload> = { host: "cursor", tools, decode, encode };

@@ -11,6 +11,7 @@ export const cursor: Host = {
   name: "cursor",
   title: "Cursor",
   caller: "unnamed",
+  agentMarkers: ["CURSOR_AGENT"],
   folder: ".cursor",
   policy: { hookSettings: [HOOKS], programs: ["cursor-agent"] },
   acceptsModel: (model) => /^[\w.[\]=,-]+$/.test(model),

@@ -1,96 +1,68 @@
-/** What the generated module's `dispatch`, `guard` and `report` call. None of them throws. */
+/** The calls of the generated module in, its answers out. Here a tool is a kind of action. */
 import * as shim from "../../runtime-shim/adapter-api.ts";
 
-type Caller = string | { role: string; conversation?: string; cwd?: string };
-type Fields = Record<string, unknown>;
-type Answer = Fields & { ok: boolean; text: string };
+export type Role = string | { role: string; conversation?: string; cwd?: string };
+export type Answer = Record<string, unknown> & { ok: boolean; text: string };
 
-const HOST = "function-calling";
-
-function roleIn({ policy }: shim.Project, name: unknown): string {
-  // Taken for an outsider, a misspelt role would have no limits at all.
-  const role = [String(name), String(name).slice(policy.prefix.length)].find((each) =>
-    Object.hasOwn(policy.roles, each),
-  );
-  return role ?? shim.refuse("role-unknown", `The pack has no role "${name}".`, "name one of its roles.");
+export interface Payload {
+  caller: Role;
+  event: shim.HookEvent;
 }
 
-function answer(root: string, caller: Caller, run: (visit: shim.Visit) => Answer): Answer {
-  try {
-    const project = shim.openProject(root);
-    const {
-      role: name,
-      conversation = "default",
-      cwd = project.root,
-    } = typeof caller === "string" ? { role: caller } : caller;
-    const role = roleIn(project, name);
-    const actor: shim.Agent = {
-      kind: "agent",
-      evidence: "observed",
-      role,
-      main: role === project.policy.lead,
-      conversation: `${HOST}:${conversation}`,
-    };
-    return run({ project, actor, cwd, host: HOST });
-  } catch (error) {
-    const { code, message } = shim.asRefusal(error);
-    return { ok: false, text: message, error: { code, message } };
+const UNKNOWN_ROLE = "name one of its roles.";
+
+const tools: shim.ToolTable = {
+  known: {
+    read: shim.read,
+    write: (input) => ({
+      kind: "write",
+      paths: Array.isArray(input.paths) ? input.paths : [shim.textField(input, "path")],
+      content: input.content,
+    }),
+    shell: shim.shell(["cwd"]),
+    delegate(input, _kind, { roles, prefix }) {
+      const name = String(input.role);
+      const role = [name, name.slice(prefix.length)].find((each) => Object.hasOwn(roles, each));
+      if (role === undefined) shim.refuse("role-unknown", `The pack has no role "${name}".`, UNKNOWN_ROLE);
+      return { kind: "delegate", role, prompt: String(input.prompt ?? "") };
+    },
+    mcp: (given) => ({
+      kind: "mcp",
+      server: shim.textField(given, "server"),
+      tool: shim.textField(given, "tool"),
+      input: given.input,
+    }),
+    web: ({ tool = "web", input }) => ({ kind: "web", tool: String(tool), input }),
+    other: ({ tool = "other", input }) => ({ kind: "other", tool: String(tool), input }),
+  },
+  other: (_input, kind) =>
+    shim.refuse(
+      "cannot-decide",
+      `"${kind}" is not a kind of action.`,
+      "use read, write, shell, delegate, web, mcp or other.",
+    ),
+};
+
+function decode({ caller, event }: Payload): shim.Decoded {
+  const { role, conversation = "default", cwd } = typeof caller === "string" ? { role: caller } : caller;
+  return {
+    event,
+    identity: { kind: "role", name: String(role), session: String(conversation), ifUnknown: UNKNOWN_ROLE },
+    cwd,
+  };
+}
+
+function encode(outcome: shim.Outcome, { event }: Payload): Answer {
+  if (outcome.kind === "refuse" || outcome.kind === "fault") {
+    const message = shim.wordRefusal(outcome.refusal);
+    return { ok: false, text: message, error: { code: outcome.refusal.code, message } };
   }
+  if (outcome.kind === "reply") return { ok: true, text: outcome.text, ...outcome.reply };
+  if (outcome.kind !== "pass" || event.kind !== "tool-call")
+    return { ok: true, text: outcome.kind === "tell" ? outcome.text : "" };
+  const { id, name, input } = event.tool;
+  const prompt = name === "delegate" ? (outcome.prompt ?? String(input?.prompt ?? "")) : undefined;
+  return { ok: true, text: "", id, model: outcome.model, timeoutMs: outcome.timeoutMs, prompt };
 }
 
-function actionOf(project: shim.Project, given: Fields): shim.Action {
-  const { kind, input, content } = given;
-  const text = (name: string): string => shim.textField(given, name);
-  switch (kind) {
-    case "read":
-      return { kind };
-    case "write":
-      return { kind, paths: Array.isArray(given.paths) ? given.paths : [text("path")], content };
-    case "shell":
-      return { kind, command: text("command"), cwd: given.cwd ? text("cwd") : undefined };
-    case "delegate":
-      return { kind, role: roleIn(project, given.role), prompt: String(given.prompt ?? "") };
-    case "mcp":
-      return { kind, server: text("server"), tool: text("tool"), input };
-    case "web":
-    case "other":
-      return { kind, tool: String(given.tool ?? kind), input };
-    default:
-      return shim.refuse(
-        "cannot-decide",
-        `"${kind}" is not a kind of action.`,
-        "use read, write, shell, delegate, web, mcp or other.",
-      );
-  }
-}
-
-export function dispatch(root: string, caller: Caller, name: string, args: unknown): Answer {
-  return answer(root, caller, (visit) => {
-    const reply = shim.perform(visit, name, args);
-    return { ok: true, text: shim.replyText(reply), ...reply };
-  });
-}
-
-export function guard(root: string, caller: Caller, given: Fields): Answer {
-  return answer(root, caller, (visit) => {
-    const id = crypto.randomUUID();
-    const action = actionOf(visit.project, given);
-    const { answer: verdict, code, message = "", prompt, model, timeoutMs } = shim.judge(visit, action, { id });
-    if (verdict === "refuse") return { ok: false, text: message, error: { code, message } };
-    return {
-      ok: true,
-      text: "",
-      id,
-      model,
-      timeoutMs,
-      prompt: action.kind === "delegate" ? (prompt ?? action.prompt) : undefined,
-    };
-  });
-}
-
-export function report(root: string, caller: Caller, call: string, output?: string): Answer {
-  return answer(root, caller, (visit) => ({
-    ok: true,
-    text: shim.observeResult(visit, { call, output, child: { running: false } }) ?? "",
-  }));
-}
+export const adapter: shim.Adapter<Payload, Answer> = { host: "function-calling", tools, decode, encode };

@@ -13,6 +13,7 @@ export const geminiCli: Host = {
   name: "gemini-cli",
   title: "Gemini CLI",
   caller: "inferred",
+  agentMarkers: ["GEMINI_CLI"],
   folder: ".gemini",
   policy: { hookSettings: [SETTINGS, ".gemini/trustedFolders.json"], programs: ["gemini"], linesByHook: true },
   reservedNames: ["generalist", "cli_help", "codebase_investigator"],

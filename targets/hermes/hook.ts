@@ -1,99 +1,97 @@
-/** Hermes's shell-hook payloads in, its answers out. Each profile's command names its role. Workers share no session, so a task binds the project. */
+/**
+ * Hermes's shell-hook payloads in, its answers out. Each profile's command names its role. Workers share no session,
+ * so a task binds the whole project.
+ */
+import { realpathSync } from "node:fs";
+import { shellQuote } from "../../core/shell-quote.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
-
-type Fields = Record<string, unknown>;
+import { printedIn } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
   cwd?: string;
   tool_name?: string;
-  tool_input?: Fields | null;
+  tool_input?: shim.ToolInput | null;
   extra?: { tool_call_id?: string; result?: unknown };
 }
 
-const HOST = "hermes";
-const READS = ["read_file", "search_files", "vision_analyze"];
+/** With one of these, a worker ends its card. */
 const ENDINGS = ["kanban_complete", "kanban_block"];
-const INERT = `todo clarify skills_list skill_view session_search memory kanban_show kanban_list kanban_comment
-  kanban_heartbeat kanban_link`.split(/\s+/);
+const NEW_CARD = "kanban_create";
 
-function actionOf({ policy }: shim.Project, tool: string, input: Fields): shim.Action {
-  const text = (name: string): string => shim.textField(input, name);
-  if (READS.includes(tool)) return { kind: "read" };
-  if (INERT.includes(tool) || ENDINGS.includes(tool)) return { kind: "inert" };
-  switch (tool) {
-    case "write_file":
-    case "patch": {
+const tools: shim.ToolTable = {
+  known: {
+    ...shim.each("read_file search_files vision_analyze", shim.read),
+    ...shim.each(
+      `todo clarify skills_list skill_view session_search memory kanban_show kanban_list kanban_comment
+      kanban_heartbeat kanban_link ${ENDINGS.join(" ")}`,
+      shim.inert,
+    ),
+    ...shim.each("write_file patch", (input) => {
       const patched = typeof input.patch === "string" ? shim.patchAction(input.patch).paths : [];
-      return { kind: "write", paths: input.path ? [text("path"), ...patched] : patched, content: input };
-    }
-    case "terminal":
-      return { kind: "shell", command: text("command"), cwd: input.workdir ? text("workdir") : undefined };
-    case "process":
-      return shim.typingAction(input.data);
-    case "execute_code":
-      return { kind: "shell", command: `python3 -c ${shim.shellQuote(text("code"))}` };
-    case "kanban_create":
-      return { kind: "delegate", role: shim.roleAskedFor(policy, text("assignee")), prompt: String(input.body ?? "") };
-    case "delegate_task":
-      return { kind: "delegate", prompt: "" };
-    default: {
-      const joined = tool.startsWith("mcp_")
-        ? shim.joinedMcpAction(tool.slice(4), ["rolepack", ...shim.serversNamedIn(policy)], input)
-        : undefined;
-      return (
-        shim.prefixedMcpAction(tool, input) ??
-        joined ?? { kind: tool.startsWith("web_") ? "web" : "other", tool, input }
-      );
-    }
+      return {
+        kind: "write",
+        paths: input.path ? [shim.textField(input, "path"), ...patched] : patched,
+        content: input,
+      };
+    }),
+    terminal: shim.shell(["workdir"]),
+    process: (input) => shim.typingAction(input.data),
+    execute_code: (input) => ({ kind: "shell", command: `python3 -c ${shellQuote(shim.textField(input, "code"))}` }),
+    [NEW_CARD]: shim.delegate("assignee", "body"),
+    delegate_task: shim.blindDelegate,
+  },
+  other(input, tool, policy) {
+    const joined = tool.startsWith("mcp_")
+      ? shim.joinedMcpAction(tool.slice(4), shim.serversNamedIn(policy), input)
+      : undefined;
+    return (
+      shim.prefixedMcpAction(tool, input) ?? joined ?? { kind: tool.startsWith("web_") ? "web" : "other", tool, input }
+    );
+  },
+};
+
+function eventOf({ hook_event_name: event, tool_name: name, tool_input, extra }: Payload): shim.HookEvent {
+  const tool = { name, input: tool_input ?? {}, id: extra?.tool_call_id };
+  if (event === "pre_llm_call") return { kind: "turn-start" };
+  if (event === "pre_tool_call") return { kind: "tool-call", tool };
+  if (name === NEW_CARD) return { kind: "tool-result", tool, child: { running: true } };
+  // Nobody has seen that a result carries its call's id, so a command is known by its text.
+  return { kind: "tool-result", tool: { ...tool, id: undefined }, output: () => printedIn(extra?.result) };
+}
+
+function decode(payload: Payload, { argument: profile = "" }: shim.PayloadSource): shim.Decoded {
+  const isEnding =
+    shim.textField(payload, "hook_event_name") === "pre_tool_call" && ENDINGS.includes(payload.tool_name ?? "");
+  return {
+    event: eventOf(payload),
+    earlier: isEnding ? [{ kind: "child-end" }] : undefined,
+    identity: {
+      kind: "role",
+      session: "project",
+      name: profile,
+      ifUnknown: "ask the user to run `rolepack install hermes`.",
+    },
+    cwd: payload.cwd,
+  };
+}
+
+function encode(outcome: shim.Outcome, payload: Payload, { root }: shim.PayloadSource): shim.CommandAnswer {
+  const { hook_event_name: event, tool_name: tool, tool_input: input } = payload;
+  if (outcome.kind === "refuse") {
+    const message = shim.wordRefusal(outcome.refusal);
+    return { output: { action: "block", message }, error: message };
   }
-}
-
-function block(message: string | undefined): shim.HookAnswer {
-  return { output: { action: "block", message }, refusal: message };
-}
-
-function beforeTool(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const tool = shim.textField(payload, "tool_name");
-  const input = payload.tool_input ?? {};
-  const action = actionOf(visit.project, tool, input);
-  const { answer, message, prompt } = shim.judge(visit, action, { id: payload.extra?.tool_call_id });
-  if (answer === "refuse") return block(message);
-  if (ENDINGS.includes(tool)) shim.observeChildEnd(visit, { role: visit.actor.role });
-  if (action.kind !== "delegate") return {};
+  if (outcome.kind === "tell" && event === "pre_llm_call") return { output: { context: outcome.text } };
+  if (outcome.kind !== "pass" || event !== "pre_tool_call" || tool !== NEW_CARD) return {};
   // A worker's default workspace is a scratch folder, which is deleted with all its work.
-  const args = { ...input, body: prompt ?? action.prompt, workspace_kind: "dir", workspace_path: visit.project.root };
+  const args = {
+    ...input,
+    body: outcome.prompt ?? input?.body ?? "",
+    workspace_kind: "dir",
+    workspace_path: realpathSync(root),
+  };
   return { output: { action: "modify", args } };
 }
 
-function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const { hook_event_name: event, tool_name: tool = "", tool_input: input, extra } = payload;
-  if (event === "pre_llm_call") return visit.actor.main ? { output: { context: shim.observeTurn(visit) } } : {};
-  if (!shim.mayAwaitResult(visit)) return {};
-  const action = actionOf(visit.project, tool, input ?? {});
-  if (action.kind === "shell")
-    shim.observeResult(visit, { command: action.command, output: shim.printedIn(extra?.result) });
-  if (action.kind === "delegate")
-    shim.observeResult(visit, { call: extra?.tool_call_id, child: { role: action.role, running: true } });
-  return {};
-}
-
-/** The host allows a call whose hook crashes, so every error becomes exit status 2. */
-export function answerHook(root: string, payload: Payload, profile = ""): shim.HookAnswer {
-  const isToolCall = shim.textField(payload, "hook_event_name") === "pre_tool_call";
-  try {
-    const project = shim.openProject(root);
-    const role = shim.roleNamed(project.policy, profile);
-    if (role.startsWith("host:"))
-      shim.refuse(
-        "role-unknown",
-        `The pack no longer has the role ${profile}.`,
-        "ask the user to run `rolepack install hermes`.",
-      );
-    const actor = shim.agentNamed(project.policy, `${HOST}:project`, profile);
-    const visit = { project, actor, cwd: payload.cwd || project.root, host: HOST };
-    return isToolCall ? beforeTool(visit, payload) : observe(visit, payload);
-  } catch (error) {
-    return isToolCall ? block(shim.asRefusal(error).message) : {};
-  }
-}
+export const adapter: shim.CommandAdapter<Payload> = { host: "hermes", tools, decode, encode };

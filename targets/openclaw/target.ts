@@ -32,6 +32,7 @@ export const openclaw: Host = {
   name: "openclaw",
   title: "OpenClaw",
   caller: "observed",
+  agentMarkers: ["OPENCLAW_SHELL"],
   folder: ".openclaw",
   policy: {
     hookSettings: [".openclaw/openclaw.json", ".openclaw/rolepack/team.json"],

@@ -11,6 +11,7 @@ export const opencode: Host = {
   name: "opencode",
   title: "OpenCode",
   caller: "observed",
+  agentMarkers: ["OPENCODE"],
   folder: ".opencode",
   policy: { hookSettings: [CONFIG], programs: ["opencode"], chat: "/" },
   reservedNames: ["build", "plan", "compaction", "summary", "title"],

@@ -1,85 +1,75 @@
 /** Devin Local's hook payloads in, its answers out. No payload names the calling agent, so a task binds the whole project. */
+import { BORROWED } from "../../core/names.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
-
-type Fields = Record<string, unknown>;
+import { blocking, hasOwnHook, observation, preToolUse, printedIn } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
   tool_name?: string;
-  tool_input?: Fields;
+  tool_input?: shim.ToolInput;
   tool_use_id?: string;
   tool_response?: unknown;
 }
 
-const HOST = "windsurf";
 const HOOKS = ".devin/hooks.v1.json";
-const READS = ["read", "notebook_read", "grep", "glob", "find_file_by_name"];
-const INERT = `todo_write skill ask_user_question exit_plan_mode get_output kill_shell read_subagent mcp_list_servers
-  mcp_list_tools`.split(/\s+/);
 
-function actionOf({ policy }: shim.Project, payload: Payload): shim.Action {
-  const tool = shim.textField(payload, "tool_name");
-  const input = payload.tool_input ?? {};
-  const text = (...names: string[]): string => shim.textField(input, ...names);
-  if (READS.includes(tool)) return { kind: "read" };
-  if (INERT.includes(tool)) return { kind: "inert" };
-  switch (tool) {
-    case "write":
-    case "edit":
-    case "notebook_edit":
-      return { kind: "write", paths: [text("file_path", "notebook_path", "path")], content: input };
-    case "apply_patch":
-      return shim.patchAction(typeof input === "string" ? input : Object.values(input).join("\n"));
-    case "exec":
-      return { kind: "shell", command: text("command"), cwd: input.workdir ? text("workdir") : undefined };
-    case "write_to_process":
-      return shim.typingAction(input.text_input, input.bytes_input, input.input);
-    case "run_subagent":
-      return { kind: "delegate", role: shim.roleAskedFor(policy, text("profile")), prompt: String(input.task ?? "") };
-    case "mcp_call_tool":
-      return shim.mcpAction(text("server_name"), text("tool_name"), input.arguments);
+const tools: shim.ToolTable = {
+  known: {
+    ...shim.each("read notebook_read grep glob find_file_by_name", shim.read),
+    ...shim.each(
+      "todo_write skill ask_user_question exit_plan_mode get_output kill_shell read_subagent mcp_list_servers mcp_list_tools",
+      shim.inert,
+    ),
+    ...shim.each("write edit notebook_edit", shim.write("file_path", "notebook_path", "path")),
+    apply_patch: (input) => shim.patchAction(typeof input === "string" ? input : Object.values(input).join("\n")),
+    exec: shim.shell(["workdir"]),
+    write_to_process: (input) => shim.typingAction(input.text_input, input.bytes_input, input.input),
+    run_subagent: shim.delegate("profile", "task"),
+    mcp_call_tool: (input) =>
+      shim.mcpAction(shim.textField(input, "server_name"), shim.textField(input, "tool_name"), input.arguments),
+  },
+  other: (input, tool) =>
+    shim.prefixedMcpAction(tool, input) ?? { kind: tool.startsWith("web") ? "web" : "other", tool, input },
+};
+
+function eventOf(payload: Payload): shim.HookEvent {
+  const tool = { name: payload.tool_name, input: payload.tool_input, id: payload.tool_use_id };
+  switch (shim.textField(payload, "hook_event_name")) {
+    case "PreToolUse":
+      return { kind: "tool-call", tool };
+    case "PostToolUse":
+      if (tool.name === "run_subagent")
+        return {
+          kind: "tool-result",
+          tool,
+          child: { running: tool.input?.is_background === true, name: String(tool.input?.profile) },
+        };
+      // Nobody has seen that a result carries its call's id, so a command is known by its text.
+      return { kind: "tool-result", tool: { ...tool, id: undefined }, output: () => printedIn(payload.tool_response) };
+    case "SessionStart":
+      return { kind: "session-start", restarted: false };
+    case "UserPromptSubmit":
+      return { kind: "turn-start" };
+    case "Stop":
+      return { kind: "stop" };
     default:
-      return shim.prefixedMcpAction(tool, input) ?? { kind: tool.startsWith("web") ? "web" : "other", tool, input };
+      return { kind: "ignored" };
   }
 }
 
-function block(reason: string | undefined): shim.HookAnswer {
-  return { ...shim.blocking(reason), refusal: reason };
+function decode(payload: Payload, { root, argument }: shim.PayloadSource): shim.Decoded {
+  const isJudgedTwice = argument === BORROWED && hasOwnHook(root, HOOKS);
+  return { event: isJudgedTwice ? { kind: "ignored" } : eventOf(payload), identity: { kind: "unnamed" } };
 }
 
-function beforeTool(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const { answer, message, prompt } = shim.judge(visit, actionOf(visit.project, payload), { id: payload.tool_use_id });
-  if (answer === "refuse") return block(message);
-  const updatedInput = { ...payload.tool_input, task: prompt };
-  return prompt === undefined ? {} : { output: { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput } } };
-}
-
-function afterTool(visit: shim.Visit, payload: Payload): string | undefined {
-  const action = actionOf(visit.project, payload);
-  if (action.kind === "shell")
-    return shim.observeResult(visit, { command: action.command, output: shim.printedIn(payload.tool_response) });
-  if (action.kind !== "delegate") return undefined;
-  const running = payload.tool_input?.is_background === true;
-  return shim.observeResult(visit, { call: payload.tool_use_id, child: { role: action.role, running } });
-}
-
-function observe(visit: shim.Visit, payload: Payload): shim.HookAnswer {
-  const { hook_event_name: event } = payload;
-  if (event === "SessionStart") return shim.context(event, shim.observeStart(visit, { restarted: false }));
-  if (!shim.mayAwaitResult(visit)) return {};
-  if (event === "PostToolUse") return shim.context(event, afterTool(visit, payload));
-  if (event === "UserPromptSubmit") return shim.context(event, shim.observeTurn(visit));
-  return event === "Stop" ? shim.blocking(shim.observeStop(visit, {})) : {};
-}
-
-export function answerHook(root: string, payload: Payload, how?: string): shim.HookAnswer {
-  if (how === "borrowed" && shim.hasOwnHook(root, HOOKS)) return {};
-  const isToolCall = shim.textField(payload, "hook_event_name") === "PreToolUse";
-  try {
-    const project = shim.openProject(root);
-    const visit = { project, actor: shim.unnamedAgent(project.policy, HOST), cwd: project.root, host: HOST };
-    return isToolCall ? beforeTool(visit, payload) : observe(visit, payload);
-  } catch (error) {
-    return isToolCall ? block(shim.asRefusal(error).message) : {};
+function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
+  if (outcome.kind === "refuse") {
+    const message = shim.wordRefusal(outcome.refusal);
+    return { ...blocking(message), error: message };
   }
+  if (outcome.kind === "pass" && outcome.prompt !== undefined)
+    return preToolUse({ updatedInput: { ...payload.tool_input, task: outcome.prompt } });
+  return outcome.kind === "fault" ? {} : observation(outcome, payload.hook_event_name);
 }
+
+export const adapter: shim.CommandAdapter<Payload> = { host: "windsurf", tools, decode, encode };

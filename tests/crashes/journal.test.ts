@@ -14,9 +14,9 @@ const NO_LINKS = `require("fs").linkSync = () => { throw Object.assign(new Error
 function writer(team, name, preamble, acknowledged) {
   const program = `${preamble}
     const shim = require("./.rolepack/shim.cjs");
-    const caller = { project: shim.openProject("."), actor: { kind: "human", channel: "terminal" }, cwd: "." };
+    const context = { project: shim.openProject("."), caller: { kind: "human", channel: "terminal" }, cwd: "." };
     for (let n = 0; ; n++) {
-      shim.perform(caller, "task_progress", { task: "T001", message: "${name} " + n });
+      shim.perform(context, "task_progress", { task: "T001", message: "${name} " + n });
       require("fs").writeSync(1, "${name} " + n + "\\n");
     }`;
   const child = spawn(process.execPath, ["-e", program], {

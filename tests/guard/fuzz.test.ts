@@ -3,7 +3,6 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isRefusal } from "../../core/refusal.ts";
 import { assessOutsideTask } from "../../runtime-shim/guard/assess.ts";
 import { effectsOf } from "../../runtime-shim/guard/effects.ts";
 import { ENV, FIXTURES, Project } from "../support/project.ts";
@@ -70,7 +69,7 @@ function playground() {
     ...Object.fromEntries(["-i", "-oout", "--output=out", "-delete", "p"].map((name) => [`flags/${name}`, "a\n"])),
   };
   const { root } = new Project(undefined, files).commit();
-  const { project, actor } = new Team("minimal").as("checker").visit;
+  const { project, caller } = new Team("minimal").as("checker").context;
   // Git's index is a cache, which `git status` refreshes.
   const state = () =>
     readdirSync(root, { recursive: true })
@@ -82,12 +81,9 @@ function playground() {
     /** Anything but a refusal is a crash, and fails the test. */
     allows(text) {
       try {
-        assessOutsideTask(project, actor, effectsOf(project, { kind: "shell", command: text }, root), {
-          paused: false,
-        });
-        return true;
+        const effects = effectsOf(project, { kind: "shell", command: text }, root);
+        return !effects.unreadable && !assessOutsideTask(project.policy, caller, effects, { paused: false }).refusal;
       } catch (error) {
-        if (isRefusal(error)) return false;
         throw new Error(`${JSON.stringify(text.slice(0, 200))}: ${error.stack}`);
       }
     },

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { asWindowsReadsIt } from "../../core/paths.ts";
-import { observeStop } from "../../runtime-shim/session/observe.ts";
 import { scratch } from "../support/project.ts";
 import { role, running, Team } from "../support/team.ts";
 
@@ -100,9 +99,9 @@ describe("rule 2: gates", () => {
   test("an owner that waits at a gate parks its step, and the answer wakes it", () => {
     const { team, lead, builder } = building();
     expect(builder.mayRun("git push")).toBe("gate");
-    expect(observeStop(builder.visit, {})).toBeUndefined();
+    expect(builder.stop()).toBeUndefined();
     expect(team.phases.build).toBe("blocked");
-    expect(observeStop(lead.visit, { running: [] })).toBeUndefined();
+    expect(lead.stop([])).toBeUndefined();
     team.approve();
     const again = lead.start("builder");
     expect(again.prompt).toContain("The user approved A001");
@@ -257,11 +256,11 @@ describe("while a task is open", () => {
     expect([lead.call("task_create", { title: "Other" }), lead.cancel(), lead.pause()].map(({ code }) => code)).toEqual(
       ["task-already-open", "human-only", "human-only"],
     );
-    const isRefused = (running = []) => observeStop(lead.visit, { running }) !== undefined;
+    const isRefused = (running = []) => lead.stop(running) !== undefined;
     expect([isRefused(), isRefused(), isRefused(), isRefused()]).toEqual([true, true, false, true]);
     const planner = lead.start("planner");
     planner.mayWrite("plans/a.md");
-    expect(isRefused([planner.visit.actor.instance])).toBe(false);
+    expect(isRefused([planner.context.caller.instance])).toBe(false);
     expect(team.phases.plan).toBe("running");
     expect(isRefused()).toBe(true);
     expect(team.phases.plan).toBe("ready");

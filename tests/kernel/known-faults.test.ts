@@ -92,9 +92,9 @@ test("an assumption is not split at its commas or colons", () => {
 function writer(team, name, count, size = 0) {
   const program = `
     const shim = require("./.rolepack/shim.cjs");
-    const caller = { project: shim.openProject("."), actor: { kind: "human", channel: "terminal" }, cwd: "." };
+    const context = { project: shim.openProject("."), caller: { kind: "human", channel: "terminal" }, cwd: "." };
     for (let n = 0; n < ${count}; n++) {
-      shim.perform(caller, "memory_write", { task: "T001", text: "${name} " + n + " ".repeat(${size}) + "." });
+      shim.perform(context, "memory_write", { task: "T001", text: "${name} " + n + " ".repeat(${size}) + "." });
       require("fs").writeSync(1, "${name} " + n + "\\n");
     }`;
   const child = spawn(process.execPath, ["-e", program], {

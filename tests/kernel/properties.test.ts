@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { policyOf } from "../../compiler/emit/policy.ts";
-import { isRefusal } from "../../core/refusal.ts";
 import { compile } from "../../index.ts";
 import { decide } from "../../runtime-shim/kernel/decide.ts";
 import { apply, emptyLedger } from "../../runtime-shim/kernel/fold.ts";
@@ -54,7 +53,13 @@ const policies = fc
   });
 
 const HUMAN = { kind: "human", channel: "terminal" };
-const agent = (role) => ({ kind: "agent", role, evidence: "observed", main: role === "lead", conversation: "one" });
+const agent = (role) => ({
+  kind: "agent",
+  role,
+  evidence: "observed",
+  position: role === "lead" ? "lead" : "member",
+  conversation: "one",
+});
 const LEAD = agent("lead");
 const NO_FILES = { match: () => [], hash: () => ({}), baseline: () => ({ hashes: {} }), differingFrom: () => [] };
 
@@ -70,30 +75,26 @@ class Run {
       project.write("team/workflows/flow.yaml", stringify({ description: "Random.", steps })).root,
     );
     expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-    this.policy = policyOf(ir, []);
+    this.policy = policyOf(ir, [], []);
     this.give(LEAD, { type: "createTask", id: "T001", workflow: "flow" });
   }
 
   /** Whether the command was taken and changed something. */
-  give(actor, command) {
+  give(caller, command) {
     const world = {
       policy: this.policy,
-      actor,
+      caller,
       now: this.now,
       worktree: "",
       files: () => NO_FILES,
       newId: (letter) => letter + ++this.serial,
       newMarker: () => "m",
     };
-    try {
-      const { events, state } = decide(world, this.state, command);
-      this.log.push(...events.map((event) => JSON.stringify([event, this.now])));
-      this.state = state;
-      return events.length > 0;
-    } catch (error) {
-      if (isRefusal(error)) return false;
-      throw error;
-    }
+    const { kind, events, state } = decide(world, this.state, command);
+    if (kind === "refused") return false;
+    this.log.push(...events.map((event) => JSON.stringify([event, this.now])));
+    this.state = state;
+    return events.length > 0;
   }
 
   /** Any command by anyone, sensible or not. */

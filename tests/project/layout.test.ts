@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import fastGlob from "fast-glob";
 import { expect, test } from "vitest";
+import { TARGETS } from "../../targets/index.ts";
 import { REPO } from "../support/project.ts";
 
 const BELOW = ["core", "runtime-shim", "compiler", "targets", "templates"];
@@ -20,7 +21,9 @@ const MAY_IMPORT = {
 };
 
 const ignore = ["{node_modules,dist,tests}/**", "**/*.d.ts"];
-const imports = fastGlob.sync("**/*.{ts,tsx}", { cwd: REPO, ignore }).flatMap((file) => {
+const files = fastGlob.sync("**/*.{ts,tsx}", { cwd: REPO, ignore });
+const source = (file) => readFileSync(join(REPO, file), "utf8");
+const imports = files.flatMap((file) => {
   const names = [...readFileSync(join(REPO, file), "utf8").matchAll(/(?:\bfrom |^import |\bimport\()"([^"]+)"/gm)];
   return names.map(([, name]) => ({
     file,
@@ -38,16 +41,52 @@ test("each folder imports only those that the layout allows", () => {
   ).toEqual([]);
 });
 
-test("a host's hook imports nothing but the shim, and its host's table of names", () => {
-  expect(
-    offending(
-      ({ file, to }) =>
-        file.endsWith("/hook.ts") &&
-        to !== "runtime-shim/adapter-api.ts" &&
-        !to.startsWith("node:") &&
-        !to.endsWith("/names.ts"),
+test("a host's adapter takes from the shim only what is meant for adapters, and nothing from the compiler", () => {
+  const isAdapter = (file) =>
+    /^targets\/(?:[^/]+\/(?:hook|plugin|borrowing)|borrowers|shared\/answers)\.ts$/.test(file);
+  const mayUse = (to) =>
+    to === "runtime-shim/adapter-api.ts" || isAdapter(to) || /^(?:node:|core\/)|\/names\.ts$/.test(to);
+  expect(offending(({ file, to }) => isAdapter(file) && !mayUse(to))).toEqual([]);
+});
+
+test("every adapter is a table of tools, decode and encode, and catches nothing", async () => {
+  const adapters = files.filter((file) => /^targets\/.*\/hook\.ts$/.test(file));
+  expect(adapters).toHaveLength(TARGETS.filter(({ caller }) => caller !== "claimed").length);
+  for (const file of adapters) {
+    const { adapter } = await import(join(REPO, file));
+    expect(Object.keys(adapter).filter((key) => key !== "borrowerOf")).toEqual(["host", "tools", "decode", "encode"]);
+    expect(source(file)).not.toMatch(/\bcatch\b|\.enforce\b/);
+  }
+});
+
+test("the compiler and the targets reach the shim only through its entries", () => {
+  const entries = ["runtime-shim/index.ts", "runtime-shim/adapter-api.ts"];
+  const isBelow = (file) => ["compiler", "targets"].includes(top(file));
+  expect(offending(({ file, to }) => isBelow(file) && top(to) === "runtime-shim" && !entries.includes(to))).toEqual([]);
+});
+
+test("a host's environment markers are named only in its own folder", () => {
+  const strays = TARGETS.flatMap(({ name, agentMarkers = [] }) =>
+    agentMarkers.flatMap((marker) =>
+      files
+        .filter((file) => !file.startsWith(`targets/${name}/`) && new RegExp(`\\b${marker}\\b`).test(source(file)))
+        .map((file) => `${file} names ${marker}`),
     ),
-  ).toEqual([]);
+  );
+  expect(strays).toEqual([]);
+});
+
+test("no file imports itself, however indirectly, and not for a type either", () => {
+  const cycles = [];
+  const done = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) return cycles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
+    if (done.has(file)) return;
+    for (const { to } of imports.filter((each) => each.file === file && each.isOwn)) visit(to, [...trail, file]);
+    done.add(file);
+  };
+  for (const file of files) visit(file, []);
+  expect(cycles).toEqual([]);
 });
 
 test("no host imports another", () => {

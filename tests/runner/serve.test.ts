@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { openTask } from "../../runner/ownership.ts";
 import { dueFiring } from "../../runner/serve/triggers.ts";
-import { engineCaller } from "../../runner/setup.ts";
+import { engineContext } from "../../runner/setup.ts";
 import { temporalCrons } from "../../runner/temporal/schedules.ts";
 import { flowSite, SLOWLY, submit } from "../support/unattended.ts";
 
@@ -17,7 +17,7 @@ async function serving(site) {
 describe("a timed trigger", () => {
   async function clock(trigger) {
     const { site } = await flowSite(WORK);
-    const engine = engineCaller(site);
+    const engine = engineContext(site);
     const due = (time) =>
       dueFiring(engine.project, { name: "flow", input: {}, triggers: [trigger] }, trigger, Date.parse(time));
     const fire = (time) => {

@@ -1,28 +1,38 @@
 import { execFileSync } from "node:child_process";
 import { stringify } from "yaml";
-import { isRefusal } from "../../core/refusal.ts";
+import { agentInRole } from "../../core/caller.ts";
+import { isRefusal, wordRefusal } from "../../core/refusal.ts";
 import { build, formatDiagnostic } from "../../index.ts";
+import { childAgent } from "../../runtime-shim/hook/agents.ts";
+import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { cancel, pause, resolveRequest } from "../../runtime-shim/operations/human.ts";
 import { perform } from "../../runtime-shim/operations/perform.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
-import { judge } from "../../runtime-shim/session/judge.ts";
-import { observeResult } from "../../runtime-shim/session/observe.ts";
 import { ENV, Project, pending, phases } from "./project.ts";
 
 export const role = (fields) => `---\n${stringify({ description: "A role.", ...fields })}---\n`;
 
+/** A host whose tool calls are actions already, and whose answers are the pipeline's own. */
+const adapter = {
+  host: "claude-code",
+  tools: { known: {}, other: (action) => action },
+  decode: ({ event, agent, cwd }) => ({ event, identity: { kind: "known", agent }, cwd }),
+  encode: (outcome) =>
+    outcome.refusal ? { ...outcome, code: outcome.refusal.code, message: wordRefusal(outcome.refusal) } : outcome,
+};
+
 /** One party at work in a project, through the shim's own functions. A refusal comes back as `{ code, message }`. */
 class Party {
-  constructor(team, actor, cwd = team.root) {
+  constructor(team, caller, cwd = team.root) {
     this.team = team;
-    this.visit = { project: openProject(team.root), actor, cwd, host: actor.conversation && "claude-code" };
+    this.context = { project: openProject(team.root), caller, cwd, host: caller.conversation && "claude-code" };
   }
 
   attempt(action) {
     try {
-      return action(this.visit);
+      return action(this.context);
     } catch (error) {
       if (isRefusal(error)) return { code: error.code, message: error.message };
       throw error;
@@ -30,8 +40,8 @@ class Party {
   }
 
   call(name, args = {}) {
-    const task = name === "task_create" || this.visit.actor.conversation ? {} : { task: "T001" };
-    return this.attempt((visit) => perform(visit, name, { ...task, ...args }));
+    const task = name === "task_create" || this.context.caller.conversation ? {} : { task: "T001" };
+    return this.attempt((context) => perform(context, name, { ...task, ...args }));
   }
 
   submit(step, args = {}) {
@@ -39,19 +49,35 @@ class Party {
   }
 
   respond(response, id, text = undefined) {
-    return this.attempt((visit) => resolveRequest(visit, response, id, text));
+    return this.attempt((context) => resolveRequest(context, response, id, text));
   }
 
   pause() {
-    return this.attempt((visit) => pause(visit, "T001"));
+    return this.attempt((context) => pause(context, "T001"));
   }
 
   cancel() {
-    return this.attempt((visit) => cancel(visit, "T001"));
+    return this.attempt((context) => cancel(context, "T001"));
+  }
+
+  send(event) {
+    return runPipeline(adapter, { event, agent: this.context.caller, cwd: this.context.cwd }, { root: this.team.root });
   }
 
   judge(action, id = crypto.randomUUID()) {
-    return { ...judge(this.visit, action, { id }), id };
+    return { ...this.send({ kind: "tool-call", tool: { name: action.kind, input: action, id } }), id };
+  }
+
+  /** Reports the end of a call. Returns what the agent is told. */
+  finish(id, { output, child } = {}) {
+    const outcome = this.send({ kind: "tool-result", tool: { id }, output: () => output, child });
+    if (outcome.kind === "fault") throw new Error(outcome.message);
+    return outcome.text;
+  }
+
+  /** Asks to end the turn. Returns why the agent must go on, if it must. */
+  stop(running = undefined) {
+    return this.send({ kind: "stop", running }).reason;
   }
 
   /** The refusal's code, or "allowed". */
@@ -71,16 +97,12 @@ class Party {
   start(name, prompt = "") {
     const { code, message, id, ...given } = this.judge({ kind: "delegate", role: name, prompt });
     if (code) return { code, message };
-    const child = new Party(this.team, {
-      ...this.visit.actor,
-      role: name,
-      main: false,
-      plain: false,
-      instance: `child-${id}`,
-      startedBy: id,
-    });
+    const child = new Party(
+      this.team,
+      childAgent(this.context.project.policy, this.context.caller.conversation, name, `child-${id}`, id),
+    );
     return Object.assign(child, given, {
-      end: () => observeResult(this.visit, { call: id, child: { running: false } }),
+      end: () => this.finish(id, { child: { running: false } }),
     });
   }
 
@@ -93,7 +115,7 @@ class Party {
     const { line } = this;
     const ruling = this.judge({ kind: "shell", command: line });
     const output = execFileSync("sh", ["-c", line], { env: ENV, encoding: "utf8" });
-    observeResult(this.visit, { call: ruling.id, output });
+    this.finish(ruling.id, { output });
     return ruling;
   }
 
@@ -102,7 +124,7 @@ class Party {
     const { line } = this;
     const ruling = this.judge({ kind: "shell", command: line });
     const marker = exitCode === undefined ? "" : `${/rolepack-exit:\w+:/.exec(line)}${exitCode}\n`;
-    if (!ruling.code) observeResult(this.visit, { call: ruling.id, output: printed + marker });
+    if (!ruling.code) this.finish(ruling.id, { output: printed + marker });
     return { ...ruling, line };
   }
 }
@@ -136,7 +158,7 @@ export class Team extends Project {
 
   /** A role that is claimed on the command line. */
   as(name) {
-    return new Party(this, { kind: "agent", role: name, evidence: "claimed", main: name === "lead" });
+    return new Party(this, agentInRole(name, "lead", "claimed"));
   }
 
   /** The main agent of a host's conversation. */
@@ -147,8 +169,7 @@ export class Team extends Project {
         kind: "agent",
         role: openProject(this.root).policy.lead,
         evidence: "observed",
-        main: true,
-        plain: true,
+        position: "main",
         conversation,
       },
       cwd,

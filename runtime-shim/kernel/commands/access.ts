@@ -1,9 +1,12 @@
 /** Who may give a task which command, and when. */
+
+import type { Human } from "../../../core/caller.ts";
+import { isLeading } from "../../../core/caller.ts";
 import { own } from "../../../core/json.ts";
 import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft, World } from "../draft.ts";
 import { findStep, isOpen, isTask, pendingRequests } from "../queries.ts";
-import type { Human, StepRun } from "../state.ts";
+import type { StepRun } from "../state.ts";
 
 export function requireRole({ policy }: Pick<World, "policy">, role: string): void {
   if (own(policy.roles, role)) return;
@@ -15,30 +18,30 @@ export function requireRole({ policy }: Pick<World, "policy">, role: string): vo
 /** An agent must be a role of the pack, and an open task must be its conversation's. */
 export function requireMember(draft: AnyDraft): void {
   const { state, world } = draft;
-  const { actor } = world;
-  if (actor.kind !== "agent") return;
-  if (actor.role.startsWith("host:")) {
-    refuse("outside-agent", `${actor.role} is not a role of the pack.`, "report to the agent that started you.");
+  const { caller } = world;
+  if (caller.kind !== "agent") return;
+  if (caller.position === "outsider") {
+    refuse("outside-agent", `${caller.role} is not a role of the pack.`, "report to the agent that started you.");
   }
-  requireRole(world, actor.role);
-  if (!isTask(state) || !isOpen(state) || state.conversation === actor.conversation) return;
-  if (actor.evidence === "claimed") {
+  requireRole(world, caller.role);
+  if (!isTask(state) || !isOpen(state) || state.conversation === caller.conversation) return;
+  if (caller.evidence === "claimed") {
     refuse("claim-refused", `${state.id} runs under hooks, where roles are observed.`, "let the role act in its host.");
   }
   refuse(
     "other-conversation",
     `${state.id} does not belong to this conversation.`,
-    actor.main ? `call task_resume for ${state.id}, if the user wants it taken over.` : "stop and report this.",
+    isLeading(caller) ? `call task_resume for ${state.id}, if the user wants it taken over.` : "stop and report this.",
   );
 }
 
 export function requireHuman({ world }: AnyDraft, what: string): Human {
-  if (world.actor.kind === "human") return world.actor;
+  if (world.caller.kind === "human") return world.caller;
   return refuse("human-only", `Only a human can ${what}.`, "tell the user what you need from them, and wait.");
 }
 
-export function requireLead({ world: { actor } }: AnyDraft, what: string): void {
-  if (actor.kind !== "agent" || actor.main) return;
+export function requireLead({ world: { caller } }: AnyDraft, what: string): void {
+  if (caller.kind !== "agent" || isLeading(caller)) return;
   refuse("lead-only", `Only the lead can ${what}.`, "tell the lead in your report.");
 }
 

@@ -85,6 +85,6 @@ export function respond(draft: AnyDraft, command: Respond): void {
   if (request.kind === "risk" && status === "approved") {
     draft.emit({ type: "risk.updated", id, update: { ...draft.stamp, accepted: true } });
   }
-  const step = isTask(draft.state) ? draft.state.steps.find(({ waitsOn }) => waitsOn === id) : undefined;
+  const step = isTask(draft.state) ? draft.state.steps.find(({ waitsOn }) => waitsOn?.id === id) : undefined;
   if (step) resumeStep(draft as Draft, step, request);
 }

@@ -1,8 +1,9 @@
+import { isLeading } from "../../../core/caller.ts";
 import { own } from "../../../core/json.ts";
 import { DEFAULT_ATTEMPTS, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
-import { enter } from "../flow/enter.ts";
+import { enter } from "../flow/advance.ts";
 import { findStep, isFinished, lineageOf, reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
 import type { StepRun } from "../state.ts";
@@ -22,14 +23,14 @@ function chooseParent(draft: Draft, command: AssignStep): StepRun | undefined {
   const task = draft.state;
   const agent = actingAgent(draft);
   const manages = (step: StepRun): boolean => delegatesOf(draft, roleOf(step) ?? "").includes(command.role);
-  const isLead = agent.main && !(agent.unnamed && stepsHeldBy(task, agent).some(manages));
+  const isLead = isLeading(agent) && !(agent.position === "unnamed" && stepsHeldBy(task, agent).some(manages));
   // A workflow's order is fixed, but once it has run, the lead may add the review that completion asks for.
   const mayAdd = task.workflow === undefined || (command.reviews !== undefined && task.steps.every(isFinished));
   if (isLead && mayAdd) return undefined;
   const candidates = [...stepsHeldBy(task, agent), ...stepsOpenTo(task, agent)];
   const parent = candidates.find(manages) ?? candidates[0];
   if (!parent) {
-    const problem = agent.main
+    const problem = isLeading(agent)
       ? `${task.id} follows the workflow ${task.workflow}.`
       : `${agent.role} has no running step.`;
     refuse("assign-forbidden", `${problem} No step can be added here.`, "call task_status to see what comes next.");
@@ -41,7 +42,7 @@ function chooseParent(draft: Draft, command: AssignStep): StepRun | undefined {
 function requireAuthority(draft: Draft, parent: StepRun | undefined, role: string): void {
   const assigner = (parent && roleOf(parent)) ?? draft.state.lead;
   const allowed = delegatesOf(draft, assigner);
-  if (draft.world.actor.kind === "human" || allowed.includes(role) || (!parent && role === assigner)) return;
+  if (draft.world.caller.kind === "human" || allowed.includes(role) || (!parent && role === assigner)) return;
   const next = allowed.length > 0 ? `assign it to one of: ${allowed.join(", ")}.` : "do the work yourself.";
   refuse("delegate-limit", `${assigner} does not delegate to ${role}.`, next);
 }

@@ -1,5 +1,7 @@
 /** Starting child agents, and taking their steps back when they are gone. */
 
+import type { Agent } from "../../../core/caller.ts";
+import { isLeading } from "../../../core/caller.ts";
 import { own } from "../../../core/json.ts";
 import { isReadOnly } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
@@ -7,7 +9,7 @@ import type { Draft } from "../draft.ts";
 import { escalate } from "../flow/requests.ts";
 import { awaitsAssignments, childOf, findStep, isOpen, isUnattended, roleOf } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
-import type { Agent, Child, StepRun, Task } from "../state.ts";
+import type { Child, StepRun, Task } from "../state.ts";
 import { nextMoves } from "../views/next.ts";
 import { stepOfPacket } from "../views/packet.ts";
 import { requireMember } from "./access.ts";
@@ -52,7 +54,7 @@ function chooseStep(draft: Draft, agent: Agent, role: string, prompt: string): S
   };
   // A manager that starts a read-only role is consulting it, unless the step is one that it assigned.
   const mayTake = (step: StepRun): boolean =>
-    agent.main || assignedBy(step) === agent.role || !(definition && isReadOnly(definition));
+    isLeading(agent) || assignedBy(step) === agent.role || !(definition && isReadOnly(definition));
   const ready = task.steps.filter((step) => step.phase === "ready" && roleOf(step) === role && mayTake(step));
   return ready.find(({ id }) => mentions(prompt, id)) ?? ready[0];
 }
@@ -63,12 +65,12 @@ function requireConsultable(draft: Draft, agent: Agent, role: string): void {
   const definition = own(policy.roles, role);
   if (task.messages.some(({ to, blocking, replied }) => to === role && blocking && !replied)) return;
   if (!definition || !isReadOnly(definition)) {
-    const next = agent.main ? nextMoves(policy, task).join(" ") : "assign it a step first (step_assign).";
+    const next = isLeading(agent) ? nextMoves(policy, task).join(" ") : "assign it a step first (step_assign).";
     refuse("step-not-ready", `${role} has no ready step in ${task.id}.`, next);
   }
-  const callers = agent.unnamed ? task.steps.flatMap((step) => (step.owner && roleOf(step)) || []) : [];
+  const callers = agent.position === "unnamed" ? task.steps.flatMap((step) => (step.owner && roleOf(step)) || []) : [];
   // Where agents cannot nest that deep, the lead starts a manager's reports for it.
-  if (agent.main && task.mode === "lead-flat") callers.push(...task.steps.flatMap((step) => roleOf(step) ?? []));
+  if (isLeading(agent) && task.mode === "lead-flat") callers.push(...task.steps.flatMap((step) => roleOf(step) ?? []));
   if (![agent.role, ...callers].some((caller) => delegatesOf(draft, caller).includes(role))) {
     refuse(
       "delegate-limit",

@@ -1,7 +1,9 @@
+import type { Caller } from "../../../core/caller.ts";
+import { instanceOf, nameOf } from "../../../core/caller.ts";
 import type { AnyDraft } from "../draft.ts";
 import { hasSeen } from "../fold.ts";
-import { findStep, isTask, nameOf, pendingRequests } from "../queries.ts";
-import type { Actor, Ledger, Request } from "../state.ts";
+import { findStep, isTask, pendingRequests } from "../queries.ts";
+import type { Ledger, Request } from "../state.ts";
 
 export interface PassGate {
   gates: string[];
@@ -15,8 +17,8 @@ export interface PassGate {
   dialog: boolean;
 }
 
-export function askerOf(actor: Actor): string | undefined {
-  return actor.kind === "agent" ? `${actor.conversation} ${actor.instance ?? "main"}` : undefined;
+export function askerOf(caller: Caller): string | undefined {
+  return caller.kind === "agent" ? `${caller.conversation} ${instanceOf(caller) ?? "main"}` : undefined;
 }
 
 function requestsFor(state: Ledger, role: string, action: string): Request[] {
@@ -43,7 +45,7 @@ function useGrants(draft: AnyDraft, { gates, call, text }: PassGate): boolean {
 export function passGate(draft: AnyDraft, command: PassGate): void {
   const { state } = draft;
   const { gates, action, text, call, dialog } = command;
-  const role = nameOf(draft.world.actor);
+  const role = nameOf(draft.world.caller);
   const requests = requestsFor(state, role, action);
   if (hasSeen(state, "step.granted", call) || requests.some(({ usedBy }) => usedBy === call)) return;
   const approval = requests.find(({ status, usedBy }) => status === "approved" && usedBy === undefined);
@@ -59,7 +61,7 @@ export function passGate(draft: AnyDraft, command: PassGate): void {
   const id = waiting?.id ?? draft.world.newId("A");
   const step = isTask(state) ? findStep(state, command.step) : undefined;
   if (!waiting) {
-    const gate = { names: gates, role, action, asker: dialog ? askerOf(draft.world.actor) : undefined };
+    const gate = { names: gates, role, action, asker: dialog ? askerOf(draft.world.caller) : undefined };
     draft.emit({
       type: "request.opened",
       request: { id, kind: "gate", text, gate, step: step?.id, dialog: dialog ? call : undefined },

@@ -1,9 +1,11 @@
+import type { Caller } from "../../../core/caller.ts";
+import { nameOf } from "../../../core/caller.ts";
 import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
-import { nameOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
+import { stepsHeldBy, stepsOpenTo } from "../queries.ts";
 import type { Message } from "../records.ts";
 import { requireStaffed } from "../staffing.ts";
-import type { Actor, Task } from "../state.ts";
+import type { Task } from "../state.ts";
 import { requireOpen, requireRole } from "./access.ts";
 import { actingAgent } from "./steps.ts";
 
@@ -15,19 +17,19 @@ export interface SendMessage {
 }
 
 /** A human, and a caller whom the host does not name, may see and answer every message. */
-function isFor(actor: Actor, message: Message): boolean {
-  return actor.kind !== "agent" || actor.unnamed || message.to === actor.role;
+function isFor(caller: Caller, message: Message): boolean {
+  return caller.kind !== "agent" || caller.position === "unnamed" || message.to === caller.role;
 }
 
-export function inboxOf(task: Task, actor: Actor): Message[] {
-  return task.messages.filter((message) => isFor(actor, message));
+export function inboxOf(task: Task, caller: Caller): Message[] {
+  return task.messages.filter((message) => isFor(caller, message));
 }
 
 export function sendMessage(draft: Draft, { text, blocking = false, replyTo, ...command }: SendMessage): void {
   const task = draft.state;
-  const { actor, policy } = draft.world;
+  const { caller, policy } = draft.world;
   requireOpen(draft);
-  const question = inboxOf(task, actor).find(({ id }) => id === replyTo);
+  const question = inboxOf(task, caller).find(({ id }) => id === replyTo);
   if (replyTo !== undefined && !question)
     refuse("record-unknown", `${replyTo} is not in your inbox.`, "call message_read.");
   const to =
@@ -40,7 +42,7 @@ export function sendMessage(draft: Draft, { text, blocking = false, replyTo, ...
   const [sender] = [...stepsHeldBy(task, agent), ...stepsOpenTo(task, agent)].filter(
     ({ phase }) => phase !== "blocked",
   );
-  if (blocking && (!sender || to === nameOf(actor))) {
+  if (blocking && (!sender || to === nameOf(caller))) {
     refuse(
       "input-invalid",
       "A blocking message goes from a running step to another role.",
@@ -49,14 +51,18 @@ export function sendMessage(draft: Draft, { text, blocking = false, replyTo, ...
   }
   const id = draft.world.newId("M");
   draft.emit({ type: "message.sent", message: { id, ...draft.stamp, to, text, blocking, replyTo } });
-  const parked = question && task.steps.find(({ waitsOn }) => waitsOn === question.id);
+  const parked = question && task.steps.find(({ waitsOn }) => waitsOn?.id === question.id);
   if (parked)
-    draft.emit({ type: "step.unparked", step: parked.id, feedback: `${nameOf(actor)} replied to ${replyTo}: ${text}` });
+    draft.emit({
+      type: "step.unparked",
+      step: parked.id,
+      feedback: `${nameOf(caller)} replied to ${replyTo}: ${text}`,
+    });
   if (blocking && sender) draft.emit({ type: "step.parked", step: sender.id, on: id });
 }
 
 export function readMessages(draft: Draft): void {
-  const reader = nameOf(draft.world.actor);
+  const reader = nameOf(draft.world.caller);
   const ids = draft.state.messages.filter(({ to, read }) => to === reader && !read).map(({ id }) => id);
   if (ids.length > 0) draft.emit({ type: "message.read", ids });
 }

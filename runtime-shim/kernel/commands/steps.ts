@@ -1,3 +1,4 @@
+import { type Agent, agentInRole, type Evidence, isLeading } from "../../../core/caller.ts";
 import { type JsonObject, own } from "../../../core/json.ts";
 import { isReadOnly, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
@@ -17,7 +18,7 @@ import {
   stepsOpenTo,
 } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
-import { type Agent, type Evidence, SELF, type StepRun, type Verdict } from "../state.ts";
+import { SELF, type StepRun, type Verdict } from "../state.ts";
 import { requireActive, requireStep } from "./access.ts";
 
 export function startStep(draft: Draft, step: StepRun, owner: string, evidence: Evidence): void {
@@ -38,8 +39,8 @@ export function startStep(draft: Draft, step: StepRun, owner: string, evidence: 
 }
 
 /** On the command line the human may stand in for the lead, but never for another role. */
-export function actingAgent({ world: { actor }, state }: Draft): Agent {
-  return actor.kind === "agent" ? actor : { kind: "agent", role: state.lead, evidence: "claimed", main: true };
+export function actingAgent({ world: { caller }, state }: Draft): Agent {
+  return caller.kind === "agent" ? caller : agentInRole(state.lead, state.lead, "claimed");
 }
 
 /** Refuses unless the step is, or can now be put, in the caller's hands. */
@@ -50,14 +51,18 @@ export function takeUp(draft: Draft, step: StepRun): void {
   if (stepsHeldBy(task, agent).includes(step)) return;
   // A host that names no caller may also keep operations from a read-only child, whose report the lead then relays.
   const wasStarted = step.phase === "ready" && step.interruptions > 0;
-  const isRelayed = agent.unnamed && wasStarted && isReadOnly(own(draft.world.policy.roles, role) ?? {});
+  const isRelayed = agent.position === "unnamed" && wasStarted && isReadOnly(own(draft.world.policy.roles, role) ?? {});
   if (isRelayed || stepsOpenTo(task, agent).includes(step)) {
     startStep(draft, step, SELF, agent.evidence);
   } else if (step.phase !== "ready" && step.phase !== "running") {
     refuse("step-not-ready", `Step ${step.id} is ${step.phase}.`, "call task_status to see what comes next.");
   } else {
     const byHand = agent.evidence === "claimed" && task.conversation === undefined;
-    const next = byHand ? `submit it with --as ${role}.` : agent.main ? `have ${role} do it.` : "end with a report.";
+    const next = byHand
+      ? `submit it with --as ${role}.`
+      : isLeading(agent)
+        ? `have ${role} do it.`
+        : "end with a report.";
     refuse("not-step-owner", `Step ${step.id} ends only by the ${role} that was started for it.`, next);
   }
 }
@@ -120,7 +125,7 @@ export function submitStep(draft: Draft, command: SubmitStep): void {
   const step = requireStep(draft, command.step);
   const def = requireWork(step);
   takeUp(draft, step);
-  const awaited = draft.state.messages.find(({ id }) => id === step.waitsOn);
+  const awaited = draft.state.messages.find(({ id }) => id === step.waitsOn?.id);
   if (awaited) refuse("step-not-ready", `Step ${step.id} waits for the reply to ${awaited.id}.`, "stop for now.");
   if (command.blocked !== undefined) {
     ask(draft, step, { kind: "question", text: command.blocked });

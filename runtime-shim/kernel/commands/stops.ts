@@ -1,3 +1,4 @@
+import { isLeading } from "../../../core/caller.ts";
 import type { Draft } from "../draft.ts";
 import { hasSeen } from "../fold.ts";
 import { childOf, descendantsOf, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
@@ -19,14 +20,14 @@ export function requestStop(draft: Draft, { call }: { call?: string }): void {
   const agent = actingAgent(draft);
   const child = childOf(task, agent);
   const who = child?.call ?? "main";
-  if (!agent.main && !child) return;
-  const awaitsChild = task.children.some(({ gone, parent }) => !gone && (agent.main || parent === who));
+  if (!isLeading(agent) && !child) return;
+  const awaitsChild = task.children.some(({ gone, parent }) => !gone && (isLeading(agent) || parent === who));
   if (awaitsChild) return;
 
   // Where agents cannot nest, a manager has to leave for the lead to start its reports.
   const handsOver = (step: StepRun): boolean =>
     task.mode === "lead-flat" && descendantsOf(task, step).some(({ phase }) => phase === "ready");
-  const hasWork = agent.main
+  const hasWork = isLeading(agent)
     ? !awaitsHuman(task)
     : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step));
   const refusals = task.stops[who] ?? 0;

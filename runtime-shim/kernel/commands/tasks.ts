@@ -1,3 +1,4 @@
+import { isLeading, nameOf } from "../../../core/caller.ts";
 import { type JsonObject, own } from "../../../core/json.ts";
 import { flattenSteps, type Level, type Policy, type Workflow } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
@@ -6,7 +7,7 @@ import { checkFields } from "../fields.lazy.ts";
 import { addSteps } from "../flow/enter.ts";
 import { escalate } from "../flow/requests.ts";
 import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
-import { isTask, nameOf } from "../queries.ts";
+import { isTask } from "../queries.ts";
 import { staff } from "../staffing.ts";
 import { requireHuman, requireLead, requireOpen, requireRole } from "./access.ts";
 import { dismissAll } from "./children.ts";
@@ -40,8 +41,8 @@ function chooseWorkflow(policy: Policy, name: string | undefined): Workflow | un
 }
 
 /** Refuses a bad request before an id is spent on it. Returns the input with its defaults. */
-export function checkNewTask({ policy, actor }: Pick<World, "policy" | "actor">, command: CreateTask): JsonObject {
-  if (actor.kind === "agent" && !actor.main) {
+export function checkNewTask({ policy, caller }: Pick<World, "policy" | "caller">, command: CreateTask): JsonObject {
+  if (caller.kind === "agent" && !isLeading(caller)) {
     refuse("lead-only", "Only the lead can open a task.", "tell the lead in your report.");
   }
   const workflow = chooseWorkflow(policy, command.workflow);
@@ -60,7 +61,7 @@ export function checkNewTask({ policy, actor }: Pick<World, "policy" | "actor">,
 }
 
 export function createTask(ledger: AnyDraft, command: CreateTask & { id: string; run?: string }): void {
-  const { policy, actor } = ledger.world;
+  const { policy, caller } = ledger.world;
   // Two engines may open one trigger's task at once.
   if (isTask(ledger.state)) return;
   const input = checkNewTask(ledger.world, command);
@@ -78,7 +79,7 @@ export function createTask(ledger: AnyDraft, command: CreateTask & { id: string;
       lead: policy.lead,
       title: command.title ?? workflow?.description ?? id,
       mode: own(policy.hosts, host)?.mode,
-      conversation: actor.kind === "system" ? undefined : actor.conversation,
+      conversation: caller.kind === "system" ? undefined : caller.conversation,
       ...(command.run && placeOfRun(command.run)),
     },
   });
@@ -137,7 +138,7 @@ export function moveTask(draft: Draft, { to, reason }: { to: string; reason?: st
   requireOpen(draft);
   if (to === "cancelled") cancelTask(draft);
   else if (to !== "escalated" || draft.state.state === "escalated") followEdge(draft, to);
-  else escalate(draft, `Escalated by ${nameOf(draft.world.actor)}: ${reason ?? "no reason was given."}`);
+  else escalate(draft, `Escalated by ${nameOf(draft.world.caller)}: ${reason ?? "no reason was given."}`);
 }
 
 export function reportProgress(draft: Draft, { message, percent }: { message: string; percent?: number }): void {
@@ -152,16 +153,16 @@ export function pauseTask(draft: Draft): void {
 }
 
 export function resumeTask(draft: Draft, { host }: { host?: string }): void {
-  const { actor } = draft.world;
+  const { caller } = draft.world;
   const task = draft.state;
   requireOpen(draft);
   requireLead(draft, "resume a task");
   if (task.paused) requireHuman(draft, "resume a paused task");
-  if (actor.kind === "agent") requireRole(draft.world, actor.role);
-  if (actor.kind === "agent" && actor.evidence === "claimed" && task.conversation !== undefined) {
+  if (caller.kind === "agent") requireRole(draft.world, caller.role);
+  if (caller.kind === "agent" && caller.evidence === "claimed" && task.conversation !== undefined) {
     refuse("claim-refused", `${task.id} runs under hooks, where roles are observed.`, "resume it without --as.");
   }
-  const conversation = actor.kind === "system" ? undefined : actor.conversation;
+  const conversation = caller.kind === "system" ? undefined : caller.conversation;
   const place =
     conversation === undefined ? undefined : { conversation, host, mode: own(draft.world.policy.hosts, host)?.mode };
   draft.emit({ type: "task.resumed", place });

@@ -2,9 +2,10 @@
 
 import { END } from "../../../core/workflow-graph.ts";
 import type { Draft } from "../draft.ts";
+import { ExpressionError } from "../expressions.ts";
 import { descendantsOf, findStep, isFinished, lineageOf, membersOf, reviewedBy } from "../queries.ts";
 import type { StepResult, StepRun, Task } from "../state.ts";
-import { continueWhile, enter } from "./enter.ts";
+import { begin, nextRound, type Onward } from "./enter.ts";
 import { escalate, voidRequestsOf } from "./requests.ts";
 
 /** The step itself or its container, whichever stands in its workflow's running order. */
@@ -17,6 +18,29 @@ function laterThan(task: Task, step: StepRun): StepRun[] {
   if (step.assigned || findStep(task, step.parent)?.def.kind === "parallel") return [];
   const members = membersOf(task, step.parent);
   return members.slice(members.indexOf(step) + 1);
+}
+
+/** A failed expression stops the workflow for a human, rather than sending it down either branch. */
+function goOn(draft: Draft, step: StepRun, start: () => Onward): void {
+  let onward: Onward;
+  try {
+    onward = start();
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    escalate(draft, `Step ${step.id} cannot go on: ${error.message}.`, step);
+    return;
+  }
+  if (onward.kind === "finish") finish(draft, step, {}, onward.branch);
+  if (onward.kind !== "enter") return;
+  // Entering one member can end the whole step, or enter the next.
+  for (const member of onward.members)
+    if (member.phase === "waiting" && step.phase === "running") enter(draft, member, step.entry.feedback);
+}
+
+export function enter(draft: Draft, step: StepRun, feedback?: string): void {
+  if (step.entries < step.def.attempts) goOn(draft, step, () => begin(draft, step, feedback));
+  else
+    escalate(draft, `Step ${step.id} has used its ${step.def.attempts} attempts.`, step, { step: step.id, feedback });
 }
 
 function skip(draft: Draft, step: StepRun): void {
@@ -115,7 +139,8 @@ export function finish(draft: Draft, step: StepRun, result: StepResult, branch?:
 
   const parent = findStep(task, step.parent);
   if (parent?.def.kind === "while") {
-    continueWhile(draft, parent, parent.def);
+    const { def } = parent;
+    goOn(draft, parent, () => nextRound(draft, parent, def));
   } else if (parent?.def.kind === "each") {
     const [round] = laterThan(task, step);
     if (round) enter(draft, round, parent.entry.feedback);

@@ -7,11 +7,13 @@ import { ExpressionError, evaluate, fillGlob, fillText, fillValues, holds } from
 import { checkFields } from "../fields.lazy.ts";
 import { membersOf } from "../queries.ts";
 import type { Entry, StepRun } from "../state.ts";
-import { finish } from "./advance.ts";
 import { seal, takeBaseline } from "./artifacts.ts";
 import { ask, escalate } from "./requests.ts";
 
 export const MAX_ROUNDS = 200;
+
+/** What the workflow does once a step has begun: wait for it, enter steps inside it, or take it as finished. */
+export type Onward = { kind: "wait" } | { kind: "enter"; members: StepRun[] } | { kind: "finish"; branch?: string };
 
 export function addSteps(draft: Draft, defs: Step[], scope: string, parent?: string): void {
   for (const def of defs) {
@@ -60,33 +62,23 @@ function nestedInput(draft: Draft, step: StepRun, def: NestedStep): Entry["input
   return value;
 }
 
-function enterFirstMember(draft: Draft, step: StepRun, feedback?: string): void {
+function toFirstMember(draft: Draft, step: StepRun): Onward {
   const [first] = membersOf(draft.state, step.id);
-  if (first) enter(draft, first, feedback);
-  else finish(draft, step, {});
+  return first ? { kind: "enter", members: [first] } : { kind: "finish" };
 }
 
-/** A failed expression stops the workflow for a human, rather than sending it down either branch. */
-function orEscalate(draft: Draft, step: StepRun, action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof ExpressionError)) throw error;
-    escalate(draft, `Step ${step.id} cannot go on: ${error.message}.`, step);
+export function nextRound(draft: Draft, step: StepRun, def: WhileStep): Onward {
+  const round = membersOf(draft.state, step.id).length;
+  if (!holds(draft.state, step, def.condition)) return { kind: "finish" };
+  if (round >= def.max) {
+    escalate(draft, `Step ${step.id} ran ${def.max} rounds and is still not done.`, step);
+    return { kind: "wait" };
   }
+  addRound(draft, step, def.body, round);
+  return { kind: "enter", members: membersOf(draft.state, step.id).slice(round) };
 }
 
-export function continueWhile(draft: Draft, step: StepRun, def: WhileStep): void {
-  orEscalate(draft, step, () => {
-    const round = membersOf(draft.state, step.id).length;
-    if (!holds(draft.state, step, def.condition)) return finish(draft, step, {});
-    if (round >= def.max) return escalate(draft, `Step ${step.id} ran ${def.max} rounds and is still not done.`, step);
-    addRound(draft, step, def.body, round);
-    enter(draft, membersOf(draft.state, step.id)[round] as StepRun, step.entry.feedback);
-  });
-}
-
-function begin(draft: Draft, step: StepRun, feedback?: string): void {
+export function begin(draft: Draft, step: StepRun, feedback?: string): Onward {
   const { def } = step;
   const task = draft.state;
   const entered = (phase: "ready" | "running", entry: Entry = {}): void =>
@@ -119,33 +111,21 @@ function begin(draft: Draft, step: StepRun, feedback?: string): void {
       break;
     case "if":
       entered("running");
-      finish(draft, step, {}, holds(task, step, def.condition) ? def.whenTrue : def.whenFalse);
-      break;
+      return { kind: "finish", branch: holds(task, step, def.condition) ? def.whenTrue : def.whenFalse };
     case "each":
       entered("running");
       addRounds(draft, step, def);
-      enterFirstMember(draft, step, feedback);
-      break;
+      return toFirstMember(draft, step);
     case "while":
       entered("running");
-      continueWhile(draft, step, def);
-      break;
+      return nextRound(draft, step, def);
     case "parallel":
       entered("running");
-      for (const member of membersOf(task, step.id)) {
-        if (member.phase === "waiting" && step.phase === "running") enter(draft, member, feedback);
-      }
-      break;
+      return { kind: "enter", members: membersOf(task, step.id) };
     case "workflow":
       entered("running", { input: nestedInput(draft, step, def) });
       addSteps(draft, own(task.workflows, def.workflow)?.steps ?? [], `${step.id}/`, step.id);
-      enterFirstMember(draft, step, feedback);
-      break;
+      return toFirstMember(draft, step);
   }
-}
-
-export function enter(draft: Draft, step: StepRun, feedback?: string): void {
-  if (step.entries < step.def.attempts) orEscalate(draft, step, () => begin(draft, step, feedback));
-  else
-    escalate(draft, `Step ${step.id} has used its ${step.def.attempts} attempts.`, step, { step: step.id, feedback });
+  return { kind: "wait" };
 }

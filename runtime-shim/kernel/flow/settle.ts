@@ -4,9 +4,8 @@ import type { Draft } from "../draft.ts";
 import { tryMove } from "../lifecycle.ts";
 import { findStep, isFinished, isOpen, pendingRequests, reviewedBy } from "../queries.ts";
 import type { Sealed, StepRun, Task } from "../state.ts";
-import { reopen } from "./advance.ts";
+import { enter, reopen } from "./advance.ts";
 import { changedSince } from "./artifacts.ts";
-import { enter } from "./enter.ts";
 import { escalate } from "./requests.ts";
 
 function startWorkflow(draft: Draft): void {
@@ -64,7 +63,7 @@ function differences(draft: Draft, step: StepRun, shown: Sealed): string[] {
 function voidStaleApprovals(draft: Draft): void {
   for (const step of draft.state.steps.filter(({ def }) => def.kind === "approval")) {
     if (!draft.state.steps.includes(step)) continue;
-    const shown = step.frozen ?? pendingRequests(draft.state).find(({ id }) => id === step.waitsOn)?.files;
+    const shown = step.frozen ?? pendingRequests(draft.state).find(({ id }) => id === step.waitsOn?.id)?.files;
     const changed = shown ? differences(draft, step, shown) : [];
     if (changed.length > 0) reopen(draft, step, `These files changed: ${changed.join(", ")}.`, { renew: true });
   }

@@ -72,7 +72,7 @@ export function nextMoves(policy: Policy, task: Task, root?: string): string[] {
     return step.phase === "running" && step.owner ? `Step ${step.id} is running; it ends with its owner's report.` : [];
   });
   const replies = task.messages
-    .filter(({ id }) => task.steps.some(({ waitsOn }) => waitsOn === id))
+    .filter(({ id }) => task.steps.some(({ waitsOn }) => waitsOn?.id === id))
     .map(({ id, by, to }) => `${by} waits for ${to} to answer ${id} (message_read, then message_send with reply_to).`);
   return [...requests, ...steps, ...replies, ...describeLifecycle(policy, task)];
 }

@@ -2,24 +2,28 @@
 
 import { lstatSync } from "node:fs";
 import type { Action } from "../../core/action.ts";
+import type { Agent } from "../../core/caller.ts";
+import { instanceOf, isOrdinary } from "../../core/caller.ts";
 import { unlessMissing } from "../../core/disk.ts";
 import { digest, randomToken } from "../../core/hash.ts";
 import { own } from "../../core/json.ts";
 import type { RunStep } from "../../core/policy.ts";
-import { type Refusal, refuse } from "../../core/refusal.ts";
+import { refuse } from "../../core/refusal.ts";
+import { type CallContext, workingRoot } from "../context.ts";
 import { type Effects, effectsOf } from "../guard/effects.ts";
 import { describeGated, gatesFor } from "../guard/gates.ts";
-import { type Caller, execute, recordRefusal, refresh, workingRoot } from "../journal/execute.ts";
+import { execute, refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
 import { childOf, findStep } from "../kernel/queries.ts";
-import type { Agent, Child, Ledger, StepRun, Task } from "../kernel/state.ts";
+import type { Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/next.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
 import { runLine, stepForLine } from "../kernel/views/run-line.ts";
 import type { Project } from "../project.ts";
 import { recallFor } from "../records/memory.ts";
-import { type Call, type Ruling, taskOf, type Visit } from "./judge.ts";
+import type { HookContext } from "./context.ts";
+import type { Outcome } from "./events.ts";
 
 export interface Admission {
   effects: Effects;
@@ -29,11 +33,11 @@ export interface Admission {
   step?: StepRun;
   /** The `run` step whose line this call is. */
   run?: StepRun;
-  call: Call;
+  call: { id?: string; dialog?: boolean };
 }
 
-export function findRunStep(visit: Visit, task: Task, { command }: { command: string }): StepRun | undefined {
-  const step = stepForLine(task, workingRoot(visit), command);
+export function findRunStep(context: HookContext, task: Task, { command }: { command: string }): StepRun | undefined {
+  const step = stepForLine(task, workingRoot(context), command);
   if (step || !task.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready")) return step;
   return refuse(
     "step-is-command",
@@ -42,24 +46,20 @@ export function findRunStep(visit: Visit, task: Task, { command }: { command: st
   );
 }
 
-export function noteRefusal(visit: Visit, refusal: Refusal, how: { call?: string; enforced: boolean }): void {
-  recordRefusal(visit, taskOf(visit)?.id ?? PROJECT_STREAM, refusal, how);
-}
-
 /** Returns the question for the host's own dialog, if a person is to be asked there. */
 function passGates(
-  visit: Caller<Agent>,
+  context: CallContext<Agent>,
   { effects, gates, task, step, run, call }: Admission,
   id: string,
 ): string | undefined {
-  const { project, actor, host, cwd } = visit;
+  const { project, caller, host, cwd } = context;
   const { action, places } = effects;
   const isEnforced = project.policy.enforce === "block";
   const exact =
     action.kind === "write"
       ? [places.map(({ real }) => real), action.content]
       : [action, action.kind === "shell" && cwd];
-  const text = `${actor.plain && !task ? "The main agent" : actor.role} asks to ${describeGated(effects)} (gate: ${gates.join(", ")}).`;
+  const text = `${isOrdinary(caller) && !task ? "The main agent" : caller.role} asks to ${describeGated(effects)} (gate: ${gates.join(", ")}).`;
   if (!isEnforced) refuse("gate", text, "nothing, since `enforce` is `warn`.");
   const command = {
     gates,
@@ -69,8 +69,8 @@ function passGates(
     step: (step ?? run)?.id,
     dialog: call.dialog ?? false,
   };
-  const { state } = execute<Ledger>(visit, task?.id ?? PROJECT_STREAM, { type: "passGate", ...command });
-  const request = gateRequest(state, actor.role, command);
+  const { state } = execute<Ledger>(context, task?.id ?? PROJECT_STREAM, { type: "passGate", ...command });
+  const request = gateRequest(state, caller.role, command);
   if (!request) return undefined;
   if (call.dialog) return `rolepack: [gate] ${request.id}: ${text}`;
   const how = humanCommand(project.policy, host, `approve ${request.id}`);
@@ -82,12 +82,12 @@ function passGates(
 }
 
 /** For a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
-export function passGatesOfStep(caller: Caller<Agent>, task: Task, run: StepRun, call: string): void {
-  const { project, cwd } = caller;
+export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: StepRun, call: string): void {
+  const { project, cwd } = context;
   const effects = effectsOf(project, { kind: "shell", command: runLine(cwd, run, run.def as RunStep) }, cwd);
   const gates = gatesFor(project.policy, effects);
   if (gates.length > 0 && project.policy.enforce === "block")
-    passGates(caller, { effects, gates, task, run, call: {} }, call);
+    passGates(context, { effects, gates, task, run, call: {} }, call);
 }
 
 /** A step's packet or, for a role that is only consulted, the messages that wait for it. */
@@ -101,43 +101,45 @@ export function briefingFor(project: Project, task: Task, child: Child): string 
 }
 
 function delegate(
-  visit: Visit,
+  context: HookContext,
   task: Task | undefined,
   { role = "", prompt }: Action & { kind: "delegate" },
   call: string,
-): Ruling {
-  const { project, host } = visit;
+): Outcome {
+  const { project, host } = context;
   const { policy } = project;
   const modelFor = (category: string | undefined): string | undefined => own(own(policy.models, category) ?? {}, host);
   const roleModel = modelFor(own(policy.roles, role)?.model);
-  if (!task || task.paused) return { answer: "silent", model: roleModel };
-  const { state } = execute(visit, task.id, { type: "startChild", call, role, prompt });
+  const agent = own(policy.roles, role) && policy.prefix + role;
+  if (!task || task.paused) return { kind: "pass", agent, model: roleModel };
+  const { state } = execute(context, task.id, { type: "startChild", call, role, prompt });
   const child = state.children.find((each) => each.call === call) as Child;
   const def = findStep(state, child.step)?.def;
   const briefing = briefingFor(project, state, child);
   return {
-    answer: "silent",
+    kind: "pass",
+    agent,
     prompt: briefing && `${briefing}\n\n## Note from the agent that started you\n${prompt}`,
     model: modelFor(def?.kind === "work" ? def.model : undefined) ?? roleModel,
   };
 }
 
-function recordWork(visit: Visit, task: Task, step: StepRun, { places }: Effects): void {
-  const { instance } = visit.actor;
-  const child = childOf(task, visit.actor);
+function recordWork(context: HookContext, task: Task, step: StepRun, { places }: Effects): void {
+  const instance = instanceOf(context.caller);
+  const child = childOf(task, context.caller);
   if (child && instance && !child.instance)
-    execute(visit, task.id, { type: "identifyChild", call: child.call, instance });
+    execute(context, task.id, { type: "identifyChild", call: child.call, instance });
   const isFolder = (path: string): boolean | undefined => unlessMissing(() => lstatSync(path))?.isDirectory();
   const paths = places.flatMap(({ path, real }) =>
     path && !isFolder(real) && !step.written.includes(path) ? path : [],
   );
-  if (paths.length > 0 || step.phase === "ready") execute(visit, task.id, { type: "noteWork", step: step.id, paths });
+  if (paths.length > 0 || step.phase === "ready") execute(context, task.id, { type: "noteWork", step: step.id, paths });
 }
 
 /** Checked before the gate, so that an approval is not spent on a line that cannot run. */
 function requireRunnable(task: Task, run: StepRun, call: string): void {
   const step = findStep(task, run.id);
-  const isAtGate = task.requests.some(({ id, kind }) => id === step?.waitsOn && kind === "gate");
+  const isAtGate = task.requests.some(({ id, kind }) => id === step?.waitsOn?.id && kind === "gate");
   if (
     step?.owner === call ||
     (step?.entry.marker === run.entry.marker && (step?.phase === "ready" || isAtGate) && task.state !== "escalated")
@@ -146,20 +148,17 @@ function requireRunnable(task: Task, run: StepRun, call: string): void {
   refuse("step-not-ready", `Step ${run.id} is not ready to run.`, "call task_status to see what comes next.");
 }
 
-export function admit(visit: Visit, admission: Admission): Ruling {
+export function admit(context: HookContext, admission: Admission): Outcome {
   const { effects, gates, step, run } = admission;
   const { action } = effects;
   const id = admission.call.id ?? randomToken();
   const startsSomething = gates.length > 0 || run || action.kind === "delegate";
-  const task = admission.task && startsSomething ? refresh(visit, admission.task.id) : admission.task;
+  const task = admission.task && startsSomething ? refresh(context, admission.task.id) : admission.task;
   if (task && run) requireRunnable(task, run, id);
-  if (task && step) recordWork(visit, task, step, effects);
-  const question = gates.length > 0 ? passGates(visit, admission, id) : undefined;
-  if (action.kind === "delegate") return delegate(visit, task, action, id);
-  if (task && run) execute(visit, task.id, { type: "startRun", step: run.id, call: id });
-  return {
-    answer: question ? "ask" : "silent",
-    message: question,
-    timeoutMs: (run?.def as RunStep | undefined)?.timeoutMs,
-  };
+  if (task && step) recordWork(context, task, step, effects);
+  const question = gates.length > 0 ? passGates(context, admission, id) : undefined;
+  if (action.kind === "delegate") return delegate(context, task, action, id);
+  if (task && run) execute(context, task.id, { type: "startRun", step: run.id, call: id });
+  const timeoutMs = (run?.def as RunStep | undefined)?.timeoutMs;
+  return question ? { kind: "ask", question, timeoutMs } : { kind: "pass", timeoutMs };
 }

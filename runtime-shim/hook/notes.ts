@@ -7,7 +7,7 @@ import type { Project } from "../project.ts";
 
 const LIFETIME_MS = 30 * 86_400_000;
 
-/** What an adapter must remember between hooks, such as who started whom. It outlives the loss of the state folder. */
+/** What the pipeline must remember between hooks, such as who started whom. It outlives the loss of the state folder. */
 export class Notes {
   private readonly folder: string;
 
@@ -27,7 +27,7 @@ export class Notes {
     }
   }
 
-  /** False if the key is taken. */
+  /** Returns false if the key is taken. */
   claim(key: string, value: string): boolean {
     mkdirSync(this.folder, { recursive: true });
     return createExclusively(join(this.folder, fileNameFor(key)), value);

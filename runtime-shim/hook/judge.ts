@@ -1,0 +1,48 @@
+/** Takes a tool call through the guard's rules, in order. */
+import type { Action } from "../../core/action.ts";
+import { isLeading } from "../../core/caller.ts";
+import { randomToken } from "../../core/hash.ts";
+import { type Refusal, refusal } from "../../core/refusal.ts";
+import { assessInTask, assessOutsideTask, isAlwaysAllowed } from "../guard/assess.ts";
+import { effectsOf } from "../guard/effects.ts";
+import { gatesFor } from "../guard/gates.ts";
+import { checkProtection } from "../guard/protection.ts";
+import { issueTicket } from "../journal/tickets.ts";
+import { isUnattended } from "../kernel/queries.ts";
+import { type HookContext, taskOf } from "./context.ts";
+import { admit, findRunStep } from "./engine.lazy.ts";
+import type { Outcome } from "./events.ts";
+
+function refused(refusal: Refusal): Outcome {
+  return { kind: "refuse", refusal };
+}
+
+export function judge(context: HookContext, action: Action, call: { id?: string; dialog?: boolean }): Outcome {
+  const { project, caller, cwd, host } = context;
+  const { policy } = project;
+  if (action.kind === "operation") {
+    const ticket = { caller, host, cwd, call: call.id ?? randomToken(), issuedAt: Date.now() };
+    issueTicket(project, action.name, action.args, ticket);
+    return { kind: "grant" };
+  }
+  const effects = effectsOf(project, action, cwd);
+  const forbidden = effects.unreadable ?? checkProtection(project, effects);
+  if (forbidden) return refused(forbidden);
+  const gates = gatesFor(policy, effects);
+  const mayBeRunLine = action.kind === "shell" && isLeading(caller) && /rolepack-exit:\w+:/.test(action.command);
+  if (gates.length === 0 && !mayBeRunLine && isAlwaysAllowed(policy, caller, effects)) return { kind: "pass" };
+
+  const open = taskOf(context);
+  const task = open?.paused ? undefined : open;
+  if (!task && isUnattended(caller))
+    return refused(refusal("task-on-hold", "This run's task is paused or over.", "stop now."));
+  const run = task && mayBeRunLine ? findRunStep(context, task, action) : undefined;
+  if (run) return admit(context, { effects, gates, task, run, call });
+  const assessment = task
+    ? assessInTask(policy, task, caller, effects)
+    : assessOutsideTask(policy, caller, effects, { paused: open !== undefined });
+  if (assessment.refusal) return refused(assessment.refusal);
+  const { step } = assessment;
+  const needsRecord = gates.length > 0 || step || action.kind === "delegate";
+  return needsRecord ? admit(context, { effects, gates, task: open, step, call }) : { kind: "pass" };
+}

@@ -1,0 +1,243 @@
+/** What hosts report besides tool calls: results, children, turns and stops. */
+
+import { existsSync } from "node:fs";
+import { instanceOf, isChild, isLeading, outsiderName } from "../../core/caller.ts";
+import { own } from "../../core/json.ts";
+import { workingRoot } from "../context.ts";
+import { boundTaskIds } from "../journal/bindings.ts";
+import { readCards } from "../journal/cards.ts";
+import { execute, refresh } from "../journal/execute.ts";
+import { PROJECT_STREAM, readHead, streamDir } from "../journal/stream.ts";
+import { type ChildReference, findChild } from "../kernel/commands/children.ts";
+import { askerOf } from "../kernel/commands/gates.ts";
+import { hasSeen } from "../kernel/fold.ts";
+import { childOf, isOpen, isUnattended, pendingRequests, stepsHeldBy } from "../kernel/queries.ts";
+import type { Ledger, Task } from "../kernel/state.ts";
+import { nextMoves } from "../kernel/views/next.ts";
+import { readMarker, stepForLine } from "../kernel/views/run-line.ts";
+import { briefingFor } from "./admit.ts";
+import { roleNamed } from "./agents.ts";
+import { type HookContext, taskOf } from "./context.ts";
+import type { HookEvent, Outcome, ToolResult, ToolTable } from "./events.ts";
+import { Notes } from "./notes.ts";
+import { actionOf } from "./tools.ts";
+
+const OPEN_TASKS_TOLD = 10;
+
+function advise(context: HookContext, task: Task): string {
+  return `rolepack: ${task.id} is ${task.state}. ${isOpen(task) ? nextMoves(context.project.policy, task, workingRoot(context)).join("\n") : ""}`.trim();
+}
+
+function aliasKey({ caller }: HookContext, alias: string): string {
+  return `${caller.conversation}:${alias}`;
+}
+
+function observeChildResult(
+  context: HookContext,
+  task: Task,
+  call: string | undefined,
+  child: NonNullable<ToolResult["child"]>,
+): string | undefined {
+  const { instance, running, alias } = child;
+  if (call && alias) new Notes(context.project, context.host).set(aliasKey(context, alias), call);
+  if (call && (instance || running))
+    execute(context, task.id, { type: "identifyChild", call, instance, background: running });
+  if (running) return undefined;
+  const { state } = execute(context, task.id, { type: "endChild", call });
+  return isLeading(context.caller) ? advise(context, state) : undefined;
+}
+
+/** A host that distrusts a command in a tool's result is told a `run` step's line by the hook. */
+function lineToRun(context: HookContext, task: Task): string | undefined {
+  const isWanted = own(context.project.policy.hosts, context.host)?.linesByHook && isLeading(context.caller);
+  const isReady = task.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready");
+  return isWanted && isReady ? advise(context, task) : undefined;
+}
+
+function observeResult(
+  context: HookContext,
+  tools: ToolTable,
+  { tool, output, child }: ToolResult,
+): string | undefined {
+  const task = taskOf(context);
+  const stream = task?.id ?? PROJECT_STREAM;
+  const ledger: Ledger = task ?? readHead(context.project, stream).state;
+  const call = tool.id;
+  if (call && ledger.requests.some(({ dialog }) => dialog === call))
+    execute(context, stream, { type: "acceptDialog", call });
+  if (!task) return undefined;
+
+  const action = call === undefined ? actionOf(tools, tool, context.project.policy) : undefined;
+  if (action?.kind === "operation") return lineToRun(context, task);
+  const run =
+    action?.kind === "shell"
+      ? stepForLine(task, workingRoot(context), action.command)
+      : task.steps.find(({ owner, def }) => owner === call && def.kind === "run");
+  if (run?.owner) {
+    const ending = readMarker(run, output?.() ?? "");
+    return advise(context, execute(context, stream, { type: "endRun", call: run.owner, ...ending }).state);
+  }
+  const reference = action?.kind === "delegate" && {
+    role: action.role,
+    prompt: child?.name ? undefined : action.prompt,
+  };
+  const started = reference ? findChild(task, reference)?.call : call;
+  return child && observeChildResult(context, task, started, child);
+}
+
+/**
+ * Ties a child that has just begun to the call that started it: by its `prompt`, or else in the order of the calls.
+ * Returns what it must be told, for a host in which its prompt could not be rewritten.
+ */
+function observeChildStart(context: HookContext, prompt?: string): string | undefined {
+  const { role } = context.caller;
+  const instance = instanceOf(context.caller);
+  const task = taskOf(context);
+  if (!task) return undefined;
+  const { state } = execute(context, task.id, { type: "claimChild", role, instance, prompt });
+  const child = state.children.findLast((each) => each.instance === instance && !each.gone);
+  return child && briefingFor(context.project, state, child);
+}
+
+/** Ends the children that this agent asked for, and whose start the host never confirmed. */
+function observeFailedStarts(context: HookContext): void {
+  const task = taskOf(context);
+  const starter = task && childOf(task, context.caller)?.call;
+  for (const { call, parent, instance, background, gone } of task?.children ?? []) {
+    if (parent === starter && !instance && !background && !gone) endChild(context, { call });
+  }
+}
+
+function endChild(context: HookContext, child: ChildReference): void {
+  const task = taskOf(context);
+  if (task) execute(context, task.id, { type: "endChild", ...child });
+}
+
+/** A dialog that the agent's turn has outlived was answered with "no". */
+function closeDialogs(context: HookContext, stream: string, ledger: Ledger): void {
+  const owner = askerOf(context.caller);
+  const calls = pendingRequests(ledger).flatMap(({ dialog, gate }) => (dialog && gate?.asker === owner ? dialog : []));
+  if (calls.length > 0) execute(context, stream, { type: "declineDialogs", calls });
+}
+
+function endTurn(context: HookContext): Task | undefined {
+  const task = taskOf(context);
+  if (task) closeDialogs(context, task.id, task);
+  else if (existsSync(streamDir(context.project, PROJECT_STREAM))) {
+    closeDialogs(context, PROJECT_STREAM, readHead(context.project, PROJECT_STREAM).state);
+  }
+  return task;
+}
+
+/** The main agent is about to take a turn. */
+function observeTurn(context: HookContext): string | undefined {
+  const task = endTurn(context);
+  if (!task || isUnattended(task)) return undefined;
+  execute(context, task.id, { type: "reconcile" });
+  return advise(context, refresh(context, task.id));
+}
+
+/** `running` lists the background children that the host still has. Returns why the agent must go on, if it must. */
+function observeStop(
+  context: HookContext,
+  { call, running }: { call?: string; running?: string[] },
+): string | undefined {
+  const { caller } = context;
+  const open = endTurn(context);
+  if (!open) return undefined;
+  const child = childOf(open, caller);
+  if (child && isChild(caller))
+    execute(context, open.id, { type: "identifyChild", call: child.call, instance: caller.instance });
+  if (isLeading(caller) && running) execute(context, open.id, { type: "reconcile", running });
+  refresh(context, open.id);
+  const { state, events } = execute(context, open.id, { type: "requestStop", call });
+  if (!events.some(({ type }) => type === "stop.refused") && !hasSeen(state, "stop.refused", call)) return undefined;
+  if (isLeading(caller))
+    return `${advise(context, state)}\nThe task is still open, so do not stop yet. If it cannot go on, call task_move to escalated.`;
+  const [step] = stepsHeldBy(state, caller);
+  return `rolepack: step ${step?.id} of ${state.id} is still yours. Call step_submit with a summary, or with \`blocked\` and your question.`;
+}
+
+/** Tells a new session of its own task, or else of the tasks that are open elsewhere. */
+function observeStart(context: HookContext, { restarted }: { restarted: boolean }): string | undefined {
+  const { project } = context;
+  const task = taskOf(context);
+  if (isUnattended(context.caller) && isChild(context.caller)) {
+    // This shows the engine that the host runs the hooks.
+    const { startedBy: call = "", instance } = context.caller;
+    if (task) execute(context, task.id, { type: "identifyChild", call, instance });
+    return undefined;
+  }
+  if (task) {
+    if (restarted) execute(context, task.id, { type: "reconcile", running: [] });
+    return advise(context, refresh(context, task.id));
+  }
+  const { cards: tasks, damaged } = readCards(project);
+  const open = tasks.filter(isOpen).slice(-OPEN_TASKS_TOLD);
+  const lost = [
+    ...new Set([...damaged, ...boundTaskIds(project).filter((id) => !tasks.some((each) => each.id === id))]),
+  ];
+  const lines = [
+    ...open.map(({ id, title, state }) => `${id} (${state}) is open: ${JSON.stringify(title)}.`),
+    ...(open.length > 0 ? ["Call task_resume only if the user wants one continued here."] : []),
+    ...lost.map((id) => `The journal of ${id} is damaged or gone.`),
+  ];
+  return lines.length > 0 ? `rolepack: ${lines.join(" ")}` : undefined;
+}
+
+function observeChildEnd(context: HookContext, { instance, name, alias }: HookEvent & { kind: "child-end" }): void {
+  const { project, caller, host } = context;
+  if (name !== undefined) endChild(context, { role: roleNamed(project.policy, name) ?? outsiderName(name) });
+  else if (instance !== undefined)
+    endChild(context, { instance, call: alias && new Notes(project, host).get(aliasKey(context, alias)) });
+  else endChild(context, isChild(caller) ? { instance: caller.instance } : { role: caller.role });
+}
+
+function observePrompt(
+  context: HookContext,
+  { prompt, greets }: HookEvent & { kind: "turn-start" },
+): string | undefined {
+  if (isLeading(context.caller))
+    return observeTurn(context) ?? (greets ? observeStart(context, { restarted: false }) : undefined);
+  // A child's prompt holds its packet already, and shows which call started it.
+  if (prompt !== undefined && isChild(context.caller)) observeChildStart(context, prompt);
+  return undefined;
+}
+
+function tell(text: string | undefined): Outcome {
+  return text ? { kind: "tell", text } : { kind: "pass" };
+}
+
+function hold(reason: string | undefined): Outcome {
+  return reason ? { kind: "hold", reason } : { kind: "pass" };
+}
+
+export function observe(context: HookContext, tools: ToolTable, event: HookEvent): Outcome {
+  switch (event.kind) {
+    case "tool-result":
+      return tell(observeResult(context, tools, event));
+    case "session-start":
+      return tell(observeStart(context, event));
+    case "turn-start":
+      return tell(observePrompt(context, event));
+    case "child-start":
+      return tell(observeChildStart(context, event.prompt));
+    case "stop":
+      return hold(observeStop(context, { call: event.id, running: event.running }));
+    case "hand-back":
+      return hold(isLeading(context.caller) ? undefined : observeStop(context, {}));
+    case "hooks-off":
+      return hold(
+        taskOf(context)?.paused === false
+          ? "rolepack: hooks stay on while a task is open. Pause or cancel it first."
+          : undefined,
+      );
+    case "child-end":
+      observeChildEnd(context, event);
+      break;
+    case "starts-settled":
+      observeFailedStarts(context);
+      break;
+  }
+  return { kind: "pass" };
+}

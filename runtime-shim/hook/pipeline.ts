@@ -1,0 +1,119 @@
+/**
+ * The one path that every event of every host takes: decode, identify, judge or observe, record, encode.
+ * Only this file catches errors, applies `enforce: warn` and records the refusal of a tool call.
+ */
+import { existsSync } from "node:fs";
+import { SYSTEM } from "../../core/caller.ts";
+import { asRefusal, type Refusal } from "../../core/refusal.ts";
+import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
+import { openProject, type Project } from "../project.ts";
+import { type HookContext, taskOf } from "./context.ts";
+import { answerCommand, observe, recordRefusal } from "./engine.lazy.ts";
+import type { Adapter, Decoded, HookEvent, Outcome, PayloadSource, ToolTable } from "./events.ts";
+import { identify } from "./identify.ts";
+import { judge } from "./judge.ts";
+import { Notes } from "./notes.ts";
+import { endDelegation, judgeDelegation } from "./sequential.ts";
+import { actionOf } from "./tools.ts";
+
+const PASS: Outcome = { kind: "pass" };
+
+/** As much as was learnt about an event before something went wrong. */
+interface Progress {
+  decoded?: Decoded;
+  project?: Project;
+  context?: HookContext;
+}
+
+/** Returns false if nothing can be waiting for the event, so that the engine need not be loaded. */
+function mayMatter(context: HookContext, event: HookEvent): boolean {
+  if (event.kind === "session-start" || (event.kind === "turn-start" && event.greets)) return true;
+  return taskOf(context) !== undefined || existsSync(streamDir(context.project, PROJECT_STREAM));
+}
+
+function handle(context: HookContext, tools: ToolTable, { identity }: Decoded, event: HookEvent): Outcome {
+  const { project, caller, host } = context;
+  switch (event.kind) {
+    case "tool-call": {
+      const action = actionOf(tools, event.tool, project.policy);
+      return identity.kind === "sequential" && action.kind === "delegate"
+        ? judgeDelegation(context, identity, action)
+        : judge(context, action, { id: event.tool.id, dialog: event.dialog });
+    }
+    case "tool-result": {
+      const isDelegation = identity.kind === "sequential" && event.child;
+      const ended = isDelegation
+        ? endDelegation(context, identity, actionOf(tools, event.tool, project.policy))
+        : undefined;
+      if (ended) return observe(ended.main, tools, { ...event, tool: { ...event.tool, id: ended.call } });
+      return !isDelegation && mayMatter(context, event) ? observe(context, tools, event) : PASS;
+    }
+    case "operation":
+    case "chat-command":
+      return answerCommand(context, event);
+    case "child-link":
+      new Notes(project, host).set(event.key, caller.conversation as string);
+      return PASS;
+    default:
+      return mayMatter(context, event) ? observe(context, tools, event) : PASS;
+  }
+}
+
+function attempt<Payload>(
+  adapter: Adapter<Payload, unknown>,
+  payload: Payload,
+  source: PayloadSource,
+  progress: Progress,
+): Outcome {
+  const decoded = adapter.decode(payload, source);
+  if (decoded.event.kind === "ignored" && !decoded.earlier) return PASS;
+  progress.decoded = decoded;
+  const project = openProject(source.root);
+  progress.project = project;
+  const caller = identify(project, adapter.host, decoded.identity);
+  const context = { project, caller, cwd: decoded.cwd || project.root, host: adapter.host };
+  progress.context = context;
+  for (const event of decoded.earlier ?? []) handle(context, adapter.tools, decoded, event);
+  return handle(context, adapter.tools, decoded, decoded.event);
+}
+
+function settleRefusal(refusal: Refusal, { decoded, project, context }: Progress): Outcome {
+  const event = decoded?.event;
+  // An operation has recorded its own refusal, since the command line reaches it without a hook.
+  if (!event || event.kind === "operation") return { kind: "refuse", refusal };
+  // While the build is broken, the user's other chat commands have to go on working.
+  if (event.kind !== "tool-call")
+    return { kind: event.kind === "chat-command" && context ? "refuse" : "fault", refusal };
+  if (!project) return { kind: "refuse", refusal };
+  const enforced = project.policy.enforce !== "warn";
+  try {
+    const stream = (context && taskOf(context)?.id) ?? PROJECT_STREAM;
+    recordRefusal(context ?? { project, caller: SYSTEM, cwd: project.root }, stream, refusal, {
+      call: event.tool.id,
+      enforced,
+    });
+  } catch {
+    // The refusal stands even if it cannot be written down.
+  }
+  return enforced ? { kind: "refuse", refusal } : PASS;
+}
+
+/** Answers one payload of a host. It never throws: a call that cannot be judged is refused. */
+export function runPipeline<Payload, Answer>(
+  adapter: Adapter<Payload, Answer>,
+  payload: Payload,
+  source: PayloadSource,
+): Answer {
+  const progress: Progress = {};
+  let outcome: Outcome;
+  try {
+    outcome = attempt(adapter, payload, source, progress);
+  } catch (error) {
+    outcome = { kind: "refuse", refusal: asRefusal(error) };
+  }
+  return adapter.encode(
+    outcome.kind === "refuse" ? settleRefusal(outcome.refusal, progress) : outcome,
+    payload,
+    source,
+  );
+}

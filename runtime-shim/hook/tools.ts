@@ -1,0 +1,99 @@
+/** The pieces from which an adapter makes its table of tools. */
+
+import { type Action, foldToolName } from "../../core/action.ts";
+import { own } from "../../core/json.ts";
+import { SERVER_NAME } from "../../core/names.ts";
+import type { Policy } from "../../core/policy.ts";
+import { refuse } from "../../core/refusal.ts";
+import { roleAskedFor } from "./agents.ts";
+import type { ToolCall, ToolReader, ToolTable } from "./events.ts";
+
+export function actionOf({ known, other }: ToolTable, call: ToolCall, policy: Policy): Action {
+  const name = textField(call, "name");
+  const input = call.input ?? {};
+  if (call.mcp) return mcpAction(call.mcp.server, call.mcp.tool, input);
+  return (own(known, name) ?? other)(input, name, policy);
+}
+
+/** The first of these fields that holds text. A call without one cannot be judged. */
+export function textField(input: unknown, ...names: string[]): string {
+  const found = names
+    .map((name) => (input as Record<string, unknown> | undefined)?.[name])
+    .find((value) => typeof value === "string");
+  return found ?? refuse("cannot-decide", `The call has no \`${names[0]}\`.`, "make the call again with it.");
+}
+
+/** Rows of a table for tools that are read alike. White space separates their names. */
+export function each(names: string, reader: ToolReader): Record<string, ToolReader> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, reader]));
+}
+
+export const read: ToolReader = () => ({ kind: "read" });
+export const inert: ToolReader = () => ({ kind: "inert" });
+export const web: ToolReader = (input, tool) => ({ kind: "web", tool, input });
+export const unknown: ToolReader = (input, tool) => ({ kind: "other", tool, input });
+
+/** For a tool that starts or restarts an agent without saying which. */
+export const blindDelegate: ToolReader = () => ({ kind: "delegate", prompt: "" });
+
+/** The path is in the first of `fields` that holds text. */
+export function write(...fields: string[]): ToolReader {
+  return (input, tool) => ({ kind: "write", paths: [textField(input, ...fields)], content: [tool, input] });
+}
+
+/** `folderFields` may name the folder that the command runs in. */
+export function shell(
+  folderFields: string[] = [],
+  traits: { foreign?: boolean; unwatchedInput?: boolean } = {},
+): ToolReader {
+  return (input) => {
+    const folder = folderFields.find((field) => input[field]);
+    return { kind: "shell", command: textField(input, "command"), cwd: folder && textField(input, folder), ...traits };
+  };
+}
+
+/** `unnamed` is the agent that the host starts if the call names none. */
+export function delegate(agentField: string, promptField?: string, unnamed?: string): ToolReader {
+  return (input, _tool, policy) => ({
+    kind: "delegate",
+    role: roleAskedFor(policy, textField({ [agentField]: input[agentField] ?? unnamed }, agentField)),
+    prompt: String((promptField && input[promptField]) ?? ""),
+  });
+}
+
+/** The files that a patch in the `*** Begin Patch` format adds, changes, moves or deletes. */
+export function patchAction(patch: string): Action & { kind: "write" } {
+  const headers = patch.matchAll(/^[^\S\n]*\*\*\* *((?:Add|Update|Delete|Move) File|Move to): *(.+)/gm);
+  const named = [...headers]
+    .flatMap(([, verb, paths = ""]) => (verb === "Move File" ? paths.split("->") : paths))
+    .map((path) => path.trim());
+  return { kind: "write", paths: named, content: patch };
+}
+
+/** What is typed into a running program may be a command for a shell. */
+export function typingAction(...parts: unknown[]): Action {
+  const command = parts.filter(Boolean).join("\n");
+  return command ? { kind: "shell", command, foreign: true } : { kind: "inert" };
+}
+
+export function mcpAction(server: string, tool: string, input: unknown): Action {
+  return server === SERVER_NAME ? { kind: "operation", name: tool, args: input } : { kind: "mcp", server, tool, input };
+}
+
+/** For `mcp__SERVER__TOOL`. */
+export function prefixedMcpAction(name: string, input: unknown): Action | undefined {
+  const [, server, tool = ""] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return server === undefined ? undefined : mcpAction(server, tool, input);
+}
+
+/** For a name that joins server and tool with a character that both may hold. The longest known server wins. */
+export function joinedMcpAction(name: string, servers: string[], input: unknown): Action | undefined {
+  const fitting = servers.filter((server) => foldToolName(name).startsWith(`${foldToolName(server)}_`));
+  const [server] = fitting.sort((a, b) => b.length - a.length);
+  return server === undefined ? undefined : mcpAction(server, name.slice(server.length + 1), input);
+}
+
+export function serversNamedIn({ roles, gates }: Policy): string[] {
+  const entries = [...Object.values(roles), ...Object.values(gates)].flatMap(({ tools = [] }) => tools);
+  return [...new Set([SERVER_NAME, ...entries.flatMap((entry) => /^mcp:([^/]+)/.exec(entry)?.[1] ?? [])])];
+}
