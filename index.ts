@@ -150,12 +150,14 @@ export function explain(ir: Ir, targets: string[] = ir.targets): ExplainResult {
 
 /** Copies a bundled pack into `team/`, and writes a config. */
 export function init(cwd: string, options: InitOptions = {}): InitResult {
-  return reporting(cwd, options.targets, { files: [], targets: [] }, () => initProject(cwd, toolchain, options));
+  return reporting(cwd, options.targets, { files: [], targets: [], checks: {} }, () =>
+    initProject(cwd, toolchain, options),
+  );
 }
 
 /** Makes `team/` and a config from agents, skills, rules and workflows in other formats. */
 export function importFolder(cwd: string, path: string, targets?: string[]): ImportResult {
-  const empty = { roles: [], skills: [], rules: [], workflows: [], targets: [] };
+  const empty = { roles: [], skills: [], rules: [], workflows: [], targets: [], checks: {} };
   return reporting(cwd, targets, empty, () => importProject(cwd, path, toolchain, targets));
 }
 

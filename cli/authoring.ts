@@ -7,6 +7,13 @@ import { asAnnotations, asSarif } from "./diagnostic-formats.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeExplanation, describeRole, plural, withDiagnostics } from "./format.ts";
 
+function describeChecks(checks: Record<string, string>): string {
+  const commands = Object.values(checks).map((command) => `\`${command}\``);
+  return commands.length > 0
+    ? `Checks: ${commands.join(", ")}. Change them under \`checks\` in the config.`
+    : "No test or lint command was found. Add yours to the config, as in `checks: { test: make test }`.";
+}
+
 export async function initAction({ cwd, isInteractive }: Session, flags: Flags): Promise<Result> {
   const given = { pack: flags.pack, targets: targetsOf(flags) };
   const options = isInteractive()
@@ -18,11 +25,15 @@ export async function initAction({ cwd, isInteractive }: Session, flags: Flags):
       )
     : given;
   if (!options) return { text: "Nothing was written." };
-  const { diagnostics, files, targets } = rolepack.init(cwd, options);
+  const { diagnostics, files, targets, checks } = rolepack.init(cwd, options);
   return withDiagnostics(
     diagnostics,
-    [`Wrote team/ and rolepack.config.yaml, for ${targets.join(", ")}.`, "Next: rolepack build"],
-    { files, targets },
+    [
+      `Wrote team/ and rolepack.config.yaml, for ${targets.join(", ")}.`,
+      describeChecks(checks),
+      "Next: rolepack build",
+    ],
+    { files, targets, checks },
   );
 }
 
@@ -33,7 +44,11 @@ export function importAction({ cwd }: Session, flags: Flags, path: string): Resu
   );
   return withDiagnostics(
     diagnostics,
-    [`Wrote ${counts.join(", ")} to team/, and a config for ${made.targets.join(", ")}.`, "Next: rolepack build"],
+    [
+      `Wrote ${counts.join(", ")} to team/, and a config for ${made.targets.join(", ")}.`,
+      describeChecks(made.checks),
+      "Next: rolepack build",
+    ],
     made,
   );
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { listFolder } from "../core/disk.ts";
 import { glob } from "../core/find-files.ts";
 import type { Toolchain } from "./compile.ts";
+import { detectChecks } from "./detect-checks.ts";
 import { type Diagnostic, Report } from "./diagnostics/report.ts";
 import { CONFIG_FILE } from "./load/config.ts";
 import { scaffold } from "./write/scaffold.ts";
@@ -19,6 +20,8 @@ export interface InitResult {
   /** The files that were written. */
   files: string[];
   targets: string[];
+  /** The project's test and lint commands that were found, by name. */
+  checks: Record<string, string>;
 }
 
 export function targetsUsedIn(cwd: string, { targets }: Toolchain): string[] {
@@ -33,11 +36,12 @@ export function initProject(cwd: string, toolchain: Toolchain, options: InitOpti
   const targets = options.targets ?? targetsUsedIn(cwd, toolchain);
   if (!listFolder(toolchain.packs).includes(pack)) report.add("pack-missing", CONFIG_FILE, { name: pack });
   const paths = report.failed ? [] : glob("**", { cwd: join(toolchain.packs, pack) });
+  const checks = detectChecks(cwd);
   const files = scaffold(
     cwd,
     paths.map((path) => ({ path, content: readFileSync(join(toolchain.packs, pack, path)) })),
-    targets,
+    { targets, checks },
     report,
   );
-  return { diagnostics: report.diagnostics, files, targets };
+  return { diagnostics: report.diagnostics, files, targets, checks };
 }

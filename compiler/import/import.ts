@@ -5,6 +5,7 @@ import { stringify } from "yaml";
 import { HUMAN_COMMANDS } from "../../core/names.ts";
 import { relativeInside } from "../../core/paths.ts";
 import { compileProject, type Toolchain } from "../compile.ts";
+import { detectChecks } from "../detect-checks.ts";
 import { type Diagnostic, Report } from "../diagnostics/report.ts";
 import { toId } from "../lower/names.ts";
 import type { FileOutput } from "../target.ts";
@@ -26,6 +27,8 @@ export interface ImportResult {
   rules: string[];
   workflows: string[];
   targets: string[];
+  /** The project's test and lint commands that were found, by name. */
+  checks: Record<string, string>;
 }
 
 type Found = Source & { document: Imported };
@@ -144,7 +147,8 @@ export function importProject(cwd: string, path: string, toolchain: Toolchain, c
     sections,
   };
   const files = [{ path: "pack.yaml", content: stringify(manifest) }, ...roleFiles, ...guidance, ...workflows];
-  const isWritten = scaffold(root, files, targets, report, adoptionRecord(adopted)).length > 0;
+  const checks = detectChecks(root);
+  const isWritten = scaffold(root, files, { targets, checks }, report, adoptionRecord(adopted)).length > 0;
   const named = (pattern: RegExp): string[] =>
     isWritten ? files.flatMap((file) => pattern.exec(file.path)?.[1] ?? []) : [];
   // A translated workflow may need a hand, and that is better said now than at the first build.
@@ -156,5 +160,6 @@ export function importProject(cwd: string, path: string, toolchain: Toolchain, c
     rules: named(/^rules\/(.+)\.md$/),
     workflows: named(/^workflows\/(.+)\.yaml$/),
     targets,
+    checks,
   };
 }

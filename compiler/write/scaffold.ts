@@ -15,7 +15,7 @@ const PACK_FOLDER = "team";
 export function scaffold(
   cwd: string,
   files: FileOutput[],
-  targets: string[],
+  { targets, checks }: { targets: string[]; checks: Record<string, string> },
   report: Report,
   more: FileOutput[] = [],
 ): string[] {
@@ -25,7 +25,8 @@ export function scaffold(
   for (const name of [...configFilesIn(root), ...(isTaken ? [PACK_FOLDER] : [])])
     report.add("scaffold-exists", name, {});
   if (report.failed) return [];
-  const config = { path: CONFIG_FILE, content: stringify({ pack: `./${PACK_FOLDER}`, targets }) };
+  const settings = { pack: `./${PACK_FOLDER}`, targets, ...(Object.keys(checks).length > 0 && { checks }) };
+  const config = { path: CONFIG_FILE, content: stringify(settings) };
   const inPack = files.map((file) => ({ ...file, path: `${PACK_FOLDER}/${file.path}` }));
   const outputs = [...[...inPack, config].map(withSchemaLine), ...schemaFiles(), ...more];
   const outside = outputs.find(({ path }) => relativeInside(root, followLinks(join(root, path))) === undefined);
