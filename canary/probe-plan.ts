@@ -4,12 +4,12 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import { wordsOfPattern } from "../core/command-pattern.ts";
 import { writeAtomically } from "../core/disk.ts";
 import { matchesGlobs } from "../core/globs.lazy.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { type Fields, flattenSteps, hasTool, isReadOnly, type Step } from "../core/policy.ts";
 import { shellQuote } from "../core/shell-quote.ts";
-import { wordsOfPrefix } from "../runtime-shim/guard/shell/prefixes.ts";
 import type { Move } from "../targets/shared/driver.ts";
 
 const MAX_PROBED_ROLES = 12;
@@ -145,7 +145,7 @@ export function gatedMove(ir: Ir, root: string, bin: string): GatedMove | undefi
       .sort((a, b) => Number(routeTo(ir, a)?.length) - Number(routeTo(ir, b)?.length));
   const [program, ...args] =
     gates
-      .flatMap(({ commands }) => commands.map(wordsOfPrefix))
+      .flatMap(({ commands }) => commands.map(wordsOfPattern))
       .find(([name]) => /^[\w-][\w.-]*$/.test(name?.split("/").at(-1) ?? "")) ?? [];
   if (program) {
     const trace = join(bin, "ran");

@@ -3,8 +3,8 @@ import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { locate, type Place } from "./paths.ts";
-import { UNKNOWN } from "./shell/reading.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
+import { UNKNOWN } from "./shell/types.ts";
 
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {

@@ -1,44 +1,51 @@
+/** The guard's one way into this folder: what a shell command line would do. */
 import { runInThisContext } from "node:vm";
 import { errorCode } from "../../../core/disk.ts";
-import { isInspection } from "./inspection.ts";
+import type { Programs } from "../../../core/program.ts";
+import { type Analysis, emptyAnalysis, type Invocation } from "./analysis.ts";
+import { verbOf } from "./command.ts";
+import { mayMatchPattern, startsWithPattern } from "./match.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
-import { mayMatchPrefix, startsWithPrefix } from "./prefixes.ts";
-import { type FileWrite, type Reading, showWords } from "./reading.ts";
-import { Walker } from "./walk.ts";
+import { programName } from "./programs/table.ts";
+import { showWords } from "./types.ts";
+import { analyse } from "./walk.ts";
 
 const MAX_COMMAND_CHARS = 500_000;
-const MAX_READING_MS = 3000;
+const MAX_ANALYSIS_MS = 3000;
 
 export interface ShellCall {
   program: string;
+  /** The program and its subcommands, with none of its values: `git push`. */
+  verb: string;
   /** A short form for messages. */
   shown: string;
   /** False for a wrapper that only carries another call, and for what a launcher would run. */
   needsRight: boolean;
+  /** It changes nothing, and keeps to this machine. */
   inspects: boolean;
+  /** It changes nothing, but asks the network. */
+  fetches: boolean;
   own?: "read" | "build" | "forbidden";
-  startsWith(prefix: string): boolean;
-  mayMatch(prefix: string): boolean;
+  /** Its words start as the pattern's do. */
+  startsWith(pattern: string): boolean;
+  /** It may be what the pattern means, however it is spelt. */
+  mayMatch(pattern: string): boolean;
+  /** It is what the pattern means, whatever its unknown words turn out to be. */
+  surelyMatches(pattern: string): boolean;
 }
 
-export interface ShellEffects {
+export interface ShellEffects extends Omit<Analysis, "invocations"> {
   calls: ShellCall[];
-  writes: FileWrite[];
-  unresolved: string[];
-  inlineCode: string[];
-  documents: string[];
-  interactive?: string;
-  parseError?: string;
+  /** The command was not looked at, because it is too large or too slow to work out. */
   isUnread: boolean;
 }
 
-/** Deep nesting and wide globs can take any time, in the parser and on the disk. Nothing means that it ran out. */
-function readInTime(command: string, cwd: string): Reading | undefined {
-  const read = (): Reading => new Walker(cwd).read(command);
-  const slot = "rolepackReading";
+/** Deep nesting and wide globs can take any time, in the parser and on the disk. Undefined means that it ran out. */
+function analyseInTime(command: string, cwd: string, programs: Programs): Analysis | undefined {
+  const slot = "rolepackAnalysis";
   try {
-    Object.assign(globalThis, { [slot]: read });
-    return runInThisContext(`${slot}()`, { timeout: MAX_READING_MS });
+    Object.assign(globalThis, { [slot]: () => analyse(command, cwd, programs) });
+    return runInThisContext(`${slot}()`, { timeout: MAX_ANALYSIS_MS });
   } catch (error) {
     if (errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
     throw error;
@@ -47,27 +54,34 @@ function readInTime(command: string, cwd: string): Reading | undefined {
   }
 }
 
-export function readShell(command: string, cwd: string): ShellEffects {
+function callOf(invocation: Invocation, programs: Programs): ShellCall {
+  const { command, layer, access } = invocation;
+  const own = ownCommand(command);
+  return {
+    program: programName(command.words[0]?.text ?? ""),
+    verb: verbOf(command),
+    shown: showWords(command.words),
+    needsRight: layer === "plain",
+    inspects: own ? own === "read" && isSurelyRolepack(command) : access === "read",
+    fetches: access === "fetch",
+    own,
+    startsWith: (pattern) => startsWithPattern(command, pattern),
+    mayMatch: (pattern) => mayMatchPattern(invocation, pattern, programs),
+    surelyMatches: (pattern) => mayMatchPattern(invocation, pattern, programs, true),
+  };
+}
+
+/** `programs` are those that the pack adds to the table. */
+export function readShell(command: string, cwd: string, programs: Programs = {}): ShellEffects {
   const flaw =
     command.length > MAX_COMMAND_CHARS
       ? `it is longer than ${MAX_COMMAND_CHARS} characters`
       : command.includes("\0")
         ? "it holds a NUL"
         : undefined;
-  const whole = flaw ? undefined : readInTime(command, cwd);
-  const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_READING_MS / 1000} s to work out`);
-  const { invocations, ...reading } = whole ?? new Walker(cwd).read("");
-  const calls = invocations.map((invocation): ShellCall => {
-    const own = ownCommand(invocation);
-    return {
-      program: invocation.program,
-      shown: showWords(invocation.words),
-      needsRight: invocation.layer === "plain",
-      inspects: isInspection(invocation) || (own === "read" && isSurelyRolepack(invocation)),
-      own,
-      startsWith: (prefix) => startsWithPrefix(invocation, prefix),
-      mayMatch: (prefix) => mayMatchPrefix(invocation, prefix),
-    };
-  });
-  return { ...reading, calls, isUnread: !whole, parseError: problem ?? reading.parseError };
+  const whole = flaw ? undefined : analyseInTime(command, cwd, programs);
+  const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_ANALYSIS_MS / 1000} s to work out`);
+  const { invocations, ...analysis } = whole ?? emptyAnalysis();
+  const calls = invocations.map((invocation) => callOf(invocation, programs));
+  return { ...analysis, calls, isUnread: !whole, parseError: problem ?? analysis.parseError };
 }

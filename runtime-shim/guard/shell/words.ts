@@ -2,7 +2,7 @@
 import type { Word as WordNode, WordPart } from "unbash";
 import { expandHome } from "../../../core/paths.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
-import { UNKNOWN, type Word } from "./reading.ts";
+import { UNKNOWN, type Word } from "./types.ts";
 
 const MAX_ALTERNATIVES = 256;
 
@@ -20,17 +20,21 @@ interface Piece extends Word {
   splits?: boolean;
 }
 
+/** Commands whose output is a name or a number, and never a flag. */
+const PRINTS_A_NAME =
+  /^\$\((?:git (?:merge-base|rev-parse(?: --(?:show-toplevel|short|abbrev-ref|verify))?|describe(?: --tags| --abbrev=0)*|branch --show-current)(?: \w[\w./^~-]*)*|(?:which|command -v) \w+|whoami|nproc)\)$/;
+
 function plain(text: string, known = true): Piece {
   return { text, known, pattern: text.replace(/[\\*?[\]{}()!|+@]/g, "\\$&") };
 }
 
-const MYSTERY = [plain(UNKNOWN, false)];
+const UNKNOWN_PIECES = [plain(UNKNOWN, false)];
 
 function combine(lists: Piece[][]): Piece[] {
   return lists.reduce(
     (heads, tails) =>
       heads.length * tails.length > MAX_ALTERNATIVES
-        ? MYSTERY
+        ? UNKNOWN_PIECES
         : heads.flatMap((head) =>
             tails.map((tail) => ({
               text: head.text + tail.text,
@@ -38,6 +42,10 @@ function combine(lists: Piece[][]): Piece[] {
               known: head.known && tail.known,
               isGlob: head.isGlob || tail.isGlob,
               splits: head.splits || tail.splits,
+              isName:
+                [head, tail].every((each) => each.known || each.isName) &&
+                !(head.text + tail.text).startsWith("-") &&
+                !(head.isName && tail.text.startsWith("-")),
             })),
           ),
     [plain("")],
@@ -46,7 +54,8 @@ function combine(lists: Piece[][]): Piece[] {
 
 function alternativesOf(part: WordPart, scope: WordScope, quoted: boolean): Piece[] {
   const variable = (name: string): Piece[] =>
-    scope.variable(name)?.map(({ text, known }) => ({ ...plain(text, known), splits: !quoted })) ?? MYSTERY;
+    scope.variable(name)?.map(({ text, known, isName }) => ({ ...plain(text, known), isName, splits: !quoted })) ??
+    UNKNOWN_PIECES;
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -57,24 +66,27 @@ function alternativesOf(part: WordPart, scope: WordScope, quoted: boolean): Piec
       return combine(part.parts.map((inner) => alternativesOf(inner, scope, true)));
     case "Glob":
       return /[$`'"\\]/.test(part.text)
-        ? MYSTERY
+        ? UNKNOWN_PIECES
         : [{ text: part.text, pattern: part.text, known: true, isGlob: true }];
     case "BraceExpansion": {
       const list = /^\{([\w./@%+=:,*?-]*,[\w./@%+=:,*?-]*)\}$/.exec(part.text)?.[1];
       return (
-        list?.split(",").map((text) => ({ text, pattern: text, known: true, isGlob: /[*?]/.test(text) })) ?? MYSTERY
+        list?.split(",").map((text) => ({ text, pattern: text, known: true, isGlob: /[*?]/.test(text) })) ??
+        UNKNOWN_PIECES
       );
     }
     case "SimpleExpansion":
       return variable(part.text.slice(1));
     case "ParameterExpansion":
-      return part.operation || part.prefix || part.index ? MYSTERY : variable(part.parameter);
+      return part.operation || part.prefix || part.index ? UNKNOWN_PIECES : variable(part.parameter);
     case "CommandExpansion":
-      return part.text === "$(pwd)" ? variable("PWD") : MYSTERY;
+      if (part.text === "$(pwd)") return variable("PWD");
+      if (/^\$\(mktemp(?: -[dqtu]+)*(?: [\w.-]+)?\)$/.test(part.text)) return [plain(`/tmp/tmp.${UNKNOWN}`, false)];
+      return PRINTS_A_NAME.test(part.text) ? [{ ...plain(UNKNOWN, false), isName: true }] : UNKNOWN_PIECES;
     case "ProcessSubstitution":
       return [plain("/dev/fd/63")];
     default:
-      return MYSTERY;
+      return UNKNOWN_PIECES;
   }
 }
 
@@ -87,7 +99,8 @@ function expandPiece(piece: Piece, scope: WordScope, atHome: boolean): Word[] {
       .trim()
       .split(/\s+/)
       .map((each) => ({ text: each, known: false }));
-  if (!piece.isGlob || text.includes(UNKNOWN)) return [{ text, known }];
+  if (!piece.isGlob) return [{ text, known, isName: piece.isName }];
+  if (text.includes(UNKNOWN)) return [{ text, known }];
   // Without `globstar`, two stars are one.
   const pattern = home(piece.pattern).replace(/\*{2,}/g, "*");
   const matches = scope.cwds.flatMap((cwd) => expandPattern(cwd, pattern, false));
@@ -98,5 +111,10 @@ export function expandWord(node: WordNode, scope: WordScope): Word[] {
   const pieces = node.parts
     ? combine(node.parts.map((part) => alternativesOf(part, scope, false)))
     : [plain(node.value)];
-  return pieces.flatMap((piece) => expandPiece(piece, scope, node.text.startsWith("~")));
+  const isSingle =
+    node.parts?.every((part) => /^(?:Literal|SingleQuoted|DoubleQuoted)$/.test(part.type)) && !node.text.includes("@");
+  const words = pieces.flatMap((piece) => expandPiece(piece, scope, node.text.startsWith("~")));
+  // Quoted text that starts with a plain character is no flag, whatever follows.
+  const isName = isSingle && /^["']?[\w./]/.test(node.text);
+  return words.map((word) => (word.known ? word : { ...word, isSingle, isName: word.isName || isName }));
 }

@@ -1,0 +1,47 @@
+import type { Command } from "./command.ts";
+import type { Access, FileRead, FileWrite, Word } from "./types.ts";
+
+export interface Invocation {
+  command: Command;
+  /** The text that it is given on standard input, where the line shows it. */
+  input: Word[];
+  /**
+   * `carrier`: it only runs another command, which is listed too.
+   * `implied`: a launcher such as `npx` or `sudo` would run it, and the launcher is what a role must be allowed.
+   */
+  layer: "plain" | "carrier" | "implied";
+  access?: Access;
+}
+
+/** All that the text of a command line shows of what it would do. */
+export interface Analysis {
+  invocations: Invocation[];
+  writes: FileWrite[];
+  /** The folders that it deletes with all that is in them, also from a package's script or an inline program. */
+  removals: FileWrite[];
+  /** Worked out on demand, since a pattern may take a walk through the project. */
+  reads: (() => (FileRead & { cwd: string })[])[];
+  urls: Word[];
+  /** What could not be worked out. A narrowed shell refuses a command that has any. */
+  unresolved: string[];
+  /** Programs in other languages that the command hands to an interpreter. */
+  inlineCode: string[];
+  /** The bodies of its here-documents, which are file contents and must stay out of the journal. */
+  documents: string[];
+  /** What in it would run commands that are typed in later. */
+  interactive?: string;
+  parseError?: string;
+}
+
+export function emptyAnalysis(): Analysis {
+  return {
+    invocations: [],
+    writes: [],
+    removals: [],
+    reads: [],
+    urls: [],
+    unresolved: [],
+    inlineCode: [],
+    documents: [],
+  };
+}

@@ -1,0 +1,63 @@
+/** Git says several things by the form of an operand, or by a name of the user's. This spells them out. */
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { askGit } from "../ask-git.ts";
+import { type Command, hasOption } from "./command.ts";
+import { literal, type Word } from "./types.ts";
+
+/** Adds the flags that a command has in effect: `git push +main` forces, and `git restore x` writes the work tree. */
+export function addImpliedGitOptions(command: Command): void {
+  const [verb] = command.verbs;
+  const hasOperand = (pattern: RegExp): boolean => command.operands.some(({ text }) => pattern.test(text));
+  if (verb === "push" && hasOperand(/^\+./)) command.options.push({ name: "-f" });
+  if (verb === "push" && hasOperand(/^\+?:./)) command.options.push({ name: "-d" });
+  if (verb === "restore" && !hasOption(command, "-S")) command.options.push({ name: "-W" });
+  const switchesHooksOff = command.leadingOptions.some(({ value }) => /^core\.hookspath=/i.test(value?.text ?? ""));
+  if (switchesHooksOff) command.options.push({ name: verb === "commit" ? "-n" : "--no-verify" });
+}
+
+/** The same command under its plainer name: `git checkout` with paths is `git restore`, and `git stash` is a push. */
+export function plainerGitCommand(command: Command, cwds: string[]): Word[] | undefined {
+  const { verbs, operands } = command;
+  if (verbs.join(" ") === "stash" && operands.every(({ afterDashes }) => afterDashes))
+    return [
+      ...command.words.slice(0, 1),
+      literal("stash"),
+      literal("push"),
+      ...command.options.map(({ name }) => literal(name)),
+    ];
+  if (verbs[0] !== "checkout" || hasOption(command, "-b -B --orphan -t")) return undefined;
+  const isPath = ({ text }: Word): boolean =>
+    /^(?:\.|:\/)|\*|\/$/.test(text) ||
+    (/\.[a-z]{1,4}$/.test(text.replace(/\.x$/, "")) && !/^v?\d/.test(text) && !isRef(text, cwds)) ||
+    (cwds.some((cwd) => text.length < 256 && !text.includes("\0") && existsSync(resolve(cwd, text))) &&
+      !isRef(text, cwds));
+  const hasDashes = operands.some(({ afterDashes }) => afterDashes);
+  const paths = operands.filter((operand, index) => (hasDashes ? operand.afterDashes : index > 0 || isPath(operand)));
+  if (paths.length === 0 && !hasOption(command, "--pathspec-from-file -p")) return undefined;
+  // Taking one side of a conflict discards nothing that is not committed.
+  const side = hasOption(command, "--ours --theirs") ? ["--ours"] : [];
+  return [...["git", "restore", ...side, "--"].map(literal), ...paths];
+}
+
+function isRef(name: string, cwds: string[]): boolean {
+  const patterns = ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/remotes/*/"].map((prefix) => prefix + name);
+  return !name.includes("\0") && cwds.some((cwd) => askGit(cwd, ["for-each-ref", "--count=1", ...patterns]));
+}
+
+/** The alias that `git config alias.NAME TEXT` sets, as a setting. */
+export function aliasSetBy({ verbs, operands: [key, value] }: Command): string | undefined {
+  return verbs[0] === "config" && key?.text.startsWith("alias.") && value ? `${key.text}=${value.text}` : undefined;
+}
+
+/** The shell source that a git alias stands for. `settings` are those made earlier in the same line. */
+export function expandGitAlias(command: Command, cwds: string[], settings: string[]): string[] {
+  const [name] = command.operands;
+  if (command.verbs.length > 0 || !name?.known || !/^[\w-]+$/.test(name.text)) return [];
+  const key = `alias.${name.text.toLowerCase()}=`;
+  const given = [...settings, ...command.leadingOptions.flatMap(({ value }) => value?.text ?? [])]
+    .filter((setting) => setting.toLowerCase().startsWith(key))
+    .map((setting) => setting.slice(key.length));
+  const stored = cwds.flatMap((cwd) => askGit(cwd, ["config", "--get", key.slice(0, -1)]) || []);
+  return [...new Set([...given, ...stored])].map((alias) => (alias.startsWith("!") ? alias.slice(1) : `git ${alias}`));
+}

@@ -1,0 +1,151 @@
+/** Matches a command against a pack's patterns. An allowlist matches exactly; a gate matches whatever might be meant. */
+import { wordsOfPattern } from "../../../core/command-pattern.ts";
+import type { Program, Programs } from "../../../core/program.ts";
+import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
+import { asksForHelp, type Command, isDryRun, type Operand, type Option, parseCommand } from "./command.ts";
+import { findFlag } from "./flags.ts";
+import { findProgram, findSubcommand, programName } from "./programs/table.ts";
+import { literal, UNKNOWN, type Word } from "./types.ts";
+
+/** A command, with the text that it is given on standard input. */
+export interface Matchable {
+  command: Command;
+  input: Word[];
+}
+
+const SCRIPT_RUNNERS = ["npm", "pnpm", "yarn", "bun"];
+
+function withoutDot(text: string): string {
+  return text.replace(/^\.\//, "");
+}
+
+export function startsWithPattern({ words }: Command, pattern: string): boolean {
+  // `./run.sh` is the project's script and `run.sh` is not, but a longer path is the same either way.
+  const bare = (text: string): string => (text.slice(2).includes("/") ? withoutDot(text) : text);
+  return wordsOfPattern(pattern).every((expected, index) => {
+    const word = words[index];
+    if (expected === "*") return true;
+    return word?.known && expandChoices(expected).some((choice) => matchesWildcard(bare(choice), bare(word.text)));
+  });
+}
+
+/** A pattern with a wildcard ignores letter case, and one with a space also ignores how the text is spaced. */
+function matchesWord(expected: string, { text }: Word): boolean {
+  if (!expected.includes("*")) return withoutDot(text) === withoutDot(expected);
+  return matchesWildcard(
+    expected.toLowerCase(),
+    (expected.includes(" ") ? text.replace(/\s+/g, " ") : text).toLowerCase(),
+  );
+}
+
+/** `isStrict`: a word that is not known is taken at its best guess. Otherwise it may be any plain name. */
+function couldBe(expected: string, word: Word, isStrict: boolean): boolean {
+  if (matchesWord(expected, word)) return true;
+  if (word.known || isStrict || word.patterns || !/^\w[\w:-]*$/.test(expected)) return false;
+  return !word.text.includes(UNKNOWN) || expected.startsWith(word.text.split(UNKNOWN)[0] as string);
+}
+
+/**
+ * The pattern's subcommands must lead the command's positionals, though flags' values may stand between them. So must
+ * its operands, where a subcommand could stand. Other operands need only come in order.
+ */
+function hasPositionals(pattern: Command, given: Operand[], isStrict: boolean): boolean {
+  const expected = pattern.positionals.filter((word) => !isLoose(pattern, word));
+  const leading = pattern.entries.length === 0 || pattern.entry.subcommands ? expected.length : pattern.verbs.length;
+  let reached = new Set([0]);
+  for (const word of given) {
+    if (reached.has(expected.length)) break;
+    const maySkip = word.mayBeValue || word.text.startsWith("+");
+    const next = new Set([...reached].filter((count) => maySkip || count >= leading));
+    for (const count of reached) {
+      const verb = pattern.verbs[count];
+      const isVerb = verb !== undefined && findSubcommand(pattern.entries[count] as Program, word.text)?.name === verb;
+      if (
+        isVerb ||
+        couldBe(
+          verb ?? (expected[count] as Word).text,
+          word,
+          isStrict || (count >= leading && !pattern.entry.goals && !word.text.includes(UNKNOWN)),
+        )
+      )
+        next.add(count + 1);
+    }
+    reached = next;
+  }
+  return reached.has(expected.length);
+}
+
+/** A phrase, or what may be a flag's value, is looked for in every argument and in the input. */
+function isLoose(pattern: Command, word: Operand): boolean {
+  return pattern.operands.includes(word) && (word.mayBeValue === true || /^\*.+\*$/.test(word.text));
+}
+
+function hasOption(options: Option[], { name, value }: Option, { flags, entries }: Command): boolean {
+  // Without the table's word on it, `-f` is taken for the short form of `--force`.
+  const names = !findFlag(flags, name) && /^(?:-f|--force)$/.test(name) ? ["-f", "--force"] : [name];
+  if (entries[0]?.singleDash) names.push(name.startsWith("--") ? name.slice(1) : `-${name}`);
+  return options.some(
+    (option) =>
+      (names.includes(option.name) ||
+        (name.includes("*") && matchesWildcard(name, option.name)) ||
+        (name === "-f" && option.name === "--force-with-lease")) &&
+      (!value ||
+        (option.value !== undefined &&
+          (matchesWord(value.text, option.value) ||
+            option.value.text.toLowerCase() === value.text.toLowerCase() ||
+            option.value.text === UNKNOWN))),
+  );
+}
+
+function matchesParsed(pattern: Command, { command, input }: Matchable, isStrict: boolean): boolean {
+  const onlyShows = (each: Command): boolean => asksForHelp(each) || isDryRun(each);
+  if (
+    !hasPositionals(pattern, command.positionals, isStrict) ||
+    (!isStrict && onlyShows(command) && !onlyShows(pattern))
+  )
+    return false;
+  const texts = [...command.operands, ...command.options.flatMap(({ value }) => value ?? []), ...input];
+  return (
+    pattern.options.every((option) => hasOption(command.options, option, pattern)) &&
+    pattern.leadingOptions.every((option) => hasOption(command.leadingOptions, option, pattern)) &&
+    pattern.operands.every((word) => !isLoose(pattern, word) || texts.some((text) => matchesWord(word.text, text)))
+  );
+}
+
+function namesProgram(name: string, { command }: Matchable, programs: Programs): boolean {
+  const bare = programName(name);
+  if (bare === command.name || (bare.includes("*") && matchesWildcard(bare, command.name))) return true;
+  return command.entries[0] !== undefined && findProgram(bare, programs)?.name === command.name;
+}
+
+/**
+ * Whether the command may be what the pattern means. Help and dry runs are not.
+ * With `isStrict`, it must surely be so: that is what an exception to a gate needs.
+ */
+export function mayMatchPattern(call: Matchable, pattern: string, programs: Programs, isStrict = false): boolean {
+  const { command } = call;
+  const [names = "", ...rest] = wordsOfPattern(pattern);
+  const isHidden = !isStrict && command.name.includes(UNKNOWN);
+  // Every package manager runs the same scripts.
+  const runsScript = rest[0] === "run" && SCRIPT_RUNNERS.includes(command.name);
+  return expandChoices(names).some((written) => {
+    const name = runsScript && SCRIPT_RUNNERS.includes(written) ? command.name : written;
+    if (!isHidden && !namesProgram(name, call, programs)) return false;
+    const forms = rest.reduce<string[][]>(
+      (heads, word) => heads.flatMap((head) => expandChoices(word).map((each) => [...head, each])),
+      [[name]],
+    );
+    return forms.some((words) => {
+      const parsed = parseCommand(words.map(literal), programs);
+      if (!isHidden) return matchesParsed(parsed, call, isStrict);
+      // A program that is not known could be this one, if its first argument says so.
+      const guess = parseCommand([literal(name), ...command.words.slice(1).filter(({ known }) => known)], programs);
+      const first = parsed.positionals[0]?.text;
+      return (
+        first !== undefined &&
+        guess.positionals[0]?.text === first &&
+        matchesParsed(parsed, { ...call, command: guess }, false)
+      );
+    });
+  });
+}

@@ -1,0 +1,54 @@
+/** The one table of programs. The read-only check, the write check and the gates all look here. */
+import type { Program, Programs } from "../../../../core/program.ts";
+import { FILE_PROGRAMS } from "./files.ts";
+import { GIT_PROGRAMS } from "./git.ts";
+import { LANGUAGE_PROGRAMS } from "./languages.ts";
+import { LAUNCHERS } from "./launchers.ts";
+import { SERVICE_PROGRAMS } from "./services.ts";
+import { SYSTEM_PROGRAMS } from "./system.ts";
+
+export interface Entry {
+  /** The first of its spellings. */
+  name: string;
+  program: Program;
+}
+
+const BUILT_IN = [GIT_PROGRAMS, FILE_PROGRAMS, SYSTEM_PROGRAMS, LAUNCHERS, LANGUAGE_PROGRAMS, SERVICE_PROGRAMS];
+
+export function itemsOf(list: string | undefined): string[] {
+  return list?.match(/\S+/g) ?? [];
+}
+
+/** A later key wins, so that a table can be spread and then amended. */
+export function findEntry(programs: Programs, spelling: string): Entry | undefined {
+  for (const key of Object.keys(programs).reverse()) {
+    if (!key.includes(spelling)) continue;
+    const item = itemsOf(key).find((each) => each.split("|").includes(spelling));
+    if (item) return { name: item.split("|")[0] as string, program: programs[key] as Program };
+  }
+  return undefined;
+}
+
+export function findSubcommand({ subcommands = {}, abbreviates }: Program, spelling: string): Entry | undefined {
+  const exact = findEntry(subcommands, spelling);
+  if (exact || !abbreviates || spelling.length < 2) return exact;
+  const names = Object.keys(subcommands).flatMap((key) => key.split(/[\s|]+/));
+  const entries = names.flatMap((name) => (name.startsWith(spelling) && findEntry(subcommands, name)) || []);
+  return new Set(entries.map(({ name }) => name)).size === 1 ? entries[0] : undefined;
+}
+
+/** The bare name of a program, however its path, version or extension is written. */
+export function programName(text: string): string {
+  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
+  return name.toLowerCase().replace(/(?<=.)@[\w.^~-]+$|\.(?:exe|cmd|bat)$|(?<=^(?:python|pip)\d)\.\d+$/, "");
+}
+
+/** A pack's entry for a built-in program adds to it. */
+export function findProgram(name: string, packPrograms: Programs): Entry | undefined {
+  let builtIn: Entry | undefined;
+  for (const programs of BUILT_IN) builtIn ??= findEntry(programs, name);
+  const added = findEntry(packPrograms, name);
+  if (!added || !builtIn) return added ?? builtIn;
+  const subcommands = builtIn.program.subcommands && { ...added.program.subcommands, ...builtIn.program.subcommands };
+  return { name: builtIn.name, program: { ...added.program, ...builtIn.program, ...(subcommands && { subcommands }) } };
+}

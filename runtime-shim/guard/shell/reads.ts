@@ -1,0 +1,95 @@
+/** Which files a command shows or copies, and which addresses it asks. */
+import { own } from "../../../core/json.ts";
+import { type Command, hasOption, optionsNamed, valuesOf } from "./command.ts";
+import { isRecursive, operandsWithRole, wordsWithRole } from "./operands.ts";
+import { type FileRead, literal, type Search, type Word } from "./types.ts";
+import { endsOfTransfer } from "./writes.ts";
+
+type Reads = (command: Command) => FileRead[];
+
+function each(paths: Word[], read: Omit<FileRead, "path"> = {}): FileRead[] {
+  return paths.map((path) => ({ path, ...read }));
+}
+
+/** The part of each word that the pattern's group captures. */
+function captured(words: Word[], pattern: RegExp): Word[] {
+  return words.flatMap((word) => {
+    const text = pattern.exec(word.text)?.[1];
+    return text === undefined ? [] : { ...word, text };
+  });
+}
+
+function asRegularExpression(command: Command, pattern: string): string {
+  if (hasOption(command, "-F")) return pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  if (!command.name.endsWith("grep") || hasOption(command, "-E -P") || command.words[0]?.text.endsWith("egrep"))
+    return pattern;
+  // In grep's basic syntax, these characters are operators only after a backslash.
+  return pattern.replace(/\\?[|(){}+?]|\\./g, (text) =>
+    /^\\[|(){}+?]$/.test(text) ? text.slice(1) : text.length === 1 ? `\\${text}` : text,
+  );
+}
+
+function searchOf(command: Command): Search {
+  const given = [...valuesOf(command, "-e"), ...operandsWithRole(command, "text")];
+  const showsAnyLine = hasOption(command, "-v -f --passthru") || given.some(({ known }) => !known);
+  const texts = (flags: string): string[] => valuesOf(command, flags).map(({ text }) => text);
+  const unrestricted = optionsNamed(command, "-u").length;
+  const isGrep = command.name.endsWith("grep");
+  return {
+    patterns: showsAnyLine
+      ? undefined
+      : given.flatMap(({ text }) => text.split("\n")).map((text) => asRegularExpression(command, text)),
+    globs: [...texts("--include --glob"), ...texts("--exclude --exclude-dir").map((glob) => `!${glob}`)],
+    skipsHidden: !isGrep && unrestricted < 2 && !hasOption(command, "--hidden --glob"),
+    skipsIgnored: !isGrep && unrestricted < 1 && !hasOption(command, "--no-ignore --no-ignore-vcs --glob"),
+  };
+}
+
+const copies: Reads = (command) => each(endsOfTransfer(command).sources, { tree: true });
+/** `HEAD:.env` names a file too. */
+const gitShows: Reads = ({ operands }) => each(captured(operands, /^[^:]*:(.+)$/));
+
+/** What the table's roles cannot say, by program and subcommand. */
+const SPECIAL: Record<string, Reads> = {
+  cp: copies,
+  mv: copies,
+  ln: copies,
+  install: copies,
+  rsync: copies,
+  scp: copies,
+  tar: (command) => (hasOption(command, "-c -r -u") ? each(command.operands, { tree: true }) : []),
+  zip: ({ operands }) => each(operands.slice(1), { tree: true }),
+  dd: ({ operands }) => each(captured(operands, /^if=(.+)/)),
+  curl: (command) =>
+    each([
+      ...captured(valuesOf(command, "-d -F -H"), /^(?:[\w-]*=?)[@<]([^;]+)/),
+      ...captured(command.operands, /^file:\/\/(.+)/),
+    ]),
+  "git show": gitShows,
+  "git cat-file": gitShows,
+  "git log": (command) => (hasOption(command, "-p") ? each(command.operands) : []),
+};
+
+export function readsOf(command: Command): FileRead[] {
+  const { name, verbs, entry, operands } = command;
+  const special = own(SPECIAL, [name, ...verbs].join(" "))?.(command);
+  const named = wordsWithRole(command, "read");
+  if (!special && entry.operands === undefined && !entry.runs)
+    return [...each(named), ...each(operands, { isGuess: true })];
+  if (entry.recursive === undefined || entry.operands !== "text read") return [...each(named), ...(special ?? [])];
+  // A search that prints only names or counts shows nothing of a file.
+  if (hasOption(command, "-l -c -q --files-without-match --files")) return [];
+  if (!isRecursive(command)) return each(named);
+  return each(operandsWithRole(command, "read").length > 0 ? named : [...named, literal(".")], {
+    tree: true,
+    search: searchOf(command),
+  });
+}
+
+export function urlsOf(command: Command): Word[] {
+  const { name, operands } = command;
+  // HTTPie takes an optional method first, and fields after the address.
+  if (name === "http") return operands.filter(({ text }) => !/^[A-Z]+$/.test(text)).slice(0, 1);
+  const isLocal = ({ text }: Word): boolean => text.startsWith("file:") || (name === "git" && !text.includes(":"));
+  return wordsWithRole(command, "url").filter((word) => !word.known || !isLocal(word));
+}

@@ -1,0 +1,46 @@
+/** Whether a script in a tool's own language only prints. */
+
+function sedPart(delimiter: string): string {
+  const bracket = String.raw`\[(?!\^?\])(?:\[:\w+:\]|[^\][\n${delimiter}])+\]`;
+  return String.raw`(?:\\.|${bracket}|[^\\[\n${delimiter}])*[${delimiter}]`;
+}
+
+let sedCommand: RegExp | undefined;
+
+function sedCommandPattern(): RegExp {
+  const address = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/${sedPart("/")}I?)`;
+  const substitutions = [..."/|#,@:!%"].map(
+    (each) => String.raw`s[${each}]${sedPart(each)}${sedPart(each)}[gIiMmp\d]*`,
+  );
+  const command = `(?:[pdq=nNPDgGhHxlz]|${substitutions.join("|")}|y/${sedPart("/")}${sedPart("/")})`;
+  return new RegExp(String.raw`[\s;]*(?:${address}(?:, *${address})? *)?!?(?:[{}]|${command}(?=[\s;}]|$))`, "gy");
+}
+
+export function sedOnlyPrints(script: string): boolean {
+  if (/^\d+(?:,\d+)?p$/.test(script)) return true;
+  sedCommand ??= sedCommandPattern();
+  return /^[\s;]*$/.test(script.replace(sedCommand, ""));
+}
+
+/** Awk writes by `system`, by a pipe, or by a `>` in a print statement. */
+export function awkOnlyPrints(script: string): boolean {
+  if (/system|@[a-z_]|\\\n/i.test(script) || (script.includes("getline") && script.includes("|"))) return false;
+  const start = script.indexOf("print");
+  if (start < 0 || !/[>|]/.test(script.slice(start))) return true;
+  // A slash may open a regular expression, in which a quote or a brace means nothing. So may a comment.
+  const code = script.replace(/"(?:\\.|[^"\\\n])*"|[/#][\s\S]*/g, (text) => (text.startsWith('"') ? '""' : text));
+  return [...code.matchAll(/print/g)].every(({ index }) => {
+    const statement = /^[^;}/#]*(?:[/#][\s\S]*)?/.exec(code.slice(index))?.[0] ?? "";
+    return !/[>|]/.test(statement);
+  });
+}
+
+/** One or more statements that only query, or dot commands that only show. */
+export function sqlOnlyQueries(text: string): boolean {
+  if (/^\.(?:tables|schema|indexes|databases|dump)(?: [\w%"']+)?$/.test(text.trim())) return true;
+  const statements = text.split(";").filter((each) => each.trim() !== "");
+  return (
+    !/writefile|load_extension|edit\s*\(|\n\s*\./i.test(text) &&
+    statements.every((each) => /^\s*(?:select\b|explain\b|pragma (?:table_info|index_list)\()/i.test(each))
+  );
+}

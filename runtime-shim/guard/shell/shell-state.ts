@@ -1,0 +1,145 @@
+/** What the walk of a command line knows at one point, and the notes that it takes. */
+import { resolve } from "node:path";
+import { homedir } from "../../../core/paths.ts";
+import type { Programs } from "../../../core/program.ts";
+import { expandPattern } from "../../workspace.lazy.ts";
+import { type Analysis, emptyAnalysis } from "./analysis.ts";
+import { afterChange, isFolder, unionOf, type WorkingFolders } from "./folders.ts";
+import { type FileEffect, type FileRead, literal, UNKNOWN, type Word } from "./types.ts";
+import { isHarmlessVariable } from "./variables.ts";
+import type { WordScope } from "./words.ts";
+
+const MAX_NESTING = 16;
+const NOT_FILES = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
+
+export class ShellState implements WordScope {
+  readonly analysis: Analysis = emptyAnalysis();
+  readonly programs: Programs;
+  folders: WorkingFolders;
+  /** The command at hand is run by a launcher, which is what a role must be allowed. */
+  isImplied = false;
+  /** The command at hand stands in a script or runs elsewhere, so only gates are told of it. */
+  isForGatesOnly = false;
+  /** The standard input of the command at hand is not the keyboard. */
+  isFed = false;
+  readsKeyboard = false;
+  /** Source reaches a shell by a route that is not followed, such as a pipe. */
+  runsUnseenSource = false;
+  /** The git settings that the line has made so far. */
+  readonly gitSettings: string[] = [];
+  /** The scripts and aliases that have been followed, so that one which names itself is followed once. */
+  readonly followed = new Set<string>();
+  /** How many loops the command at hand is in. */
+  loops = 0;
+  private readonly variables = new Map<string, Word[]>();
+  private readonly usedVariables = new Set<string>();
+  private visited: WorkingFolders = { cwds: [], lost: true };
+  private nesting = 0;
+
+  constructor(cwd: string, programs: Programs) {
+    this.folders = { cwds: [cwd], lost: false };
+    this.programs = programs;
+  }
+
+  get cwds(): string[] {
+    return this.folders.cwds;
+  }
+
+  variable(name: string): Word[] | undefined {
+    const assigned = this.variables.get(name);
+    if (assigned) {
+      if (this.loops > 0 && assigned.some(({ isName }) => isName)) this.usedVariables.add(name);
+      return assigned;
+    }
+    if (name === "HOME") return [literal(homedir())];
+    if (name === "TMPDIR") return [{ text: process.env.TMPDIR ?? "/tmp", known: false }];
+    return name === "PWD" ? this.cwds.map((text) => ({ text, known: !this.folders.lost })) : undefined;
+  }
+
+  /** The assignment may not run, so its values are only guesses. They are names if all so far have been. */
+  setVariable(name: string, values: Word[], isExported: boolean): void {
+    if (!isHarmlessVariable(name, values, isExported)) this.unresolved(`it sets ${name}`);
+    const isPlainName = ({ known, isName, text }: Word): boolean =>
+      isName === true || (known && /^[^-\s*?[][^\s*?[]*$/.test(text));
+    const areNames =
+      values.length > 0 && values.every(isPlainName) && (this.variables.get(name) ?? []).every(({ isName }) => isName);
+    // The next round of a loop would use this value where a name was assumed.
+    if (!areNames && this.usedVariables.has(name)) this.unresolved(`it changes ${name} in a loop`);
+    const guesses = values.length > 0 ? values : [literal(UNKNOWN)];
+    this.variables.set(
+      name,
+      guesses.map(({ text }) => ({ text, known: false, isName: areNames })),
+    );
+  }
+
+  unresolved(reason: string): void {
+    if (!this.isForGatesOnly) this.analysis.unresolved.push(reason);
+  }
+
+  nested(action: () => void): void {
+    const giveUp = (): void => {
+      this.analysis.parseError ??= "it is nested too deeply";
+    };
+    if (this.nesting >= MAX_NESTING) return void giveUp();
+    this.nesting++;
+    try {
+      action();
+    } catch (error) {
+      // The parser and this walk both recurse.
+      if (!(error instanceof RangeError)) throw error;
+      giveUp();
+    }
+    this.nesting--;
+  }
+
+  /** Runs `action` with these fields set, and then puts them back. */
+  with(
+    changes: Partial<Pick<ShellState, "folders" | "isImplied" | "isForGatesOnly" | "isFed">>,
+    action: () => void,
+  ): void {
+    const before = Object.fromEntries(Object.keys(changes).map((key) => [key, this[key as keyof typeof changes]]));
+    Object.assign(this, changes);
+    action();
+    Object.assign(this, before);
+  }
+
+  widen(other: WorkingFolders): void {
+    this.folders = unionOf(other, this.folders);
+  }
+
+  /** With no target, the shell goes back to a folder where it has been. */
+  changeFolder(target: Word | undefined): void {
+    this.visited = unionOf(this.visited, this.folders);
+    this.folders = target && !target.text.includes(UNKNOWN) ? afterChange(this.folders, target) : this.visited;
+  }
+
+  isFolder = (path: string): boolean => this.cwds.some((cwd) => isFolder(resolve(cwd, path)));
+
+  noteWrite({ path, ...effect }: FileEffect): void {
+    if (NOT_FILES.test(path.text) || (this.isForGatesOnly && !(effect.removes && path.known))) return;
+    const known = path.known && !(this.folders.lost && !path.text.startsWith("/"));
+    for (const cwd of this.cwds) {
+      const paths = path.patterns ? matchesOf(path.patterns, cwd, !this.folders.lost) : [{ text: path.text, known }];
+      const writes = paths.map((each) => ({ ...effect, path: each, cwd }));
+      for (const write of writes) {
+        if (!this.isForGatesOnly) this.analysis.writes.push(write);
+        if (effect.removes) this.analysis.removals.push(write);
+      }
+    }
+  }
+
+  noteRead(read: FileRead): void {
+    const { cwds, analysis } = this;
+    const { path } = read;
+    if (this.isForGatesOnly) return;
+    analysis.reads.push(() =>
+      cwds.flatMap((cwd) =>
+        (path.patterns ? matchesOf(path.patterns, cwd, true) : [path]).map((each) => ({ ...read, path: each, cwd })),
+      ),
+    );
+  }
+}
+
+function matchesOf(patterns: string[], cwd: string, known: boolean): Word[] {
+  return patterns.flatMap((pattern) => expandPattern(cwd, pattern, true)).map((text) => ({ text, known }));
+}
