@@ -17,6 +17,7 @@ const oneOf = (words) => fc.constantFrom(...words.trim().split(/\s*¦\s*/));
 const PROGRAMS =
   oneOf(String.raw`cat ¦ echo ¦ printf ¦ ls ¦ sed ¦ sed -n ¦ awk ¦ sort ¦ uniq ¦ find . ¦ find ¦ grep ¦ rg ¦ xxd ¦ tree ¦ file
   ¦ base64 ¦ git diff ¦ git log ¦ git show ¦ git branch ¦ git tag ¦ git stash ¦ git config ¦ git grep ¦ git ¦ git reflog ¦ git remote ¦ git symbolic-ref
+  ¦ git clean -n ¦ git apply --check ¦ git notes ¦ git hash-object ¦ gzip -c ¦ tar tf ¦ shuf ¦ iconv ¦ date ¦ sed -E
   ¦ git submodule ¦ test ¦ read ¦ read -r ¦ set ¦ cd ¦ true ¦ touch ¦ tee ¦ rm ¦ cp ¦ diff ¦ jq ¦ tail ¦ env ¦ command ¦ exec ¦ export ¦ eval ¦ trap ¦ bash -c ¦ $v ¦ t\ouch ¦ "cat"`);
 const WORDS =
   oneOf(String.raw`README.md ¦ out ¦ src ¦ src/a.ts ¦ * ¦ ?* ¦ -* ¦ -- ¦ - ¦ -o ¦ -oout ¦ -uo ¦ --output ¦ --output=out ¦ --outp=out ¦ -i ¦ -ni ¦ --in-place ¦ -e ¦ -f
@@ -28,7 +29,7 @@ const DECOR =
   ¦ v=-i @ ¦ v=-i; @ ¦ v='-o out'; @ ¦ v='a[$(touch out)]'; @ ¦ w=touch; @ ¦ IFS=,; @ ¦ IFS= @ ¦ LC_ALL=C @ ¦ PAGER='touch out' @ ¦ GIT_TRACE=$PWD/out @ ¦ BASH_ENV=run.sh @
   ¦ env @ ¦ env -S @ ¦ command @ ¦ timeout 2 @ ¦ nice @ ¦ nohup @ ¦ time @ ¦ xargs @ ¦ echo -oout | xargs @ ¦ ls | xargs -I{} @ ¦ builtin @ ¦ ! @ ¦ (@) ¦ { @; }
   ¦ echo $(@) ¦ echo "$(@)" ¦ cat <(@) ¦ : >(@) ¦ for v in *; do @; done ¦ for v in -i; do @; done ¦ if @; then ls; fi ¦ case a in a) @;; esac ¦ [[ $(@) ]] ¦ echo -i | while read v; do @; done
-  ¦ find src -exec @ \; ¦ cd src; @ ¦ cd flags; @`);
+  ¦ find src -exec @ \; ¦ git ls-files | xargs @ ¦ find . | xargs @ ¦ v=out; @ ¦ for v in src/*; do @; done ¦ cd src; @ ¦ cd flags; @`);
 const NOISE = fc.constantFrom(..."\"'`\\$(){}[]<>|&;#\n\t\r !*=~", "\\\n", "<<E\n", "\nE\n", "${v:-", "$((", "$'");
 
 const simple = fc

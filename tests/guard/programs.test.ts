@@ -204,6 +204,8 @@ test.each(lines`
   awk '{ "touch x" | getline }' a
   git config --global user.name x
   git config --unset a.b
+  git config a.b --list
+  git config a.b --
   git clean -n --no-dry-run -f
   git stash -u
   git -c alias.x=status x

@@ -2,7 +2,7 @@
 import { own } from "../../../core/json.ts";
 import { matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, hasOption, inherited, isSystemProgram, optionsNamed, valuesOf } from "./command.ts";
-import { couldBeFlag, isOption } from "./flags.ts";
+import { couldBeFlag } from "./flags.ts";
 import { findSubcommand, itemsOf } from "./programs/table.ts";
 import { awkOnlyPrints, sedOnlyPrints, sqlOnlyQueries } from "./script-checks.ts";
 import type { Access, Word } from "./types.ts";
@@ -25,6 +25,10 @@ function scriptsOf(command: Command): Word[] {
 
 function onlyGets(command: Command): boolean {
   return allAre(valuesOf(command, "-X"), /^(?:GET|HEAD)$/i);
+}
+
+function endsWithOperands({ operands }: Command, args: Word[]): boolean {
+  return operands.every(({ text }, index) => args.at(index - operands.length)?.text === text);
 }
 
 const listsRefs: Check = (command) => command.operands.length === 0 || hasOption(command, "-l");
@@ -71,9 +75,11 @@ const CHECKS: Record<string, Check> = {
   "git tag": listsRefs,
   "git reflog": ({ operands }) =>
     operands.every(({ known, text }) => known && !/^(?:expire|delete|drop|write)$/.test(text)),
-  "git config": (command) =>
-    hasOption(command, "-l --get --get-all --get-regexp --get-urlmatch") ||
-    (command.operands.length === 1 && allAre(command.operands, /^\w+\.\S+$/)),
+  // Whatever follows the key is a value, even if it looks like a flag.
+  "git config": (command, args) =>
+    endsWithOperands(command, args) &&
+    (hasOption(command, "-l --get --get-all --get-regexp --get-urlmatch") ||
+      (command.operands.length === 1 && allAre(command.operands, /^\w+\.\S+$/))),
   "gh api": api,
   "glab api": api,
   ...Object.fromEntries(["aws", "gcloud", "az", "doctl", "hcloud", "eksctl"].map((name) => [name, cloud])),
@@ -115,10 +121,10 @@ function meetsConditions(command: Command, args: Word[]): boolean {
   const { needs, only, maxOperands = Number.POSITIVE_INFINITY } = entry;
   const isNarrowed = inherited(command, "unless").trim() !== "" || (needs ?? only ?? entry.maxOperands) !== undefined;
   if (isNarrowed && !hidesNoFlag(command, args)) return false;
-  // An unknown word may be several, and after a flag that the table lacks an operand may be taken for a flag.
+  // An unknown word may be several operands.
   if (entry.maxOperands !== undefined && operands.some(({ known, isSingle }) => !known && !isSingle)) return false;
-  if (maxOperands === 1 && operands.length === 1 && isOption(args.at(-1) as Word) && entry.operands === "read write")
-    return false;
+  // Some programs take a flag that follows their input for the name of their output.
+  if (entry.operands === "read write" && !endsWithOperands(command, args)) return false;
   const isThere = (need: string): boolean =>
     need.length > 1 && need.startsWith("-")
       ? hasOption(command, need)

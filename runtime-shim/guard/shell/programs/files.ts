@@ -82,7 +82,7 @@ export const FILE_PROGRAMS: Programs = {
   },
   "json.tool": { access: "read", flags: "--indent=", operands: "read write", maxOperands: 1 },
   xmllint: { ...PRINTS, singleDash: true, flags: "-o|--output=write --xpath=", unless: "-o --shell" },
-  pdftotext: { access: "read", singleDash: true, flags: "-f= -l=", operands: "read write", needs: "-" },
+  pdftotext: { access: "read", singleDash: true, flags: "-f= -l=", operands: "read write", needs: "-", maxOperands: 2 },
   "rm|grm": { flags: "-r|-R|--recursive -f|--force", operands: "remove", recursive: "-r" },
   "rimraf del-cli": { operands: "remove", recursive: "always" },
   "remove-item|ri": {
