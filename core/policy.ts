@@ -46,6 +46,10 @@ export interface RunStep extends StepBase {
   cwd?: string;
   timeoutMs: number;
   idempotent: boolean;
+  /** Set for a `check` step: the declared checks that its command runs. With none, the step is skipped. */
+  checks?: string[];
+  /** The step passes only if its command fails, as a new test must before the code is written. */
+  expect?: "failure";
 }
 
 export interface BranchStep extends StepBase {
@@ -100,6 +104,8 @@ export interface Workflow {
   description: string;
   level: Level;
   input: Fields;
+  /** With `head`, the task's change starts at the last commit, and so includes what was changed before it opened. */
+  since?: "head";
   steps: Step[];
 }
 
@@ -189,6 +195,14 @@ export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean 
 
 export function isReadOnly(role: Pick<RolePolicy, "tools">): boolean {
   return role.tools?.every((tool) => tool === "read" || tool === "web") ?? false;
+}
+
+/** What `reviews` names to have the task's whole change reviewed. A step of that id takes precedence. */
+export const WHOLE_CHANGE = "changes";
+
+/** Whether this is a `check` step for which the project declares no check. */
+export function isEmptyCheck(step: Step): boolean {
+  return step.kind === "run" && step.checks?.length === 0;
 }
 
 /** The given steps and all that are written inside them. */

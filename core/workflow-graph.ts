@@ -1,5 +1,5 @@
 /** Where a workflow can go from each of its steps. */
-import { flattenSteps, type Step } from "./policy.ts";
+import { flattenSteps, isEmptyCheck, type Step, WHOLE_CHANGE } from "./policy.ts";
 
 export const END = "end";
 
@@ -15,8 +15,11 @@ export function arrowsOf(steps: Step[]): Arrow[] {
     const from = step.id;
     const onward = step.next ?? steps[index + 1]?.id ?? END;
     const exits = flattenSteps([step]).flatMap((inner): Arrow[] => {
-      if (inner.kind === "work" && inner.reviews && !inner.advisory)
-        return [{ from, to: inner.reviews, label: "reject" }];
+      if (inner.kind === "work" && inner.reviews && !inner.advisory) {
+        const isOfStep = flattenSteps(steps).some(({ id }) => id === inner.reviews);
+        const to = isOfStep || inner.reviews !== WHOLE_CHANGE ? inner.reviews : inner.onFail;
+        return to === undefined ? [] : [{ from, to, label: "reject" }];
+      }
       return inner.onFail === undefined ? [] : [{ from, to: inner.onFail, label: "fail" }];
     });
     if (step.kind !== "if") return [{ from, to: onward }, ...exits];
@@ -33,7 +36,7 @@ export function captionOf(step: Step): string {
     case "work":
       return step.reviews === undefined ? step.role : `${step.role} reviews ${step.reviews}`;
     case "run":
-      return [step.command].flat().join(" ");
+      return isEmptyCheck(step) ? "no check is declared" : [step.command].flat().join(" ");
     case "if":
       return step.condition;
     case "each":

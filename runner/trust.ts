@@ -5,7 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { readText, writeAtomically } from "../core/disk.ts";
 import { sha256 } from "../core/hash.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
-import { flattenSteps, hasTool, type RunStep, type Workflow } from "../core/policy.ts";
+import { flattenSteps, hasTool, isEmptyCheck, type RunStep, type Workflow } from "../core/policy.ts";
 import { refuse } from "../core/refusal.ts";
 import { isOwnCommand } from "../targets/shared/hooks.ts";
 import { readSettings } from "../targets/shared/host.ts";
@@ -23,7 +23,7 @@ export function describeCommand({ command, cwd, env }: RunStep): string {
 export function commandsIn(workflows: Workflow[]): string[] {
   return workflows
     .flatMap(({ steps }) => flattenSteps(steps))
-    .flatMap((step) => (step.kind === "run" ? describeCommand(step) : []));
+    .flatMap((step) => (step.kind === "run" && !isEmptyCheck(step) ? describeCommand(step) : []));
 }
 
 /** The values of variables may be secret, so only a digest of them is shown. */
@@ -57,6 +57,7 @@ export function itemsToTrust({ root, ir }: Setup): string[] {
   return [
     ...new Set([
       ...commandsIn(ir.workflows),
+      ...Object.values(ir.checks).map((command) => `Lets every role that can read run ${json(command)}`),
       ...(notify ? [`Notifies by ${json(notify)}`] : []),
       ...shells.map(({ name, commands }) => `Lets ${name} run ${commands ? json(commands) : "any command"}`),
       ...reached.map(

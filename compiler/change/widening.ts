@@ -1,7 +1,7 @@
 /** What a team may do after a change that it could not do before. When in doubt, it is listed. */
 
 import { own } from "../../core/json.ts";
-import { flattenSteps, hasTool, type Step } from "../../core/policy.ts";
+import { flattenSteps, hasTool, isEmptyCheck, type Step } from "../../core/policy.ts";
 import { arrowsOf, captionOf } from "../../core/workflow-graph.ts";
 import type { Ir, PackWorkflow, Role } from "../ir.ts";
 
@@ -61,7 +61,9 @@ function widenedByWorkflow(before: PackWorkflow | undefined, after: PackWorkflow
     ...jumps
       .filter(({ from }) => old.some(({ id }) => id === from))
       .map(({ from, to }) => `can go from ${from} straight to ${to}`),
-    ...now.filter((step) => step.kind === "run" && !isIn(old, step)).map((step) => `runs \`${captionOf(step)}\``),
+    ...now
+      .filter((step) => step.kind === "run" && !isEmptyCheck(step) && !isIn(old, step))
+      .map((step) => `runs \`${captionOf(step)}\``),
     ...now.flatMap((step) =>
       step.kind === "approval" && step.grants && !isIn(old, step) ? `passes the gate ${step.grants}` : [],
     ),

@@ -5,6 +5,7 @@ import {
   flattenSteps,
   type NestedStep,
   type Step,
+  WHOLE_CHANGE,
   type Workflow,
   type WorkStep,
 } from "../../core/policy.ts";
@@ -41,6 +42,11 @@ function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, s
   const ref = scope.refOf(step).at("reviews");
   const named = namedSteps(workflow.steps);
   const target = named.find(({ id }) => id === name);
+  if (!target && name === WHOLE_CHANGE) {
+    if (workIn(workflow.steps, ir).some(({ role, reviews }) => role === step.role && reviews === undefined))
+      report.add("self-review", scope.refOf(step).at("role"), { role: step.role, name });
+    return;
+  }
   if (!target)
     return void report.add("step-unknown", ref, {
       name,
@@ -49,6 +55,8 @@ function checkReview(step: WorkStep, name: string, workflow: Workflow, ir: Ir, s
         named.map(({ id }) => id),
       ),
     });
+  if (step.onFail !== undefined && name === WHOLE_CHANGE)
+    report.add("step-key-misplaced", scope.refOf(step).key("onFail"), { key: "onFail", place: "the review of a step" });
   const positionOf = (inner: Step): number =>
     workflow.steps.findIndex((outer) => flattenSteps([outer]).includes(inner));
   const work = workIn([target], ir).filter((each) => each === target || each.reviews === undefined);

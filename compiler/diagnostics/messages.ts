@@ -13,6 +13,10 @@ const LINT_MESSAGES = {
     "This trigger {problem}, so it cannot start the workflow.",
     "Make its `input` fit, or give the input a `default`.",
   ),
+  "check-undeclared": warning(
+    "The config declares no check `{name}`, so this step is skipped.",
+    "Add it under `checks` in the config, or use `check: all`.",
+  ),
   "step-unreachable": warning("No path leads to the step `{id}`.", "Jump to it from another step, or remove it."),
   "produces-unwritable": error(
     "`{role}` cannot write `{glob}`, so the step could never be handed in.",
@@ -132,10 +136,11 @@ export const MESSAGES = {
   "workflow-input": error("The workflow `{name}` {problem}.", "Make `with` match its `input`."),
   "step-kind": error(
     "The step `{id}` {problem}.",
-    "Give it exactly one of: role or skill, run, if, each, while, parallel, workflow, approval, ask.",
+    "Give it exactly one of: role or skill, run, check, if, each, while, parallel, workflow, approval, ask.",
   ),
   "step-key-misplaced": error("`{key}` has no meaning on {place}.", "Remove it, or make it a step of its own."),
   "step-unknown": error("There is no step `{name}` to go to or review.", "{hint}"),
+  "check-unknown": error("There is no check `{name}`.", "{hint}"),
   "review-invalid": error(
     "`{id}` cannot review `{name}`, which {problem}.",
     "Review an earlier step in which a role does work.",

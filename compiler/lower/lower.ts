@@ -8,6 +8,7 @@ import type { Located } from "../load/source.ts";
 import type { RawConfig } from "../schema/config.ts";
 import type { Models } from "../schema/values.ts";
 import type { Target } from "../target.ts";
+import { lowerChecks } from "./checks.ts";
 import { lowerGovernance, lowerProfiles } from "./governance.ts";
 import { indexById } from "./names.ts";
 import { lowerRoles } from "./roles.ts";
@@ -101,6 +102,7 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
   const namesLead = manifests.findLast(({ value }) => value.lead !== undefined);
   if (!namesLead && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
   const lead = namesLead ? scope.resolve("role", namesLead.value.lead as string, namesLead.ref.at("lead")) : "";
+  const checks = lowerChecks(config, report);
   const { prefix, enforce = "block" } = config.value;
   const used = itemsOf(config.value.targets).flatMap(
     (name, index) => scope.target(name, config.ref.at("targets", index))?.name ?? [],
@@ -122,7 +124,7 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
       const globs = globsOf(value.globs, ref.at("globs"), report);
       return scope.remember({ name, description: value.description?.trim(), globs, body }, ref);
     }),
-    workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead })),
+    workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead, checks })),
     governance: lowerGovernance(governances, scope),
     profiles: lowerProfiles(manifests, scope),
     sections: itemsOf(manifests.findLast(({ value }) => value.sections)?.value.sections),
@@ -131,9 +133,7 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     targets: [...new Set(used)],
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
-    checks: Object.fromEntries(
-      Object.entries(config.value.checks ?? {}).map(([name, command]) => [name, command.trim()]),
-    ),
+    checks,
     sources: sourcePaths(root, config.ref.file, packs),
     packFolder: foldersInProject(root, packs.slice(-1))[0],
   };

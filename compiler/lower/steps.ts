@@ -1,8 +1,9 @@
 import type { RunStep, Step, WorkStep } from "../../core/policy.ts";
-import { DEFAULT_ATTEMPTS } from "../../core/policy.ts";
+import { DEFAULT_ATTEMPTS, WHOLE_CHANGE } from "../../core/policy.ts";
 import type { SourceRef } from "../load/source.ts";
 import { DAMAGED } from "../schema/values.ts";
 import type { RawStep } from "../schema/workflow.ts";
+import { type Checks, chainOf, checksNamed } from "./checks.ts";
 import type { Scope } from "./scope.ts";
 import { expressionOf, globsOf, listOf, millisecondsOf } from "./values.ts";
 
@@ -10,10 +11,14 @@ const DEFAULT_TIMEOUT = "10m";
 /** A leading digit would let JavaScript reorder the map, and CEL could not name the step. */
 const STEP_NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
 
+/** A `check` is written as a kind of its own, and lowered to a `run` step. */
+type WrittenKind = Step["kind"] | "check";
+
 /** The keys that each kind of step may have. The first one identifies the kind. */
-const KEYS: Record<Step["kind"], string[]> = {
-  work: ["role", "skill", "brief", "produces", "output", "model", "must", "mustNot", "reviews", "advisory"],
-  run: ["run", "cwd", "timeout", "output", "env", "idempotent", "onFail"],
+const KEYS: Record<WrittenKind, string[]> = {
+  work: ["role", "skill", "brief", "produces", "output", "model", "must", "mustNot", "reviews", "advisory", "onFail"],
+  run: ["run", "cwd", "timeout", "output", "env", "idempotent", "expect", "onFail"],
+  check: ["check", "timeout", "expect", "onFail"],
   if: ["if", "then", "else"],
   each: ["each", "do"],
   while: ["while", "max", "do"],
@@ -34,10 +39,18 @@ const FORBIDDEN: Record<Placement, string[]> = {
 export interface StepContext {
   scope: Scope;
   lead: string;
+  checks: Checks;
 }
 
-function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, placement: Placement): Step["kind"] {
-  const marked = (Object.keys(KEYS) as Step["kind"][]).filter((kind) =>
+/** Two keys of a role's step have a meaning only on a review. */
+function fitsWork(key: string, raw: RawStep): boolean {
+  if (raw[DAMAGED]) return true;
+  if (key === "onFail") return raw.reviews === WHOLE_CHANGE;
+  return key !== "advisory" || "reviews" in raw;
+}
+
+function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, placement: Placement): WrittenKind {
+  const marked = (Object.keys(KEYS) as WrittenKind[]).filter((kind) =>
     kind === "work" ? "role" in raw || "skill" in raw : kind in raw,
   );
   const [kind = "work"] = marked;
@@ -51,8 +64,7 @@ function kindOf(id: string, raw: RawStep, ref: SourceRef, { report }: Scope, pla
     report.add("step-kind", ref, { id, problem: "does nothing" });
   if (marked.length !== 1 && !isLeadStep) return kind;
   for (const key of Object.keys(raw)) {
-    const isAllowed =
-      ["next", "attempts", ...KEYS[kind]].includes(key) && (key !== "advisory" || "reviews" in raw || raw[DAMAGED]);
+    const isAllowed = ["next", "attempts", ...KEYS[kind]].includes(key) && (kind !== "work" || fitsWork(key, raw));
     if (FORBIDDEN[placement].includes(key))
       report.add("step-key-misplaced", ref.key(key), {
         key,
@@ -107,16 +119,24 @@ function lowerRun(raw: RawStep, ref: SourceRef, { report }: Scope): KindFields<R
     env: Object.fromEntries(env),
     output: raw.output ?? {},
     idempotent: raw.idempotent ?? false,
+    expect: raw.expect === "failure" ? raw.expect : undefined,
   };
+}
+
+function lowerCheck(raw: RawStep, ref: SourceRef, { scope, checks }: StepContext): KindFields<RunStep> {
+  const names = checksNamed(raw.check?.trim() ?? "", checks, ref.at("check"), scope.report);
+  const command = chainOf(names.map((name) => checks[name] as string));
+  return { ...lowerRun({ ...raw, run: "" }, ref, scope), command, checks: names, idempotent: true };
 }
 
 function lowerStep(id: string, raw: RawStep, ref: SourceRef, context: StepContext, placement: Placement): Step {
   const { scope } = context;
   const base = { id, attempts: raw.attempts ?? DEFAULT_ATTEMPTS, next: raw.next, onFail: raw.onFail };
   const body = (): Step => lowerStep(id, raw.do ?? { [DAMAGED]: true }, ref.at("do"), context, "loop");
-  const byKind: Record<Step["kind"], () => Step> = {
+  const byKind: Record<WrittenKind, () => Step> = {
     work: () => ({ ...base, ...lowerWork(raw, ref, context) }),
     run: () => ({ ...base, ...lowerRun(raw, ref, scope) }),
+    check: () => ({ ...base, ...lowerCheck(raw, ref, context) }),
     if: () => ({ ...base, kind: "if", condition: expressionOf(raw.if), whenTrue: raw.then, whenFalse: raw.else }),
     each: () => ({ ...base, kind: "each", items: expressionOf(raw.each), body: body() }),
     while: () => ({ ...base, kind: "while", condition: expressionOf(raw.while), max: raw.max ?? 1, body: body() }),

@@ -60,7 +60,7 @@ function checkTrigger({ cron, at, files, timezone }: Trigger, ref: SourceRef, re
 
 export function lowerWorkflow(name: string, { value, ref }: Document<RawWorkflow>, context: StepContext): PackWorkflow {
   const { scope } = context;
-  const { description = "", level = DEFAULT_LEVEL, input = {}, triggers = [] } = value;
+  const { description = "", level = DEFAULT_LEVEL, input = {}, since, triggers = [] } = value;
   const lowered = lowerSteps(value.steps ?? {}, ref.at("steps"), context);
   const isTooLong = flattenSteps(lowered).length > LIMITS.workflowSteps;
   if (isTooLong)
@@ -71,5 +71,5 @@ export function lowerWorkflow(name: string, { value, ref }: Document<RawWorkflow
   const steps = isTooLong ? [] : lowered;
   spreadAttempts(steps, (step) => scope.refOf(step).has("attempts"));
   for (const [index, trigger] of triggers.entries()) checkTrigger(trigger, ref.at("triggers", index), scope.report);
-  return scope.remember({ name, description: description.trim(), level, input, steps, triggers }, ref);
+  return scope.remember({ name, description: description.trim(), level, input, since, steps, triggers }, ref);
 }

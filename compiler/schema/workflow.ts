@@ -26,7 +26,10 @@ const fields = mapOf(hinted(mapOf(json), "Give a JSON Schema, as in { type: stri
 const simpleStep = z.strictObject({
   next: optional(text, "The step that follows, or `end`. Default: the next in order."),
   attempts: optional(count, "How often it may be entered before the task escalates. Default: 3."),
-  onFail: optional(text, "Where a failed `run` or a rejected `approval` leads. Default: an escalation."),
+  onFail: optional(
+    text,
+    "Where a failed `run` or `check`, a rejected `approval` or a rejected review of `changes` leads. Default: an escalation.",
+  ),
   role: optional(text, "The role that does the work. Default: the lead."),
   skill: optional(text, "A skill to follow."),
   brief: optional(text, "What is to be done."),
@@ -35,11 +38,16 @@ const simpleStep = z.strictObject({
   model: optional(text, "A model category, in place of the role's."),
   must: optional(texts, "What the owner must do."),
   mustNot: optional(texts, "What the owner must not do."),
-  reviews: optional(text, "The step on which this one gives a verdict."),
+  reviews: optional(text, "The step on which this one gives a verdict, or `changes` for the task's whole change."),
   advisory: optional(flag, "Whether a rejection is only recorded as dissent."),
   run: optional(
     z.union([z.string().check(z.minLength(1)), nonEmptyList(scalar), z.boolean()]),
     "A command, as text or a list of arguments. Its exit status decides whether the step passes.",
+  ),
+  check: optional(text, "One of the config's `checks` by name, or `all`. The step is skipped if none is declared."),
+  expect: optional(
+    z.enum(["success", "failure"]),
+    "How the command must end for the step to pass. Default: `success`.",
   ),
   cwd: optional(text, "The command's folder, from the project's root."),
   env: optional(mapOf(scalar), "Variables for the command. Values reach it in no other way."),
@@ -89,6 +97,7 @@ export const WORKFLOW_SCHEMA = z.strictObject({
   description: required(text, "What the workflow does."),
   level: optional(level, "The level of its tasks, from 1 to 4. Default: 2."),
   input: optional(fields, "Each input's name and JSON Schema. One with a `default` is optional."),
+  since: optional(z.enum(["head"]), "With `head`, the task's change includes all that is uncommitted when it opens."),
   triggers: optional(
     z.array(trigger),
     "When `serve` starts it: `cron`, `at` or `files`, with optional `timezone` and `input`.",

@@ -21,7 +21,7 @@ import type { RoleRun } from "./role-run.ts";
 const RESULT_CHARS = 30_000;
 const FILE_BYTES = 1 << 24;
 const SHELL_MS = 600_000;
-const LEAD_OPERATIONS = ["task_create", "task_resume", "task_assess", "task_move"];
+const LEAD_OPERATIONS = ["task_create", "task_resume", "task_assess", "task_move", "step_reopen"];
 
 interface Tool {
   about: string;

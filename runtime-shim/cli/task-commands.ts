@@ -19,7 +19,7 @@ import { type Result, repeated, type Session, usageError } from "./terminal.ts";
 
 const GROUPS = {
   task: "open, follow and steer tasks",
-  step: "assign, hand in and run steps",
+  step: "assign, hand in, run and reopen steps",
   decision: "record and list decisions",
   risk: "record and list risks",
   memory: "write and search memory",

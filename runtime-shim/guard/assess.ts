@@ -4,8 +4,9 @@ import { own } from "../../core/json.ts";
 import { contains } from "../../core/paths.ts";
 import { hasTool, type Policy, type RolePolicy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
-import { roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
+import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
+import { taskCommand } from "../kernel/views/human-command.ts";
 import type { Effects } from "./effects.ts";
 import { checkLimits, firstOf } from "./limits.ts";
 import { nameOfPlace, type Place, touches } from "./paths.ts";
@@ -39,8 +40,19 @@ function checkFrozen(policy: Policy, task: Task, place: Place): Refusal | undefi
   return refusal(
     "file-frozen",
     `${nameOfPlace(place)} was accepted in step ${step.id}, and is frozen.`,
-    "leave it as it is. If it must change, call step_submit with `blocked` to tell the user.",
+    `leave it as it is. If it must change, say why with \`blocked\` in step_submit: the lead or the user can reopen step ${reviewedBy(step) ?? step.id}.`,
   );
+}
+
+/** The lead usually tries work of its own because the user asked for it, so it is told what the user can do. */
+function howToPause(policy: Policy, task: Task): string {
+  return `If the user wants you to do this yourself, they first give ${taskCommand(policy, task, "pause")}.`;
+}
+
+function whoseTurn(policy: Policy, task: Task, agent: Agent): string {
+  return isLeading(agent)
+    ? `call task_status to see whose turn it is, or step_reopen to have a finished step redone. ${howToPause(policy, task)}`
+    : "call task_status to see whose turn it is.";
 }
 
 /** Finds the step on whose behalf the agent may do this work. If the host names no caller, any running step will do. */
@@ -51,7 +63,9 @@ function assessWork(policy: Policy, task: Task, agent: Agent, effects: Effects):
   if (!step) {
     const beyondLimits = candidates[0] ? check(roleOf(candidates[0])) : isLeading(agent) ? undefined : check();
     const problem = `${agent.role} has no running step in ${task.id}, so it may not write or run commands.`;
-    return { refusal: beyondLimits ?? refusal("not-step-owner", problem, "call task_status to see whose turn it is.") };
+    if (beyondLimits && isLeading(agent) && agent.position !== "unnamed")
+      return { refusal: { ...beyondLimits, next: `${beyondLimits.next} ${howToPause(policy, task)}` } };
+    return { refusal: beyondLimits ?? refusal("not-step-owner", problem, whoseTurn(policy, task, agent)) };
   }
   if (step.waitsOn?.kind === "message") {
     const problem = `Step ${step.id} waits for the reply to ${step.waitsOn.id}.`;

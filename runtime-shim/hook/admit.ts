@@ -17,7 +17,7 @@ import { PROJECT_STREAM } from "../journal/stream.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
 import { childOf, findStep } from "../kernel/queries.ts";
 import type { Child, Ledger, StepRun, Task } from "../kernel/state.ts";
-import { humanCommand } from "../kernel/views/next.ts";
+import { humanCommand } from "../kernel/views/human-command.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
 import { runLine, stepForLine } from "../kernel/views/run-line.ts";
 import type { Project } from "../project.ts";

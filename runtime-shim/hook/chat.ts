@@ -65,10 +65,12 @@ function taskCommand(context: CallContext, text: string): Reply {
     default: {
       const title = /^new\s+(.+)$/is.exec(text)?.[1];
       if (title) return perform(context, "task_create", { title });
+      const [, named, step, reason] = /^reopen(?:\s+(T\d+))?\s+([^\s:,：，]+)[\s:,：，]+(.+)$/is.exec(text) ?? [];
+      if (step) return perform(context, "step_reopen", { task: named, step, reason });
       return refuse(
         "input-invalid",
         `/task does not know "${text}".`,
-        "type status, new TITLE, pause, resume or cancel.",
+        "type status, new TITLE, reopen STEP REASON, pause, resume or cancel.",
       );
     }
   }

@@ -9,10 +9,11 @@ import { dispatchCommand, dispatchRole, giveUp, measure, sweep, takeOver } from 
 import { acceptDialog, declineDialogs, passGate } from "./commands/gates.ts";
 import { restoreRecords, writeMemory } from "./commands/memory.ts";
 import { readMessages, sendMessage } from "./commands/messages.ts";
+import { reopenStep } from "./commands/reopen.ts";
 import { recordRisk, updateRisk } from "./commands/risks.ts";
 import { endRun, startRun } from "./commands/runs.ts";
 import { noteWork, submitStep } from "./commands/steps.ts";
-import { requestStop } from "./commands/stops.ts";
+import { noteUserTurn, requestStop } from "./commands/stops.ts";
 import {
   assessTask,
   cancelTask,
@@ -36,6 +37,7 @@ const MEMBER_COMMANDS = {
   reportProgress,
   assignStep,
   submitStep,
+  reopenStep,
   noteWork,
   startRun,
   recordDecision,
@@ -63,6 +65,7 @@ const OTHER_COMMANDS = {
   claimChild,
   endChild,
   reconcile,
+  noteUserTurn,
   requestStop,
   endRun,
   noteApplied,

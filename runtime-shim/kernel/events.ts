@@ -44,6 +44,7 @@ export type TaskEvent =
   | { type: "child.identified"; call: string; instance?: string; background?: boolean }
   | { type: "child.measured"; call: string; tokens: Tokens }
   | { type: "child.ended"; call: string }
+  | { type: "user.spoke" }
   | { type: "stop.refused"; who: string; call?: string }
   | { type: "stop.allowed"; who: string }
   | { type: "message.sent"; message: Message }

@@ -105,6 +105,9 @@ function applyToTask(task: Task, event: TaskEvent): void {
     case "child.ended":
       patch(task.children, ({ call }) => call === event.call, { gone: true });
       break;
+    case "user.spoke":
+      task.inConversation = true;
+      break;
     case "stop.refused":
       task.stops[event.who] = (task.stops[event.who] ?? 0) + 1;
       break;
@@ -197,7 +200,10 @@ function applyToStep(task: Task, event: StepEvent): void {
   const step = findStep(task, event.step);
   if (!step) return;
   Object.assign(step, stepChanges(task, step, event));
-  if (event.type === "step.started" || event.type === "step.finished") task.stops = {};
+  if (event.type === "step.entered" || event.type === "step.started" || event.type === "step.finished") {
+    task.stops = {};
+    delete task.inConversation;
+  }
 
   const role = step.def.kind === "work" ? step.def.role : "";
   const settled =

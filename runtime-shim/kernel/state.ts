@@ -164,6 +164,8 @@ export interface Task extends Ledger, TaskOrigin {
   rejections: { of: string; role: string }[];
   /** Refused stops in a row, by child's call or `main`. */
   stops: Record<string, number>;
+  /** The user has written since the work last moved, so the lead may be answering them and not driving the task. */
+  inConversation?: boolean;
   waitedMs: number;
   waitingSince?: number;
   sla: "within" | "overdue" | "escalated";

@@ -14,6 +14,7 @@ import type { Command } from "../kernel/decide.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
+import { taskCommand } from "../kernel/views/human-command.ts";
 import { type MemoryQuery, readMemory } from "../records/memory.ts";
 import { screenText } from "../screens/screen.ts";
 import { readArguments } from "./arguments.ts";
@@ -73,11 +74,12 @@ function onRecord(type: "updateDecision" | "updateRisk", key: string): Handler {
 
 function requireFreeConversation(context: CallContext, wanted?: string): void {
   const open = currentTask(context);
+  const { policy } = context.project;
   if (!open || open.paused || open.id === wanted) return;
   refuse(
     "task-already-open",
     `${open.id} is still open in this conversation.`,
-    "finish it. Only the user can pause or cancel it.",
+    `finish it, or call step_reopen if it is to be done differently. To set it aside, the user gives ${taskCommand(policy, open, "pause")} or ${taskCommand(policy, open, "cancel")}.`,
   );
 }
 
@@ -153,6 +155,7 @@ const HANDLERS: Record<OperationName, Handler> = {
   task_progress: onTask("reportProgress"),
   step_assign: onTask("assignStep"),
   step_submit: onTask("submitStep"),
+  step_reopen: onTask("reopenStep"),
   decision_record: onTask("recordDecision"),
   decision_update: learning(onRecord("updateDecision", "decision")),
   risk_record: onTask("recordRisk"),

@@ -91,6 +91,14 @@ export const OPERATIONS = {
       blocked: text("Instead of a result, a question that only the human can answer."),
     },
   },
+  step_reopen: {
+    about: "Send the task back to an earlier step, as when the user changes their mind. Later steps are done again.",
+    parameters: {
+      task,
+      step: needed(text("The step to do again.")),
+      reason: needed(text("What is to be different, for the step's owner.")),
+    },
+  },
   decision_record: {
     about: "Record a choice among options, with its reason.",
     parameters: {

@@ -58,6 +58,7 @@ export function sectionsOf(receipt: Receipt): [string, string[]][] {
         ...(receipt.pauses > 0 ? [`paused ${receipt.pauses} time(s), which lifted the task's rules`] : []),
       ],
     ],
+    ["Skipped checks", receipt.skippedChecks.map((step) => `${step}: no check is declared for it in the config`)],
     ["Failed steps", receipt.failures],
     [
       "Decisions",

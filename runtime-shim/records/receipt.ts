@@ -2,6 +2,7 @@
 
 import type { Evidence } from "../../core/caller.ts";
 import { nameOf } from "../../core/caller.ts";
+import { isEmptyCheck } from "../../core/policy.ts";
 import { applyCommit, type Commit } from "../journal/commit.ts";
 import type { Event } from "../kernel/events.ts";
 import { emptyLedger } from "../kernel/fold.ts";
@@ -50,6 +51,8 @@ export interface Receipt {
   /** Steps that a human passed with `override`, and steps that failed and went on by `onFail`. */
   overrides: string[];
   failures: string[];
+  /** The `check` steps that were skipped because the project declares no such check. */
+  skippedChecks: string[];
   pauses: number;
   decisions: TaskView["decisions"];
   risks: Pick<CurrentRisk, "id" | "title" | "level" | "status" | "mitigation" | "accepted">[];
@@ -157,6 +160,7 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
     approvals: view?.approvals ?? [],
     overrides: finished.flatMap(({ step, result }) => (result.overridden ? step : [])),
     failures: finished.flatMap(({ step, result }) => (result.failed ? step : [])),
+    skippedChecks: steps.flatMap(({ id: step, def, entries }) => (isEmptyCheck(def) && entries > 0 ? step : [])),
     pauses: eventsOf(commits, "task.paused").length,
     decisions: view?.decisions ?? [],
     risks: state.risks

@@ -123,8 +123,8 @@ const HUMAN_COMMANDS = {
   reject: { description: "Reject a request that waits for you.", hint: "[A001] [reason]" },
   answer: { description: "Answer a question, or end an escalation with retry or override.", hint: "[A001] text" },
   task: {
-    description: "Show, open, pause, resume or cancel a task.",
-    hint: "[status | new title | pause | resume T001 | cancel]",
+    description: "Show, open, pause, resume or cancel a task, or send it back to a step.",
+    hint: "[status | new title | reopen step reason | pause | resume T001 | cancel]",
   },
 };
 

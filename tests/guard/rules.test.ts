@@ -251,13 +251,13 @@ describe("while a task is open", () => {
     expect(lead.start("writer").mayWrite("a.md")).toBe("allowed");
   });
 
-  test("rule 9: an agent cannot leave, and its stop is refused at most twice in a row", () => {
+  test("rule 9: an agent cannot leave, and the lead's stop is refused once", () => {
     const { team, lead } = shipping();
     expect([lead.call("task_create", { title: "Other" }), lead.cancel(), lead.pause()].map(({ code }) => code)).toEqual(
       ["task-already-open", "human-only", "human-only"],
     );
     const isRefused = (running = []) => lead.stop(running) !== undefined;
-    expect([isRefused(), isRefused(), isRefused(), isRefused()]).toEqual([true, true, false, true]);
+    expect([isRefused(), isRefused(), isRefused(), isRefused()]).toEqual([true, false, false, false]);
     const planner = lead.start("planner");
     planner.mayWrite("plans/a.md");
     expect(isRefused([planner.context.caller.instance])).toBe(false);

@@ -33,7 +33,12 @@ function chooseParent(draft: Draft, command: AssignStep): StepRun | undefined {
     const problem = isLeading(agent)
       ? `${task.id} follows the workflow ${task.workflow}.`
       : `${agent.role} has no running step.`;
-    refuse("assign-forbidden", `${problem} No step can be added here.`, "call task_status to see what comes next.");
+    const redo = isLeading(agent) ? ", or step_reopen to have an earlier step done differently" : "";
+    refuse(
+      "assign-forbidden",
+      `${problem} No step can be added here.`,
+      `call task_status to see what comes next${redo}.`,
+    );
   }
   takeUp(draft, parent);
   return parent;

@@ -66,7 +66,9 @@ function requireConsultable(draft: Draft, agent: Agent, role: string): void {
   if (task.messages.some(({ to, blocking, replied }) => to === role && blocking && !replied)) return;
   if (!definition || !isReadOnly(definition)) {
     const next = isLeading(agent) ? nextMoves(policy, task).join(" ") : "assign it a step first (step_assign).";
-    refuse("step-not-ready", `${role} has no ready step in ${task.id}.`, next);
+    const done = isLeading(agent) && task.steps.findLast((step) => roleOf(step) === role && step.phase === "done");
+    const redo = done ? ` If the user wants step ${done.id} done differently, call step_reopen for it.` : "";
+    refuse("step-not-ready", `${role} has no ready step in ${task.id}.`, next + redo);
   }
   const callers = agent.position === "unnamed" ? task.steps.flatMap((step) => (step.owner && roleOf(step)) || []) : [];
   // Where agents cannot nest that deep, the lead starts a manager's reports for it.

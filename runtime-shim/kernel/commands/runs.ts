@@ -64,9 +64,12 @@ export function endRun(draft: Draft, { call, exitCode, stdout, stderr = "" }: En
   }
   const { value, problems } = readOutput(step.def, stdout);
   const result = { output: { exitCode, ...value } };
-  if (exitCode !== 0) {
+  // A shell gives 126 and above when the program could not start or was killed, which shows nothing about a test.
+  const isAsExpected = step.def.expect === "failure" ? exitCode > 0 && exitCode < 126 : exitCode === 0;
+  if (!isAsExpected) {
     const tail = redact(`${stdout}\n${stderr}`.trim().slice(-4 * OUTPUT_KEPT)).slice(-OUTPUT_KEPT);
-    fail(draft, step, `Step ${step.id} failed with exit status ${exitCode}. Its output ended:\n${tail}`, result);
+    const what = exitCode === 0 ? "must fail at this point, but it passed" : `failed with exit status ${exitCode}`;
+    fail(draft, step, `Step ${step.id} ${what}. Its output ended:\n${tail}`, result);
   } else if (problems.length > 0) {
     fail(draft, step, `The output of step ${step.id} is wrong: ${problems.join("; ")}.`, result);
   } else {

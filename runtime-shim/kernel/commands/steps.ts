@@ -4,7 +4,7 @@ import { isReadOnly, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
-import { finish, sendBack } from "../flow/advance.ts";
+import { fail, finish, sendBack } from "../flow/advance.ts";
 import { collectArtifacts, sealReviewed } from "../flow/artifacts.ts";
 import { ask } from "../flow/requests.ts";
 import {
@@ -147,13 +147,18 @@ export function submitStep(draft: Draft, command: SubmitStep): void {
     artifacts: collectArtifacts(draft, step),
   };
 
-  if (target && verdict) {
+  const reviewed = reviewedBy(step);
+  if (reviewed !== undefined && verdict) {
     const { role, advisory = false } = def;
-    requireIndependent(draft, role, target);
-    const files = sealReviewed(draft, target);
-    draft.emit({ type: "step.judged", step: step.id, of: target.id, role, verdict, advisory, why: summary, files });
+    // With no step as its target, the review is of the task's whole change.
+    const targets = target ? [target] : draft.state.steps.filter((each) => reviewedBy(each) === undefined);
+    for (const each of targets) requireIndependent(draft, role, each);
+    const files = sealReviewed(draft, targets);
+    draft.emit({ type: "step.judged", step: step.id, of: reviewed, role, verdict, advisory, why: summary, files });
     if (verdict === "reject" && !advisory) {
-      sendBack(draft, step, target, `${role} rejected ${target.id}: ${summary}`);
+      const reason = `${role} rejected ${reviewed}: ${summary}`;
+      if (target) sendBack(draft, step, target, reason);
+      else fail(draft, step, reason, result);
       return;
     }
   }

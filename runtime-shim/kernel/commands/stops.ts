@@ -1,11 +1,12 @@
 import { isLeading } from "../../../core/caller.ts";
 import type { Draft } from "../draft.ts";
 import { hasSeen } from "../fold.ts";
-import { childOf, descendantsOf, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
-import type { StepRun, Task } from "../state.ts";
+import { childOf, descendantsOf, isFinished, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
+import { SELF, type StepRun, type Task } from "../state.ts";
 import { dismiss } from "./children.ts";
 import { actingAgent } from "./steps.ts";
 
+/** How often a child that still holds its step is sent back to it. The lead is sent back once. */
 const MAX_REFUSED_STOPS = 2;
 
 function awaitsHuman(task: Task): boolean {
@@ -13,8 +14,19 @@ function awaitsHuman(task: Task): boolean {
   return pendingRequests(task).some(({ kind }) => kind !== "risk" || !canWork);
 }
 
-/** Emits `stop.refused` if the caller should carry on instead. */
-export function requestStop(draft: Draft, { call }: { call?: string }): void {
+/** Whether the lead could move the task on now, and is not in the middle of a talk with the user. */
+function hasAbandonedWork(task: Task): boolean {
+  if (task.inConversation || task.state === "blocked" || awaitsHuman(task)) return false;
+  const isDue = ({ phase, owner }: StepRun): boolean => phase === "ready" || (phase === "running" && owner === SELF);
+  return task.steps.some(isDue) || (task.steps.length > 0 && task.steps.every(isFinished));
+}
+
+export function noteUserTurn(draft: Draft): void {
+  if (isOpen(draft.state) && !draft.state.inConversation) draft.emit({ type: "user.spoke" });
+}
+
+/** Emits `stop.refused` if the caller should carry on instead. With `asksUser`, its last message is a question. */
+export function requestStop(draft: Draft, { call, asksUser }: { call?: string; asksUser?: boolean }): void {
   const task = draft.state;
   if (!isOpen(task) || hasSeen(task, "stop.refused", call)) return;
   const agent = actingAgent(draft);
@@ -28,13 +40,13 @@ export function requestStop(draft: Draft, { call }: { call?: string }): void {
   const handsOver = (step: StepRun): boolean =>
     task.mode === "lead-flat" && descendantsOf(task, step).some(({ phase }) => phase === "ready");
   const hasWork = isLeading(agent)
-    ? !awaitsHuman(task)
+    ? !asksUser && hasAbandonedWork(task)
     : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step));
   const refusals = task.stops[who] ?? 0;
-  if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < MAX_REFUSED_STOPS) {
+  if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < (child ? MAX_REFUSED_STOPS : 1)) {
     draft.emit({ type: "stop.refused", who, call });
     return;
   }
-  if (refusals > 0) draft.emit({ type: "stop.allowed", who });
+  if (child && refusals > 0) draft.emit({ type: "stop.allowed", who });
   if (child) dismiss(draft, child);
 }

@@ -117,7 +117,7 @@ function followEdge(draft: Draft, to: string): void {
     refuse(
       "task-on-hold",
       `${id} is escalated.`,
-      "a human ends that with `answer ID retry`, `answer ID override` or `task cancel`.",
+      "call task_status for what the user can answer, or step_reopen if they want an earlier step done differently.",
     );
   }
   const exits = exitsOf(policy, state);

@@ -1,5 +1,6 @@
 /** Where the workflow goes when a step ends: onward, past skipped steps, or back. */
 
+import { isEmptyCheck } from "../../../core/policy.ts";
 import { END } from "../../../core/workflow-graph.ts";
 import type { Draft } from "../draft.ts";
 import { ExpressionError } from "../expressions.ts";
@@ -122,7 +123,8 @@ function markDone(draft: Draft, step: StepRun, result: StepResult): void {
   const helpers = descendantsOf(draft.state, step).flatMap((each) => (reviewedBy(each) ? [] : each.workers));
   voidRequestsOf(draft, step, { approvals: false });
   for (const member of descendantsOf(draft.state, step)) skip(draft, member);
-  draft.emit({ type: "step.finished", step: step.id, result, helpers });
+  if (isEmptyCheck(step.def)) draft.emit({ type: "step.skipped", step: step.id });
+  else draft.emit({ type: "step.finished", step: step.id, result, helpers });
 }
 
 export function finish(draft: Draft, step: StepRun, result: StepResult, branch?: string): void {

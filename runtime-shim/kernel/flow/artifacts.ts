@@ -58,9 +58,11 @@ export function collectArtifacts(draft: Draft, step: StepRun): Sealed {
   return seal(draft, [...producedFiles(draft, step), ...changedInGit(draft, step), ...step.written.filter(isFile)]);
 }
 
-/** The files that a review of `target` is about, as they are now. */
-export function sealReviewed(draft: Draft, target: StepRun): Sealed {
-  const made = [target, ...descendantsOf(draft.state, target)].flatMap(({ result }) => result?.artifacts ?? []);
+/** The files that a review of these steps is about, as they are now. */
+export function sealReviewed(draft: Draft, targets: StepRun[]): Sealed {
+  const made = targets
+    .flatMap((target) => [target, ...descendantsOf(draft.state, target)])
+    .flatMap(({ result }) => result?.artifacts ?? []);
   const paths = made.flatMap(({ hashes }) => Object.keys(hashes));
   return seal(draft, paths, made[0]?.worktree);
 }

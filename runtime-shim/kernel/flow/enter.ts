@@ -2,6 +2,7 @@
 
 import { own } from "../../../core/json.ts";
 import type { EachStep, NestedStep, Step, WhileStep, WorkStep } from "../../../core/policy.ts";
+import { isEmptyCheck } from "../../../core/policy.ts";
 import type { Draft } from "../draft.ts";
 import { ExpressionError, evaluate, fillGlob, fillText, fillValues, holds } from "../expressions.ts";
 import { checkFields } from "../fields.lazy.ts";
@@ -91,7 +92,7 @@ export function begin(draft: Draft, step: StepRun, feedback?: string): Onward {
     case "run": {
       const env = Object.entries(def.env).map(([name, value]) => [name, fillText(task, step, value)]);
       entered("ready", { env: Object.fromEntries(env), marker: draft.world.newMarker() });
-      break;
+      return { kind: isEmptyCheck(def) ? "finish" : "wait" };
     }
     case "approval": {
       const globs = def.files.map((glob) => fillGlob(task, step, glob));

@@ -1,18 +1,12 @@
 /** What comes next in a task, in words for whoever leads it. */
 
-import { own } from "../../../core/json.ts";
 import type { Policy } from "../../../core/policy.ts";
 import { takesAnswer } from "../commands/answers.ts";
 import { exitsOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
+import { chatHostOf, humanCommand, reopenCommand } from "./human-command.ts";
 import { runLine } from "./run-line.ts";
-
-/** How the human types a command where they are. */
-export function humanCommand(policy: Policy, host: string | undefined, words: string): string {
-  const chat = own(policy.hosts, host)?.chat;
-  return `\`${chat === undefined ? "node .rolepack/shim.cjs " : chat + policy.prefix}${words}\``;
-}
 
 export function describeRequest(policy: Policy, host: string | undefined, request: Request): string {
   const { id, text, files, choices = [] } = request;
@@ -57,11 +51,12 @@ export function describeLifecycle(policy: Policy, task: Task): string[] {
 /** `root` is the project's folder, which a `run` step's line changes to. */
 export function nextMoves(policy: Policy, task: Task, root?: string): string[] {
   if (!isOpen(task)) return [`${task.id} is ${task.state}.`];
-  const host = task.conversation === undefined ? undefined : task.host;
+  const host = chatHostOf(task);
   if (task.paused)
     return [`${task.id} is paused until the user gives ${humanCommand(policy, host, `task resume ${task.id}`)}.`];
   const requests = pendingRequests(task).map((request) => describeRequest(policy, host, request));
-  if (task.state === "escalated") return requests;
+  if (task.state === "escalated")
+    return [...requests, `Work can also go back to an earlier step, with ${reopenCommand(policy, task, "STEP")}.`];
   if (isUnattended(task))
     return [
       ...requests,

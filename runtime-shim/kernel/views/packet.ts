@@ -7,10 +7,22 @@ import type { StepRun, Task } from "../state.ts";
 
 const REPORT_CHARS = 600;
 const EARLIER_STEPS = 12;
+const PHRASE_CHARS = 8;
 const FILES_LISTED = 40;
 
 function clip(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+}
+
+/** A single word or number may stand in another text by chance, so only a phrase counts as repeated. */
+function repeats(text: string | undefined, phrase: string): boolean {
+  return (/\S\s+\S/.test(phrase) || phrase.length >= PHRASE_CHARS) && (text?.includes(phrase) ?? false);
+}
+
+function withoutRepeats(text: string, phrases: string[]): string {
+  return phrases
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((rest, phrase) => (repeats(rest, phrase) ? rest.replaceAll(phrase, "(as above)") : rest), text);
 }
 
 function describeResult(step: StepRun, limit: number): string {
@@ -26,14 +38,21 @@ function describeResult(step: StepRun, limit: number): string {
     .join(" ");
 }
 
+/** The work steps that a review is about. A review with no step as its target is about the task's whole change. */
+function workReviewedBy(task: Task, step: StepRun): StepRun[] {
+  if (reviewedBy(step) === undefined) return [];
+  const target = findStep(task, reviewedBy(step));
+  const steps = target
+    ? [target, ...descendantsOf(task, target)]
+    : task.steps.filter((each) => each.result && !reviewedBy(each));
+  return steps.filter(({ def }) => def.kind === "work");
+}
+
 function expectedResult(task: Task, step: StepRun, def: WorkStep): string[] {
   const target = findStep(task, reviewedBy(step));
-  const work = target ? [target, ...descendantsOf(task, target)].filter(({ def }) => def.kind === "work") : [];
+  const subject = target ? `step ${target.id}` : "the task's whole change";
   return [
-    ...(target ? [`A verdict on step ${target.id}. Check the work itself, not only its report.`] : []),
-    ...work.map(
-      (each) => `Asked: ${each.entry.brief || "(see the goal)"} Reported by ${describeResult(each, 4 * REPORT_CHARS)}`,
-    ),
+    ...(def.reviews === undefined ? [] : [`A verdict on ${subject}. Check the work itself, not only its report.`]),
     ...(step.entry.produces ?? []).map((glob) => `A new or changed file that matches ${glob}`),
     ...(Object.keys(def.output).length > 0 ? [`\`output\` with these fields: ${JSON.stringify(def.output)}`] : []),
   ];
@@ -76,21 +95,36 @@ export function packetFor(policy: Policy, task: Task, step: StepRun, remembered:
   const def = step.def as WorkStep;
   const { brief, feedback, must = [], mustNot = [] } = step.entry;
   const input = lineageOf(task, step).find(({ entry }) => entry.input)?.entry.input ?? task.input;
+  const reviewed = workReviewedBy(task, step);
   const earlier = task.steps.filter(
-    (each) => each.id !== reviewedBy(step) && (each.result?.summary || each.result?.output),
+    (each) => !reviewed.includes(each) && (each.result?.summary || each.result?.output),
   );
+  const values = Object.entries(input).map(([name, value]) => ({
+    name,
+    text: typeof value === "string" ? value : JSON.stringify(value),
+  }));
+  // The title, an input and a brief often hold the very same words, which are then stated once.
+  const inputs = values.filter(({ text }) => !repeats(brief, text));
+  const isTitleNew = ![brief, ...inputs.map(({ text }) => text)].some((text) => repeats(text, task.title));
+  const goal = [task.title, ...values.map(({ text }) => text)];
   const frozen = task.steps.flatMap((each) => Object.keys(each.frozen?.hashes ?? {}));
   const report = `Call step_submit with task "${task.id}", step "${step.id}" and a summary`;
   return [
     `# rolepack task packet: ${task.id}, step ${step.id}, for ${def.role}`,
-    ...section("Goal", [`The task: ${task.title}`, ...(brief ? [`Your part: ${brief}`] : [])]),
+    ...section("Goal", [...(isTitleNew ? [`The task: ${task.title}`] : []), ...(brief ? [`Your part: ${brief}`] : [])]),
     ...section(
       "Inputs",
-      Object.entries(input).map(
-        ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-      ),
+      inputs.map(({ name, text }) => `${name}: ${text}`),
     ),
     ...section("Expected result", expectedResult(task, step, def)),
+    ...section(
+      "What the author was asked",
+      reviewed.flatMap(({ id, entry }) => (entry.brief ? `${id}: ${withoutRepeats(entry.brief, goal)}` : [])),
+    ),
+    ...section(
+      "The author's report",
+      reviewed.map((each) => describeResult(each, 4 * REPORT_CHARS)),
+    ),
     ...section("Tools", toolsOf(policy, def)),
     ...section("Must", must),
     ...section("Must not", [
