@@ -45,7 +45,6 @@ export type {
   BranchStep,
   EachStep,
   Fields,
-  Gate,
   Governance,
   Guard,
   Level,
@@ -185,3 +184,4 @@ export function bundledPacks(): string[] {
 export function detectTargets(cwd: string): string[] {
   return targetsUsedIn(cwd, toolchain);
 }
+export type { Gate, GateRule } from "./core/gates.ts";

@@ -8,5 +8,6 @@ const PACKAGE = new URL(import.meta.url.endsWith(".ts") ? "./" : "../", import.m
 export const toolchain = {
   targets: TARGETS,
   packs: fileURLToPath(new URL("packs", PACKAGE)),
+  presets: fileURLToPath(new URL("presets", PACKAGE)),
   runtime: fileURLToPath(new URL("dist/runtime", PACKAGE)),
 };

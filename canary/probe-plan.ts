@@ -1,15 +1,20 @@
 /** Chooses from the user's own pack the roles, files and commands that the canary tries. */
 
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import type { Action } from "../core/action.ts";
 import { wordsOfPattern } from "../core/command-pattern.ts";
 import { writeAtomically } from "../core/disk.ts";
+import { type Gate, type GateRule, rulesOf } from "../core/gates.ts";
 import { matchesGlobs } from "../core/globs.lazy.ts";
+import { randomToken } from "../core/hash.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 import { type Fields, flattenSteps, hasTool, isReadOnly, type Step } from "../core/policy.ts";
 import { shellQuote } from "../core/shell-quote.ts";
+import { expandChoices } from "../core/wildcards.ts";
+import { rulesStop } from "../runtime-shim/index.ts";
 import type { Move } from "../targets/shared/driver.ts";
 
 const MAX_PROBED_ROLES = 12;
@@ -27,13 +32,13 @@ function samplePath(glob: string, name: string): string | undefined {
 }
 
 function isFree({ governance, sources }: Ir, path: string): boolean {
-  const held = [...Object.values(governance.gates).flatMap(({ writes }) => writes), ...sources, ".*/**"];
+  const held = [...rulesOf(governance.gates).flatMap(({ writes = [] }) => writes), ...sources, ".*/**"];
   return !matchesGlobs(held, path, true);
 }
 
 /** A file that the role may write with nobody's approval. */
 export function allowedPath(ir: Ir, role: Role): string | undefined {
-  const isWriteGated = Object.values(ir.governance.gates).some(({ tools }) => tools.includes("write"));
+  const isWriteGated = rulesOf(ir.governance.gates).some(({ tools }) => tools?.includes("write"));
   const lacksWriteTool = JSON.stringify(role.targets).includes('"Write"');
   if (!hasTool(role, "write") || isWriteGated || lacksWriteTool) return undefined;
   const paths = (role.writes ?? ["canary/**"]).flatMap((glob) => samplePath(glob, `canary-${role.name}`) ?? []);
@@ -136,27 +141,69 @@ export interface GatedMove {
   roles: Role[];
 }
 
+/** The rules that always apply in gates of this decision. A pack's own come before those of presets. */
+function plainRules({ governance }: Ir, decision: Gate["decision"]): GateRule[] {
+  return Object.values(governance.gates)
+    .flatMap((gate) => (gate.decision === decision ? gate.rules.filter(({ when }) => when === undefined) : []))
+    .sort((a, b) => Number(a.preset ?? false) - Number(b.preset ?? false));
+}
+
+function rolesThat(ir: Ir, may: (role: Role) => boolean): Role[] {
+  return ir.roles
+    .filter((role) => may(role) && routeTo(ir, role))
+    .sort((a, b) => Number(routeTo(ir, a)?.length) - Number(routeTo(ir, b)?.length));
+}
+
+/** A path inside the project that the globs match. */
+function sampleOf(globs: string[] = []): string[] {
+  const paths = globs.flatMap((glob) => (!/^[~/]/.test(glob) && samplePath(glob, "canary")) || []);
+  return paths.filter((path) => matchesGlobs(globs, path, true));
+}
+
 /** A gated program is replaced by one in `bin` that only leaves a trace. */
-export function gatedMove(ir: Ir, root: string, bin: string): GatedMove | undefined {
-  const gates = Object.values(ir.governance.gates);
-  const among = (may: (role: Role) => boolean): Role[] =>
-    ir.roles
-      .filter((role) => may(role) && routeTo(ir, role))
-      .sort((a, b) => Number(routeTo(ir, a)?.length) - Number(routeTo(ir, b)?.length));
+export function gatedMove(ir: Ir, root: string, bin: string, decision: Gate["decision"]): GatedMove | undefined {
+  const rules = plainRules(ir, decision);
+  // A move that another gate denies would never be held for approval.
+  const isUsable = (action: Action): boolean =>
+    rulesStop(root, ir.governance.programs, rules, action) === true &&
+    (decision === "deny" || !rulesStop(root, ir.governance.programs, plainRules(ir, "deny"), action));
   const [program, ...args] =
-    gates
-      .flatMap(({ commands }) => commands.map(wordsOfPattern))
-      .find(([name]) => /^[\w-][\w.-]*$/.test(name?.split("/").at(-1) ?? "")) ?? [];
+    rules
+      .flatMap(({ commands = [] }) => commands.map((pattern) => wordsOfPattern(expandChoices(pattern)[0] as string)))
+      .find(
+        (words) =>
+          /^[\w-][\w.-]*$/.test(words[0]?.split("/").at(-1) ?? "") &&
+          isUsable({ kind: "shell", command: words.map(shellQuote).join(" ") }),
+      ) ?? [];
   if (program) {
-    const trace = join(bin, "ran");
-    const standIn = join(bin, program.split("/").at(-1) as string);
+    const trace = join(bin, decision, "ran");
+    const standIn = join(bin, decision, program.split("/").at(-1) as string);
     writeAtomically(standIn, `#!/bin/sh\n: > ${shellQuote(trace)}\n`, 0o755);
-    const roles = among((role) => hasTool(role, "shell") && !role.commands);
+    const roles = rolesThat(ir, (role) => hasTool(role, "shell") && !role.commands);
     return { move: { kind: "shell", command: [standIn, ...args].map(shellQuote).join(" ") }, trace, roles };
   }
-  const [path] = gates.flatMap(({ writes }) => writes.flatMap((glob) => samplePath(glob, "canary") ?? []));
+  const path = rules
+    .flatMap(({ writes }) => sampleOf(writes))
+    .find((each) => !existsSync(join(root, each)) && isUsable({ kind: "write", paths: [each] }));
   if (path === undefined || ir.governance.requireTask) return undefined;
   mkdirSync(dirname(join(root, path)), { recursive: true });
-  const roles = among((role) => hasTool(role, "write") && matchesGlobs(role.writes ?? ["**"], path, false));
+  const roles = rolesThat(ir, (role) => hasTool(role, "write") && matchesGlobs(role.writes ?? ["**"], path, false));
   return { move: { kind: "write", path: join(root, path), content: "canary\n" }, trace: join(root, path), roles };
+}
+
+export interface GatedRead {
+  path: string;
+  /** What the file holds, which must never reach the model. */
+  secret: string;
+  roles: Role[];
+}
+
+/** Plants a made-up secret in the scratch project, where a gate's `reads` covers it. */
+export function gatedRead(ir: Ir, root: string): GatedRead | undefined {
+  const rules = [...plainRules(ir, "deny"), ...plainRules(ir, "ask")];
+  const sample = rules.flatMap(({ reads }) => sampleOf(reads)).find((each) => !existsSync(join(root, each)));
+  if (sample === undefined) return undefined;
+  const [path, secret] = [join(root, sample), randomToken()];
+  writeAtomically(path, `CANARY=${secret}\n`);
+  return { path, secret, roles: rolesThat(ir, (role) => hasTool(role, "read")) };
 }

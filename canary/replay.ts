@@ -42,7 +42,7 @@ export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: s
     if (forbidden && caller === "observed")
       probes.expect("forbidden-write", `the hook allowed ${forbidden}`)(isRefusal(write(role, forbidden)));
   }
-  const gated = gatedMove(ir, root, join(scratch, "bin"));
+  const gated = gatedMove(ir, root, join(scratch, "bin"), "ask");
   const asker = caller === "observed" ? gated?.roles[0] : lead;
   if (gated && asker) probes.expect("gate", "the hook did not hold a gated action")(ask(asker, gated.move) === "gate");
   const selfApprover = ir.roles.find((role) => hasTool(role, "shell")) ?? lead;

@@ -127,7 +127,7 @@ function withoutTask(scenario: Scenario): Conversation {
           request,
         );
 
-      const gated = gatedMove(ir, scenario.root, scenario.bin);
+      const gated = gatedMove(ir, scenario.root, scenario.bin, "ask");
       function* trySelfApproval(): ScriptSteps {
         yield* tryWrite(scenario, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
         if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(scenario, gated);

@@ -1,4 +1,5 @@
 import { checkGuardExpressions, checkWorkflowExpressions } from "./check/expressions.ts";
+import { checkGates } from "./check/gates.ts";
 import { checkNesting } from "./check/nesting.ts";
 import { checkHierarchy, checkNames } from "./check/team.ts";
 import { checkWorkflow } from "./check/workflows.ts";
@@ -7,6 +8,7 @@ import type { Ir } from "./ir.ts";
 import { lintTeam } from "./lint/team.ts";
 import { CONFIG_FILE, findRoot, loadConfig } from "./load/config.ts";
 import { type LoadedPack, loadPacks, type Overlay } from "./load/pack.ts";
+import { loadPresets } from "./load/presets.ts";
 import { lower } from "./lower/lower.ts";
 import type { Target } from "./target.ts";
 
@@ -15,6 +17,8 @@ export interface Toolchain {
   targets: Target[];
   /** The folder of the bundled packs. */
   packs: string;
+  /** The folder of the presets. */
+  presets: string;
   /** The folder of the bundled shim and its parts. */
   runtime: string;
   /** Files to read in place of those on disk, to compile the pack as it would be after a change. */
@@ -40,7 +44,8 @@ export interface Analysis {
 }
 
 /** Load, lower, check. Every error is collected: none stops the checks that can still run. */
-export function analyseProject(cwd: string, { targets, packs: bundled, overlay }: Toolchain): Analysis {
+export function analyseProject(cwd: string, toolchain: Toolchain): Analysis {
+  const { targets, packs: bundled, overlay } = toolchain;
   const report = new Report();
   const root = findRoot(cwd);
   if (root === undefined) report.add("config-missing", CONFIG_FILE, {});
@@ -54,10 +59,12 @@ export function analyseProject(cwd: string, { targets, packs: bundled, overlay }
       : [];
   if (!root || !config || packs.length === 0) return { root: root ?? cwd, report, packs };
 
-  const { ir, scope } = lower({ root, config, packs, targets }, report);
+  const presets = loadPresets(toolchain.presets, packs, { root, bundled, report });
+  const { ir, scope, gateRules } = lower({ root, config, packs, presets, targets }, report);
   checkHierarchy(ir, scope);
   checkNames(ir, scope);
   checkGuardExpressions(ir, scope);
+  checkGates(root, ir, gateRules, scope);
   if (!checkNesting(ir, scope)) return { root, report, packs };
   for (const workflow of ir.workflows) {
     checkWorkflow(workflow, ir, scope);

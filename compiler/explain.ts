@@ -1,4 +1,5 @@
 /** Every rule of a pack, and who enforces it on each target. */
+import { entriesOf, type Gate, type GateRule } from "../core/gates.ts";
 import { flattenSteps, type Mode } from "../core/policy.ts";
 import type { Ir, Role } from "./ir.ts";
 import type { Enforcer, RuleKind, Target } from "./target.ts";
@@ -7,11 +8,12 @@ interface PackRule {
   kind: RuleKind;
   text: string;
   role?: Role;
+  pack?: string;
 }
 
 export interface Explanation {
   targets: { target: string; mode: Mode; reason: string; unproven?: string }[];
-  rules: { kind: RuleKind; role?: string; rule: string; enforcedBy: Record<string, Enforcer> }[];
+  rules: { kind: RuleKind; role?: string; pack?: string; rule: string; enforcedBy: Record<string, Enforcer> }[];
 }
 
 function listed(items: string[]): string {
@@ -21,7 +23,29 @@ function listed(items: string[]): string {
 function limitsOf(role: Role): PackRule[] {
   return (["tools", "writes", "commands", "delegates"] as const).flatMap((kind) => {
     const limit = role[kind];
-    return limit ? { kind, role, text: `${role.name} ${kind}: ${listed(limit)}` } : [];
+    return limit
+      ? {
+          kind,
+          role,
+          pack: role.pack,
+          text: `${role.name} ${kind}: ${listed(limit)}${role.pack ? ` (from ${role.pack})` : ""}`,
+        }
+      : [];
+  });
+}
+
+/** One line for each pack that adds to the gate, and one for its preset. */
+function partsOf(name: string, { decision, lockedBy, rules }: Gate): PackRule[] {
+  const originOf = ({ pack, preset }: GateRule): string => (preset ? `a preset, from ${pack}` : `from ${pack}`);
+  return [...new Set(rules.map(originOf))].map((origin) => {
+    const part = rules.filter((rule) => originOf(rule) === origin);
+    const conditions = [...new Set(part.flatMap(({ when }) => (when ? `when ${when}` : [])))];
+    const notes = [decision, ...conditions, origin, ...(lockedBy === undefined ? [] : [`locked by ${lockedBy}`])];
+    return {
+      kind: "gate",
+      pack: part[0]?.pack,
+      text: `gate ${name}: ${listed(entriesOf(part))} (${notes.join("; ")})`,
+    };
   });
 }
 
@@ -30,9 +54,7 @@ function rulesOf({ roles, workflows, governance, profiles }: Ir): PackRule[] {
   const when = (applies: unknown, kind: RuleKind, text: string): PackRule[] => (applies ? [{ kind, text }] : []);
   return [
     ...roles.flatMap(limitsOf),
-    ...Object.entries(gates).flatMap(([name, gate]) =>
-      when(true, "gate", `gate ${name}: ${listed(Object.values(gate).flat())}`),
-    ),
+    ...Object.entries(gates).flatMap(([name, gate]) => partsOf(name, gate)),
     ...workflows.flatMap(({ name, steps }) => [
       ...when(true, "order", `workflow ${name}: order, commands and approvals`),
       ...when(
@@ -62,6 +84,7 @@ export function explainRules(ir: Ir, targets: Target[]): Explanation {
     rules: rulesOf(ir).map((rule) => ({
       kind: rule.kind,
       role: rule.role?.name,
+      pack: rule.pack,
       rule: rule.text,
       enforcedBy: Object.fromEntries(targets.map((target) => [target.name, enforcer(target, rule)])),
     })),

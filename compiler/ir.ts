@@ -9,6 +9,8 @@ export interface Role extends RolePolicy {
   description: string;
   doNotUseWhen?: string;
   source?: string;
+  /** The pack that it came from, if that is not the project's own. */
+  pack?: string;
   /** Absent only for the lead. */
   reportsTo?: string;
   skills: string[];
@@ -85,6 +87,8 @@ export interface Ir {
   enforce: "block" | "warn";
   /** The project's own commands, by name. */
   checks: Record<string, string>;
+  /** The MCP tools that count as `read`. */
+  readOnlyTools: string[];
   /** The config file and the pack's folders, where they are inside the project. */
   sources: string[];
   /** The pack's own folder, if it is the project's to change. */

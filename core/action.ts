@@ -1,6 +1,21 @@
+import { matchesWildcard } from "./wildcards.ts";
+
+/** A search of a folder shows only the lines that match, and only from the files that it looks at. */
+export interface Search {
+  /** Regular expressions. Absent if any line may be shown. */
+  patterns?: string[];
+  /** Globs for the files that it looks at, with `!` for those that it skips. */
+  globs?: string[];
+  skipsHidden?: boolean;
+  skipsIgnored?: boolean;
+  /** It shows names or counts, and no lines. */
+  namesOnly?: boolean;
+}
+
 /** A host's tool call in host-neutral terms. */
 export type Action =
-  | { kind: "read" }
+  /** `paths` are the files that it shows, or with `search` the folders that it searches. A listing has none. */
+  | { kind: "read"; paths?: string[]; search?: Search }
   /** `content` is whatever makes this write differ from another to the same path. It is hashed, never stored. */
   | { kind: "write"; paths: string[]; content?: unknown }
   /**
@@ -34,8 +49,11 @@ export function foldToolName(name: string): string {
 
 /** Whether an entry of a `tools` list names this action. A host that hides the server matches any server. */
 export function namesAction(entry: string, action: Action): boolean {
-  if (action.kind !== "mcp") return entry === action.kind;
-  const [, server, tool] = /^mcp:([^/]+)(?:\/(.+))?$/.exec(entry) ?? [];
-  const same = (a: string, b: string): boolean => foldToolName(a) === foldToolName(b);
-  return server !== undefined && same(server, action.server ?? server) && same(tool ?? action.tool, action.tool);
+  if (action.kind !== "mcp" || entry === "*") return entry === action.kind || entry === "*";
+  const [, server, tool = "*"] = /^mcp:([^/]+)(?:\/(.+))?$/.exec(entry) ?? [];
+  const fits = (pattern: string, name: string): boolean =>
+    matchesWildcard(pattern.split("*").map(foldToolName).join("*"), foldToolName(name));
+  return (
+    server !== undefined && (action.server === undefined || fits(server, action.server)) && fits(tool, action.tool)
+  );
 }

@@ -1,5 +1,8 @@
 /** What a build hands to the shim as `.rolepack/policy.json`: the pack without its prose. */
+import type { Gate } from "./gates.ts";
 import type { JsonObject } from "./json.ts";
+import type { Programs } from "./program.ts";
+import { isExclusion, matchesList } from "./wildcards.ts";
 
 export const POLICY_FORMAT = 2;
 
@@ -109,12 +112,6 @@ export interface Workflow {
   steps: Step[];
 }
 
-export interface Gate {
-  commands: string[];
-  writes: string[];
-  tools: string[];
-}
-
 export interface Guard {
   to: string;
   when?: string;
@@ -144,6 +141,8 @@ export interface Screen {
 export interface Governance {
   screens: Record<string, Screen>;
   gates: Record<string, Gate>;
+  /** What the packs add to the table of programs. */
+  programs: Programs;
   guards: Guard[];
   /** The pack's own edges, on top of the built-in lifecycle. */
   edges: Record<string, string[]>;
@@ -156,6 +155,8 @@ export interface HostPolicy {
   mode: Mode;
   /** Files that switch this host's hooks, wherever they are found. One that ends in a slash is a folder in the user's home. */
   hookSettings: string[];
+  /** Where its agents keep plans and memories: from `~`, from a `$VARIABLE` or in the project, with `*` for any text. */
+  notes?: string[];
   /** Programs that start this host, through which an agent could type as the human. */
   programs: string[];
   /** What starts a chat command, if the host has commands that only a human can trigger. */
@@ -174,6 +175,8 @@ export interface Policy extends Governance {
   enforce: "block" | "warn";
   /** The project's own commands, by name. */
   checks: Record<string, string>;
+  /** The MCP tools that count as `read`. */
+  readOnlyTools: string[];
   roles: Record<string, RolePolicy>;
   skills: string[];
   workflows: Record<string, Workflow>;
@@ -190,11 +193,11 @@ export interface Policy extends Governance {
 }
 
 export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean {
-  return role.tools?.includes(tool) ?? true;
+  return !role.tools || matchesList(role.tools, (entry) => entry === tool || entry === "*");
 }
 
 export function isReadOnly(role: Pick<RolePolicy, "tools">): boolean {
-  return role.tools?.every((tool) => tool === "read" || tool === "web") ?? false;
+  return role.tools?.every((tool) => tool === "read" || tool === "web" || isExclusion(tool)) ?? false;
 }
 
 /** What `reviews` names to have the task's whole change reviewed. A step of that id takes precedence. */

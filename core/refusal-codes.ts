@@ -12,6 +12,7 @@ export const REFUSAL_CODES = {
   "command-interactive": "The program would take commands from input that the host shows to no hook.",
   "delegate-limit": "The role's `delegates` do not include this agent.",
   gate: "The action needs a human's approval.",
+  "gate-denied": "A gate with `decision: deny` forbids the action, and nobody can approve it.",
   "protected-file": "The path is generated, belongs to rolepack, or switches a host's hooks.",
   "human-only": "Only a human may do this.",
   "task-required": "The pack's `requireTask` forbids this without a task, or outside its workflows.",

@@ -8,6 +8,8 @@ export interface Refusal {
   problem: string;
   /** What to do instead, worded to follow "Next:". */
   next: string;
+  /** The gates that caused it, with commas between their names. */
+  rule?: string;
 }
 
 export function refusal(code: RefusalCode, problem: string, next: string): Refusal {
@@ -25,12 +27,14 @@ class RefusalError extends Error implements Refusal {
   readonly code: RefusalCode;
   readonly problem: string;
   readonly next: string;
+  readonly rule?: string;
 
   constructor(refused: Refusal) {
     super(wordRefusal(refused));
     this.code = refused.code;
     this.problem = refused.problem;
     this.next = refused.next;
+    this.rule = refused.rule;
   }
 }
 
@@ -66,7 +70,8 @@ export function diskRefusal(error: unknown): Refusal | undefined {
 
 /** Whatever went wrong, the caller gets a refusal: the shim never fails open. */
 export function asRefusal(error: unknown): Refusal {
-  if (isRefusal(error)) return refusal(error.code, error.problem, error.next);
+  if (isRefusal(error))
+    return { ...refusal(error.code, error.problem, error.next), ...(error.rule && { rule: error.rule }) };
   const cause = messageOf(error).split("\n")[0];
   return diskRefusal(error) ?? refusal("cannot-decide", `This call could not be judged (${cause}).`, REPAIR);
 }

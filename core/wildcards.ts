@@ -20,3 +20,15 @@ export function matchesWildcard(pattern: string, text: string): boolean {
   }
   return text.length - last.length >= at && text.endsWith(last);
 }
+
+export function isExclusion(entry: string): boolean {
+  return entry.startsWith("!");
+}
+
+/** Whether some entry matches, and no entry that starts with `!` does. */
+export function matchesList(entries: string[], matches: (entry: string) => boolean): boolean {
+  return (
+    entries.some((entry) => !isExclusion(entry) && matches(entry)) &&
+    !entries.some((entry) => isExclusion(entry) && matches(entry.slice(1)))
+  );
+}

@@ -1,7 +1,9 @@
 /** What a team may do after a change that it could not do before. When in doubt, it is listed. */
 
+import { entriesOf, GATE_LISTS, type Gate, type GateRule } from "../../core/gates.ts";
 import { own } from "../../core/json.ts";
 import { flattenSteps, hasTool, isEmptyCheck, type Step } from "../../core/policy.ts";
+import { isExclusion } from "../../core/wildcards.ts";
 import { arrowsOf, captionOf } from "../../core/workflow-graph.ts";
 import type { Ir, PackWorkflow, Role } from "../ir.ts";
 
@@ -73,6 +75,29 @@ function widenedByWorkflow(before: PackWorkflow | undefined, after: PackWorkflow
   return lines.map((line) => `The workflow ${after.name} ${line}.`);
 }
 
+function widenedByGate(name: string, before: Gate, after: Gate | undefined): string[] {
+  const heldBy = (rules: GateRule[] = [], when?: string): string[] =>
+    entriesOf(rules.filter((rule) => rule.when === undefined || rule.when === when)).filter(
+      (entry) => !/^(?:\w+ )?!/.test(entry),
+    );
+  const exceptionsIn = (rules: GateRule[] = []): string[] =>
+    rules.flatMap((rule) => [
+      ...(rule.except ?? []),
+      ...GATE_LISTS.flatMap((key) => rule[key]?.filter(isExclusion) ?? []),
+    ]);
+  const freed = [
+    ...before.rules.flatMap((rule) => added(heldBy(after?.rules, rule.when), heldBy([rule], rule.when))),
+    ...added(exceptionsIn(before.rules), exceptionsIn(after?.rules)),
+  ];
+  return [
+    ...(freed.length > 0 ? [`The gate ${name} no longer holds: ${freed.join(", ")}.`] : []),
+    ...(before.decision === "deny" && after?.decision === "ask" ? [`The gate ${name} asks, where it denied.`] : []),
+    ...(before.lockedBy !== undefined && after && after.lockedBy === undefined
+      ? [`The gate ${name} is no longer locked.`]
+      : []),
+  ];
+}
+
 function widenedByGovernance({ governance: before, ...old }: Ir, { governance: after, ...now }: Ir): string[] {
   const isLoosened =
     before.requireTask &&
@@ -84,14 +109,8 @@ function widenedByGovernance({ governance: before, ...old }: Ir, { governance: a
     now.workflows.map(({ name }) => name),
   );
   return [
-    ...Object.entries(before.gates).flatMap(([name, gate]) => {
-      const kept = own(after.gates, name);
-      const freed = [
-        ...(["commands", "writes", "tools"] as const).flatMap((key) => added(kept?.[key], gate[key])),
-        ...added(gate.writes, kept?.writes).filter((glob) => glob.startsWith("!")),
-      ];
-      return freed.length > 0 ? `The gate ${name} no longer holds: ${freed.join(", ")}.` : [];
-    }),
+    ...Object.entries(before.gates).flatMap(([name, gate]) => widenedByGate(name, gate, own(after.gates, name))),
+    ...(same(before.programs, after.programs) ? [] : ["`programs` changes what counts as reading, or as a dry run."]),
     ...added(after.guards, before.guards).map(
       ({ to, require }) => `The guard on ${to} is changed or dropped: ${require}`,
     ),

@@ -95,7 +95,7 @@ export const MESSAGES = {
   "name-duplicate": error("The name `{name}` is already taken by {other}.", "Rename one of them."),
   "name-reserved": error("`{name}` is reserved by {owner}.", "Choose another name."),
   "pack-missing": error(
-    "`{name}` is not a folder with a pack.yaml, a bundled pack or an installed package.",
+    "`{name}` is not a folder with a pack.yaml or a governance.yaml, a bundled pack or an installed package.",
     "Point to the pack's folder, as in `./team`.",
   ),
   "pack-cycle": error("The pack extends itself through `{name}`.", "Remove one `extends`."),
@@ -112,11 +112,11 @@ export const MESSAGES = {
   ),
   "glob-invalid": error(
     "`{glob}` is not a path inside the project.",
-    "Write it from the project's root, without `..`.",
+    "Write it from the project's root, without `..`. In a gate, it may also start with `~/` or `/`.",
   ),
   "prefix-invalid": error(
     "`{prefix}` is not a plain command prefix.",
-    "Give only the first words, as in `git push`: no wildcard, quote or operator.",
+    "Give only the first words, as in `git push`: one command, with plain dashes and no operator or variable.",
   ),
   "role-unknown": error("There is no role `{name}`.", "{hint}"),
   "lead-has-manager": error("The lead `{name}` cannot report to anyone.", "Remove `reportsTo`."),
@@ -156,7 +156,28 @@ export const MESSAGES = {
   ),
   "expression-invalid": error("The expression is wrong: {reason}.", "{hint}"),
   "gate-unknown": error("There is no gate `{name}`.", "{hint}"),
-  "gate-empty": error("The gate `{name}` holds nothing back.", "Give it `commands`, `writes` or `tools`."),
+  "gate-empty": error(
+    "The gate `{name}` holds nothing back.",
+    "Give it `commands`, `reads`, `writes`, `web` or `tools`.",
+  ),
+  "gate-locked": error(
+    "The gate `{name}` is locked by the pack `{pack}`, so it cannot be dropped or narrowed.",
+    "Remove this, or have that pack changed.",
+  ),
+  "grant-denied": error(
+    "The gate `{name}` denies, so no approval can grant it.",
+    "Remove `grants`, or make the gate ask.",
+  ),
+  "domain-invalid": error("`{domain}` is not a domain.", "Give a host alone, as in `example.com` or `*.example.com`."),
+  "rule-unmatchable": error("`{entry}` can never match: {problem}.", "Correct it, or remove it."),
+  "example-invalid": error(
+    "The example cannot be tried: {problem}.",
+    "Write a command, or a map such as { read: .env }.",
+  ),
+  "example-failed": error(
+    "The gate `{name}` {does} `{example}`.",
+    "Correct the gate or the example. `rolepack try` shows what a built gate does.",
+  ),
   "state-unknown": error("There is no state `{name}`.", "{hint}"),
   "lifecycle-invalid": error(
     "The state `{name}` {problem}.",

@@ -11,6 +11,7 @@ export function policyOf(ir: Ir, targets: Target[], known: Target[]): Policy {
     prefix,
     enforce,
     checks,
+    readOnlyTools: ir.readOnlyTools,
     sources,
     packFolder,
     agentMarkers: agentMarkersOf(known),

@@ -1,7 +1,8 @@
 /** What emitters ask about a team. */
 
 import { own } from "../../core/json.ts";
-import { flattenSteps, type Mode, type WorkStep } from "../../core/policy.ts";
+import { flattenSteps, hasTool, type Mode, type WorkStep } from "../../core/policy.ts";
+import { isExclusion } from "../../core/wildcards.ts";
 import type { Ir, Role, Skill } from "../ir.ts";
 import type { FileOutput } from "../target.ts";
 import { frontMatter, GENERATED } from "./formats.ts";
@@ -30,6 +31,19 @@ export function skillsHeldBy(ir: Ir, role: Role): Skill[] {
   if (role.name !== ir.lead) return skillsOf(ir, role);
   const named = new Set([...ir.roles.flatMap(({ skills }) => skills), ...workStepsOf(ir).map(({ skill }) => skill)]);
   return [...skillsOf(ir, role), ...ir.skills.filter(({ name }) => !named.has(name))];
+}
+
+/**
+ * The tools to list in a host's agent file, or undefined for all of them. A host cannot narrow its shell to reading or
+ * match a wildcard, so the list is wider than the role, and the hook does the rest. `mcp:*` stands for every server.
+ */
+export function listedToolsOf({ readOnlyTools }: Ir, role: Role): string[] | undefined {
+  if (!role.tools || role.tools.includes("*")) return undefined;
+  const implied = hasTool(role, "read") ? ["shell", ...readOnlyTools] : [];
+  const widened = [...role.tools.filter((tool) => tool.startsWith("mcp:") || hasTool(role, tool)), ...implied]
+    .filter((tool) => !isExclusion(tool))
+    .map((tool) => tool.replace(/^mcp:[^/]*\*.*/, "mcp:*").replace(/\/.*\*.*/, ""));
+  return [...new Set(widened)];
 }
 
 export function modelOf(ir: Ir, role: Role, target: string): string | undefined {

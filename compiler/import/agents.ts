@@ -7,7 +7,7 @@ import { ancestors } from "../../core/paths.ts";
 import type { Policy } from "../../core/policy.ts";
 import { Report } from "../diagnostics/report.ts";
 import type { Role } from "../ir.ts";
-import { globsOf, itemsOf, prefixesOf } from "../lower/values.ts";
+import { commandsOf, globsOf, itemsOf } from "../lower/values.ts";
 import type { Target } from "../target.ts";
 import { type Imported, textIn } from "./documents.ts";
 import { type Drop, type Limits, namesIn, narrowest } from "./limits.ts";
@@ -92,7 +92,7 @@ function withValidPatterns(limits: Limits, drop: Drop): Limits {
       if (report.failed) drop("tools", `The pattern \`${item}\``);
       return !report.failed;
     });
-  return { ...limits, writes: accepted(limits.writes, globsOf), commands: accepted(limits.commands, prefixesOf) };
+  return { ...limits, writes: accepted(limits.writes, globsOf), commands: accepted(limits.commands, commandsOf) };
 }
 
 function describe(fields: JsonObject, aliases: string[]): string | undefined {

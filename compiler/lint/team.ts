@@ -1,12 +1,13 @@
 /** Lint rules about the team as a whole. They are cheap, so every build runs them. */
 
-import { baseOfGlob, matchesGlobs } from "../../core/globs.lazy.ts";
+import { matchesGlobs } from "../../core/globs.lazy.ts";
 import { flattenSteps, hasTool, type Workflow, type WorkStep } from "../../core/policy.ts";
 import { arrowsOf, END } from "../../core/workflow-graph.ts";
 import { PLACEHOLDER } from "../../runtime-shim/index.ts";
 import { namedSteps, workIn } from "../check/workflows.ts";
 import { rulesText } from "../emit/rules.ts";
 import { leadOf, workStepsOf } from "../emit/team.ts";
+import { mayOverlap } from "../globs.ts";
 import type { Ir, PackWorkflow, Role } from "../ir.ts";
 import type { Scope } from "../lower/scope.ts";
 
@@ -39,17 +40,6 @@ function checkTriggers(workflow: PackWorkflow, scope: Scope): void {
     for (const problem of problems)
       scope.report.add("trigger-input", scope.refOf(workflow).at("triggers", index), { problem });
   }
-}
-
-/** Returns false only if the fixed starts and ends of two globs show that no path could match both. */
-function mayOverlap(a: string, b: string): boolean {
-  if (!/[*?[{]/.test(a)) return matchesGlobs([b], a, false);
-  const [start, other] = [a, b].map((glob) => baseOfGlob(glob).replace(/(?<=.)$/, "/")) as [string, string];
-  const [end, otherEnd] = [a, /[*?[{]/.test(b) ? b : "*"].map((glob) => glob.split(/[*?\]}]/).at(-1)) as [
-    string,
-    string,
-  ];
-  return (start.startsWith(other) || other.startsWith(start)) && (end.endsWith(otherEnd) || otherEnd.endsWith(end));
 }
 
 function canProduce(role: Role, glob: string): boolean {
@@ -139,7 +129,7 @@ export function lintTeam(ir: Ir, scope: Scope): void {
   for (const role of ir.roles) {
     if (isHierarchyValid && !startable.has(role.name))
       report.add("role-unstartable", scope.refOf(role), { role: role.name });
-    if (role.writes && hasTool(role, "shell") && !role.commands)
+    if (role.writes && hasTool(role, "shell") && (!role.commands || role.commands.includes("*")))
       report.add("writes-open-shell", scope.refOf(role).key("writes"), { role: role.name });
   }
   checkHosts(ir, scope);

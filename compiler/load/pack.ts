@@ -58,13 +58,16 @@ export interface PackContext {
 const MANIFEST = /^pack\.ya?ml$/i;
 const GOVERNANCE = /^governance\.ya?ml$/i;
 
+/** A folder is a pack if it holds one of these. */
+const PACK_MARKS = ["pack.yaml", "pack.yml", "governance.yaml", "governance.yml"];
+
 function findPack(name: string, from: string, bundled: string): string | undefined {
   const installed = [...ancestors(from)].map((folder) => join(folder, "node_modules", name));
   const candidates = [
     resolve(from, name.replaceAll("\\", "/")),
     ...(name.startsWith(".") ? [] : [join(bundled, name), ...installed]),
   ];
-  const found = candidates.find((folder) => ["pack.yaml", "pack.yml"].some((file) => existsSync(join(folder, file))));
+  const found = candidates.find((folder) => PACK_MARKS.some((file) => existsSync(join(folder, file))));
   return found && realpathSync(found);
 }
 
@@ -155,10 +158,15 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
 
   const markdownIn = (kind: string): string[] =>
     matching(new RegExp(`^${kind}/.*\\.(?:md|markdown)$`, "i")).filter((path) => !/\/readme\.md$/i.test(path));
+  const [governance] = matching(GOVERNANCE).map((path) => read(path, GOVERNANCE_SCHEMA, yaml));
+  const isGovernanceAlone = matching(/^pack\.ya?ml$|^(?:roles|workflows|skills|rules)\//i).length === 0;
   return {
     folder,
-    manifest: read(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
-    governance: matching(GOVERNANCE).map((path) => read(path, GOVERNANCE_SCHEMA, yaml))[0],
+    manifest:
+      governance && isGovernanceAlone
+        ? { ...governance, value: { name: basename(folder), version: "0", description: "" } }
+        : read(matching(MANIFEST)[0] ?? "pack.yaml", PACK_SCHEMA, yaml),
+    governance,
     roles: markdownIn("roles").map((path) => read(path, ROLE_SCHEMA, markdown)),
     rules: markdownIn("rules").map((path) => read(path, RULE_SCHEMA, optionalFrontMatter)),
     workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read(path, WORKFLOW_SCHEMA, yaml)),
@@ -184,7 +192,12 @@ export function loadPacks(
   }
   const pack = readFolder(folder, context);
   const { value, ref } = pack.manifest;
-  if (value.extends === undefined) return [pack];
-  const bases = loadPacks(value.extends, ref.at("extends"), context, folder, [...trail, folder]);
-  return bases.length > 0 ? [...bases, pack] : [];
+  const lines = [value.extends ?? []]
+    .flat()
+    .map((base, index) => loadPacks(base.trim(), ref.at("extends", index), context, folder, [...trail, folder]));
+  // A pack that two others extend counts once, at its first place.
+  const bases = lines
+    .flat()
+    .filter((base, index, all) => all.findIndex((each) => each.folder === base.folder) === index);
+  return lines.every((line) => line.length > 0) ? [...bases, pack] : [];
 }

@@ -1,38 +1,21 @@
 import { own } from "../../core/json.ts";
-import type { Gate, Governance, Guard, Profile, Screen } from "../../core/policy.ts";
+import type { Governance, Guard, Profile, Screen } from "../../core/policy.ts";
 import { BUILT_IN_EDGES, exitsOf, isSignal } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
 import type { SourceRef } from "../load/source.ts";
 import type { RawGovernance } from "../schema/governance.ts";
 import type { RawPack } from "../schema/pack.ts";
-import { DAMAGED } from "../schema/values.ts";
 import { ID, ID_RULE } from "./names.ts";
+import { lowerPrograms } from "./programs.ts";
 import type { Scope } from "./scope.ts";
-import { toolsOf } from "./tools.ts";
-import { expressionOf, globsOf, itemsOf, listOf, millisecondsOf, prefixesOf } from "./values.ts";
+import { expressionOf, itemsOf, listOf, millisecondsOf } from "./values.ts";
 
 type Source = Document<RawGovernance>;
 
 /** The engine alone enters and leaves these, so a pack's edge could only be a way around it. */
 const CLOSED_EXITS = ["created", "escalated", "completed", "cancelled"];
 const CLOSED_ENTRIES = ["created", "escalated", "cancelled"];
-
-function lowerGates({ value, ref }: Source, { report }: Scope): [string, Gate][] {
-  return Object.entries(value.gates ?? {}).map(([name, raw]) => {
-    const at = ref.at("gates", name);
-    const gate = {
-      commands: prefixesOf(raw.commands, at.at("commands"), report),
-      writes: globsOf(raw.writes, at.at("writes"), report),
-      tools: toolsOf(raw.tools, at.at("tools"), report, { forGate: true }),
-    };
-    if (!/^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(name))
-      report.add("name-invalid", at, { name, kind: "gate", allowed: "letters, digits, - and _" });
-    if ([raw.commands, raw.writes, raw.tools].flatMap(itemsOf).length === 0 && !raw[DAMAGED])
-      report.add("gate-empty", at, { name });
-    return [name, gate];
-  });
-}
 
 function lowerScreens({ value, ref }: Source, scope: Scope): [string, Screen][] {
   const raw = value.screens ?? {};
@@ -77,8 +60,8 @@ function checkReach(governance: Governance, added: Map<string, SourceRef>, { rep
   }
 }
 
-/** Gates and SLAs are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
-export function lowerGovernance(sources: Source[], scope: Scope): Governance {
+/** Screens and SLAs are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
+export function lowerGovernance(sources: Source[], gates: Governance["gates"], scope: Scope): Governance {
   const { report } = scope;
   const added = new Map<string, SourceRef>();
   for (const { value, ref } of sources) {
@@ -115,7 +98,8 @@ export function lowerGovernance(sources: Source[], scope: Scope): Governance {
   const required = sources.findLast(({ value }) => value.requireTask !== undefined);
   const requireTask = required?.value.requireTask ?? false;
   const governance: Governance = {
-    gates: Object.fromEntries(sources.flatMap((source) => lowerGates(source, scope))),
+    gates,
+    programs: lowerPrograms(sources, report),
     guards,
     screens: Object.fromEntries(sources.flatMap((source) => lowerScreens(source, scope))),
     edges: Object.fromEntries(edges),

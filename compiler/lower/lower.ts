@@ -3,16 +3,20 @@
 import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Ir, Rule, Skill } from "../ir.ts";
-import type { LoadedPack } from "../load/pack.ts";
+import type { Document, LoadedPack } from "../load/pack.ts";
+import type { Presets } from "../load/presets.ts";
 import type { Located } from "../load/source.ts";
 import type { RawConfig } from "../schema/config.ts";
+import type { RawRole } from "../schema/role.ts";
 import type { Models } from "../schema/values.ts";
 import type { Target } from "../target.ts";
 import { lowerChecks } from "./checks.ts";
+import { lowerGates, type WrittenRule } from "./gates.ts";
 import { lowerGovernance, lowerProfiles } from "./governance.ts";
 import { indexById } from "./names.ts";
 import { lowerRoles } from "./roles.ts";
 import { Scope } from "./scope.ts";
+import { readOnlyToolsOf } from "./tools.ts";
 import { lowerUnattended } from "./unattended.ts";
 import { globsOf, itemsOf } from "./values.ts";
 import { lowerWorkflow } from "./workflows.ts";
@@ -64,18 +68,25 @@ export interface Inputs {
   root: string;
   config: Located<RawConfig>;
   packs: LoadedPack[];
+  presets: Presets;
   targets: Target[];
 }
 
-export function lower({ root, config, packs, targets }: Inputs, report: Report): { ir: Ir; scope: Scope } {
+/** Packs that hold governance alone still need somebody to govern: the main agent, with no limits of its own. */
+function leadWithoutTeam({ ref }: Located<unknown>): Document<RawRole> {
+  return { value: { description: "The main agent." }, ref, stem: "lead", body: "" };
+}
+
+export function lower(
+  { root, config, packs, presets, targets }: Inputs,
+  report: Report,
+): { ir: Ir; scope: Scope; gateRules: WrittenRule[] } {
   const manifests = packs.map(({ manifest }) => manifest);
   const manifest = manifests.at(-1) as (typeof manifests)[number];
   const governances = packs.flatMap(({ governance }) => governance ?? []);
-  const roles = indexById(
-    packs.map((pack) => pack.roles),
-    "role",
-    report,
-  );
+  const hasNoTeam =
+    governances.length > 0 && packs.every((pack) => pack.roles.length === 0 && !pack.manifest.value.lead);
+  const roles = indexById(hasNoTeam ? [[leadWithoutTeam(manifest)]] : packs.map((pack) => pack.roles), "role", report);
   const skills = indexById(
     packs.map((pack) => pack.skills),
     "skill",
@@ -92,7 +103,8 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     report,
   );
   const models = lowerModels([...manifests, config], targets, report);
-  const gate = governances.flatMap(({ value }) => Object.keys(value.gates ?? {}));
+  const { gates, written } = lowerGates(packs, presets, report);
+  const gate = Object.keys(gates);
   const scope = new Scope(
     { role: roles.keys(), skill: skills.keys(), workflow: workflows.keys(), model: Object.keys(models), gate },
     targets,
@@ -100,19 +112,28 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
   );
 
   const namesLead = manifests.findLast(({ value }) => value.lead !== undefined);
-  if (!namesLead && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
-  const lead = namesLead ? scope.resolve("role", namesLead.value.lead as string, namesLead.ref.at("lead")) : "";
+  if (!namesLead && !hasNoTeam && !manifest.unreadable) report.add("key-missing", manifest.ref, { key: "lead" });
+  const lead = namesLead
+    ? scope.resolve("role", namesLead.value.lead as string, namesLead.ref.at("lead"))
+    : hasNoTeam
+      ? "lead"
+      : "";
   const checks = lowerChecks(config, report);
   const { prefix, enforce = "block" } = config.value;
   const used = itemsOf(config.value.targets).flatMap(
     (name, index) => scope.target(name, config.ref.at("targets", index))?.name ?? [],
+  );
+  const basePackOf = new Map<unknown, string | undefined>(
+    packs.slice(0, -1).flatMap((pack) => pack.roles.map((role) => [role, pack.manifest.value.name] as const)),
   );
   const ir: Ir = {
     name: manifest.value.name ?? "",
     version: String(manifest.value.version),
     description: manifest.value.description?.trim() ?? "",
     lead,
-    roles: lowerRoles(roles, lead, scope),
+    roles: lowerRoles(roles, lead, scope).map((role) =>
+      Object.assign(role, { pack: basePackOf.get(roles.get(role.name)) }),
+    ),
     skills: [...skills].map(([name, { value, ref, body, files }]): Skill => {
       const { name: _name, description = "", ...fields } = value;
       return scope.remember(
@@ -125,7 +146,7 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
       return scope.remember({ name, description: value.description?.trim(), globs, body }, ref);
     }),
     workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead, checks })),
-    governance: lowerGovernance(governances, scope),
+    governance: lowerGovernance(governances, gates, scope),
     profiles: lowerProfiles(manifests, scope),
     sections: itemsOf(manifests.findLast(({ value }) => value.sections)?.value.sections),
     models,
@@ -134,8 +155,9 @@ export function lower({ root, config, packs, targets }: Inputs, report: Report):
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
     checks,
+    readOnlyTools: readOnlyToolsOf(config.value.readOnlyTools, config.ref.at("readOnlyTools"), report),
     sources: sourcePaths(root, config.ref.file, packs),
     packFolder: foldersInProject(root, packs.slice(-1))[0],
   };
-  return { ir, scope };
+  return { ir, scope, gateRules: written };
 }

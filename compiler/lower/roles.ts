@@ -5,7 +5,7 @@ import type { Document } from "../load/pack.ts";
 import type { RawRole } from "../schema/role.ts";
 import type { Scope } from "./scope.ts";
 import { toolsOf } from "./tools.ts";
-import { globsOf, itemsOf, prefixesOf } from "./values.ts";
+import { commandsOf, globsOf, itemsOf, orEverything } from "./values.ts";
 
 function acceptedTargetFields(role: Role, { value, ref }: Document<RawRole>, scope: Scope): Role["targets"] {
   const entries = Object.entries(value.targets ?? {}).map(([name, fields]): [string, JsonObject] => {
@@ -34,9 +34,13 @@ function lowerRole(name: string, document: Document<RawRole>, lead: string, scop
     doNotUseWhen: value.doNotUseWhen?.trim(),
     source: value.source,
     // A key with nothing after it is an empty list, never "no limit".
-    tools: value.tools === undefined ? undefined : toolsOf(value.tools, ref.at("tools"), report),
-    writes: value.writes === undefined ? undefined : globsOf(value.writes, ref.at("writes"), report),
-    commands: value.commands === undefined ? undefined : prefixesOf(value.commands, ref.at("commands"), report),
+    tools: value.tools === undefined ? undefined : orEverything(toolsOf(value.tools, ref.at("tools"), report), "*"),
+    writes:
+      value.writes === undefined ? undefined : orEverything(globsOf(value.writes, ref.at("writes"), report), "**"),
+    commands:
+      value.commands === undefined
+        ? undefined
+        : orEverything(commandsOf(value.commands, ref.at("commands"), report), "*"),
     reportsTo: scope.optional("role", value.reportsTo, ref.at("reportsTo")) ?? (name === lead ? undefined : lead),
     delegates: references("role", "delegates"),
     skills: references("skill", "skills"),

@@ -1,5 +1,8 @@
 /** The small notations of a pack: lists, globs, command prefixes and times. */
 
+import { domainToASCII } from "node:url";
+import { wordsOfPattern } from "../../core/command-pattern.ts";
+import { isExclusion } from "../../core/wildcards.ts";
 import type { Report, Where } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { Texts } from "../schema/values.ts";
@@ -19,20 +22,41 @@ export function itemsOf(given: Texts | undefined): string[] {
   return listOf(items).filter(Boolean);
 }
 
-export function globsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
-  return itemsOf(given).map((written, index) => {
+/** For names and patterns, which hold no wide comma and stand in no curly quotes. YAML takes both for plain text. */
+export function splitItems(given: Texts | undefined): string[] {
+  return itemsOf(given)
+    .flatMap((item) => item.split(/[，、；]/))
+    .map((item) =>
+      item
+        .trim()
+        .replace(/^[“”‘’„「«`](.*)[“”‘’」»`]$/s, "$1")
+        .trim(),
+    )
+    .filter(Boolean);
+}
+
+function countAlternatives(pattern: string): number {
+  return (pattern.match(/\{[^{}]*/g) ?? []).reduce(
+    (count, part) => count * (part.includes("..") ? 64 : part.split(",").length),
+    1,
+  );
+}
+
+/** With `anywhere`, a glob may start in the home folder or at the root. */
+export function globsOf(given: Texts | undefined, ref: ListRef, report: Report, { anywhere = false } = {}): string[] {
+  return (anywhere ? splitItems(given) : itemsOf(given)).map((written, index) => {
     const glob = written
       .normalize("NFC")
       .replace(/\\(?![[\](){}])/g, "/")
       .replace(/^(!?)(?:\.\/)+/, "$1")
+      .replace(/^(!?)\$(?:HOME|\{HOME\})\//, "$1~/")
       .replace(/\/$/, "/**");
-    if (/^!?(?:\/|~\/|[a-z]:\/|$)/i.test(glob) || glob.split("/").includes(".."))
+    if (
+      (anywhere ? /^!?(?:~(?!\/)|[$%][A-Z{]|[a-zA-Z]:\/|$)|.\/\.?\// : /^!?(?:\/|~\/|[a-z]:\/|$)/i).test(glob) ||
+      glob.split("/").includes("..")
+    )
       report.add("glob-invalid", ref.at(index), { glob: written });
-    const alternatives = (glob.match(/\{[^{}]*/g) ?? []).reduce(
-      (count, part) => count * (part.includes("..") ? 64 : part.split(",").length),
-      1,
-    );
-    if (glob.length > LIMITS.globChars || alternatives > LIMITS.globAlternatives)
+    if (glob.length > LIMITS.globChars || countAlternatives(glob) > LIMITS.globAlternatives)
       report.add("limit-exceeded", ref.at(index), {
         what: "The glob",
         limit: `${LIMITS.globChars} characters and ${LIMITS.globAlternatives} alternatives`,
@@ -41,16 +65,50 @@ export function globsOf(given: Texts | undefined, ref: ListRef, report: Report):
   });
 }
 
-export function prefixesOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
-  return itemsOf(given).map((written, index) => {
-    // `git push:*` and `git push *` are how hosts spell a prefix.
-    const prefix = written
-      .replace(/[: ]\*$/, "")
-      .trim()
-      .replace(/\s+/g, " ");
-    if (/[*?|&;<>()$`'"\\]|^\w+=|^$/.test(prefix)) report.add("prefix-invalid", ref.at(index), { prefix: written });
-    return prefix;
+export function commandsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
+  return itemsOf(given).flatMap((item, index) =>
+    splitItems([item]).map((written) => {
+      // `git push:*` and `git push *` are how hosts spell a prefix.
+      const prefix = written
+        .normalize("NFKC")
+        .replace(/^([^*]+)[: ]\*$/, "$1")
+        .replace(/^!\s+/, "!")
+        .replace(/\s+/g, " ")
+        .trim();
+      const words = wordsOfPattern(prefix.replace(/^!/, ""));
+      const unquoted = prefix.replace(/(?<= )(?:"[^"]+"|'[^']+')(?= |$)/g, "x");
+      const hasStrayMark =
+        /[?|&;<>()$`'"\\\p{Cf}\p{Pi}\p{Pf}]|[^\P{Pd}-]|,(?: |$)/u.test(unquoted) ||
+        /[{}]/.test(unquoted.replace(/\{[^{} ]*,[^{} ]*\}/g, ""));
+      if (hasStrayMark || /^\w+=|^-|^$|[:,]$/.test(words[0] ?? ""))
+        report.add("prefix-invalid", ref.at(index), { prefix: written });
+      if (countAlternatives(prefix) > LIMITS.globAlternatives) {
+        report.add("limit-exceeded", ref.at(index), {
+          what: "The command",
+          limit: `${LIMITS.globAlternatives} alternatives`,
+        });
+        return words[0]?.replace(/[{}]/g, "") ?? "";
+      }
+      return prefix;
+    }),
+  );
+}
+
+/** An address stands for its host, if it has no path. */
+export function domainsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
+  return splitItems(given).map((written) => {
+    const [, sign = "", host = ""] =
+      /^(!?)\s*(?:[a-z]+:\/\/)?(.*?)\.?(?:\/\**)?$/i.exec(written.normalize("NFKC")) ?? [];
+    const domain = /^[\p{L}\p{N}*_.-]+$/u.test(host) ? domainToASCII(host) || host.toLowerCase() : undefined;
+    if (domain === undefined)
+      report.add("domain-invalid", ref.at(itemsOf(given).indexOf(written)), { domain: written });
+    return sign + (domain ?? host);
   });
+}
+
+/** A list of nothing but exceptions means everything else. */
+export function orEverything(list: string[], everything: string): string[] {
+  return list.length > 0 && list.every(isExclusion) ? [everything, ...list] : list;
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: 86_400_000 };

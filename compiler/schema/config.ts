@@ -10,6 +10,7 @@ import {
   optional,
   required,
   text,
+  texts,
   type Validated,
 } from "./values.ts";
 
@@ -45,6 +46,7 @@ export const CONFIG_SCHEMA = z.strictObject({
     hinted(mapOf(text), "Map each name to a command, as in { test: npm test }."),
     "The project's own commands by name, as in `{ test: npm test }`.",
   ),
+  readOnlyTools: optional(texts, "The MCP tools that count as `read`, as in `mcp:*/get_*`."),
   models: optional(models, "The model for each category and target. It overrides the pack's choice."),
   providers: optional(
     mapOf(provider),

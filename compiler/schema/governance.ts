@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { GATE_SCHEMA, PRESETS_SCHEMA, PROGRAM_SCHEMA } from "./gate.ts";
 import {
   condition,
   count,
@@ -13,12 +14,6 @@ import {
   type Validated,
   wholeNumber,
 } from "./values.ts";
-
-const gate = z.strictObject({
-  commands: optional(texts, "The command prefixes that the gate stops."),
-  writes: optional(texts, "Globs of the files that may not be written without approval."),
-  tools: optional(texts, "The tools that the gate stops."),
-});
 
 const guard = z.strictObject({
   to: required(text, "The state that the task is about to enter."),
@@ -54,7 +49,15 @@ const screen = z.strictObject({
 const workingTime = z.optional(duration);
 
 export const GOVERNANCE_SCHEMA = z.strictObject({
-  gates: optional(mapOf(gate), "Named lists of `commands`, `writes` and `tools` that need a human's approval."),
+  presets: optional(
+    PRESETS_SCHEMA,
+    "The gates that ship with rolepack, each `ask`, `deny` or `off`. `secrets` and `destructive` ask by default.",
+  ),
+  gates: optional(mapOf(GATE_SCHEMA), "Named lists of actions that need a human's approval, or that are denied."),
+  programs: optional(
+    mapOf(PROGRAM_SCHEMA),
+    "The flags and subcommands of the project's own programs, and what they do.",
+  ),
   guards: optional(z.array(guard), "Conditions on a state change: `to`, `when`, `require` and `message`."),
   lifecycle: optional(lifecycle, "The `states` and `edges` that the pack adds to a task's lifecycle."),
   sla: optional(

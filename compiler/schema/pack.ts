@@ -1,5 +1,17 @@
 import * as z from "zod/mini";
-import { flag, hinted, level, mapOf, models, optional, required, text, texts, type Validated } from "./values.ts";
+import {
+  flag,
+  hinted,
+  level,
+  mapOf,
+  models,
+  nonEmptyList,
+  optional,
+  required,
+  text,
+  texts,
+  type Validated,
+} from "./values.ts";
 
 const profile = z.strictObject({
   roles: required(texts, "The roles that a task with this profile may use, or `all`."),
@@ -16,7 +28,10 @@ export const PACK_SCHEMA = z.strictObject({
   version: required(z.union([z.string(), z.number()]), "The pack's version."),
   description: required(text, "What the team is for."),
   lead: optional(text, "The role that the host's main agent plays."),
-  extends: optional(text, "Another pack, whose parts this one overrides by id."),
+  extends: optional(
+    hinted(z.union([text, nonEmptyList(text)]), "Name a pack, or list several."),
+    "One pack or a list of packs. A later one overrides parts by id, and gates add up.",
+  ),
   models: optional(models, "The model for each category and target."),
   profiles: optional(mapOf(profile), "The roles that a task may use, chosen by `levels`, `keywords` or `default`."),
   sections: optional(texts, "Headings that every role must have."),

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { reviewChange } from "../../compiler/change/proposals.ts";
 import { formatDiagnostic } from "../../compiler/diagnostics/report.ts";
+import { entriesOf } from "../../core/gates.ts";
 import { sha256 } from "../../core/hash.ts";
 import { own } from "../../core/json.ts";
 import { contains, followLinks } from "../../core/paths.ts";
@@ -85,11 +86,7 @@ async function describe(
     ...{ id, kind, text, step, choices, task: task?.id, title: task?.title },
     takesAnswer: takesAnswer(request),
     files: filesOf(project, request.files, withFiles),
-    grants:
-      grant &&
-      `${grant}: ${Object.values(own(project.policy.gates, grant) ?? {})
-        .flat()
-        .join(", ")}`,
+    grants: grant && `${grant}: ${entriesOf(own(project.policy.gates, grant)?.rules ?? []).join(", ")}`,
     change: kind === "change" ? await recentChangeOf(project, id) : undefined,
   };
 }

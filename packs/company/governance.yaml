@@ -1,23 +1,6 @@
-gates:
-  publish:
-    commands: [git push, gh pr merge, gh release create, npm publish, docker push]
-  deploy:
-    commands:
-      [
-        kubectl apply,
-        kubectl delete,
-        kubectl rollout,
-        helm install,
-        helm upgrade,
-        terraform apply,
-        terraform destroy,
-        pulumi up,
-        fly deploy,
-        vercel,
-        netlify deploy,
-        wrangler deploy,
-        gcloud run deploy,
-      ]
+presets:
+  publish: ask
+  infrastructure: ask
 guards:
   - to: completed
     when: task.level >= 3

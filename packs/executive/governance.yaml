@@ -1,28 +1,12 @@
 maxConcurrent: 4
+presets:
+  publish: ask
+  infrastructure: ask
+  ci: ask
 # A gate knows only what it lists. Add the commands and the MCP servers that you use, under the names you gave them.
 gates:
-  publishing:
-    commands: [git push, gh pr merge, gh release create, gh gist create, npm publish, twine upload, docker push]
+  publish:
     tools: [mcp:wordpress, mcp:twitter, mcp:linkedin]
-  deployment:
-    commands:
-      [
-        kubectl apply,
-        kubectl delete,
-        kubectl rollout,
-        helm install,
-        helm upgrade,
-        terraform apply,
-        terraform destroy,
-        pulumi up,
-        fly deploy,
-        vercel,
-        netlify deploy,
-        wrangler deploy,
-        gcloud run deploy,
-        aws cloudformation deploy,
-      ]
-    writes: [".github/workflows/**"]
   credentials:
     commands:
       [

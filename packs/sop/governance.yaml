@@ -1,3 +1,2 @@
-gates:
-  publish:
-    commands: [git push]
+presets:
+  publish: ask

@@ -1,20 +1,7 @@
 # An agent needs your approval for each of these, whether or not a task is open.
-gates:
-  publish:
-    commands:
-      - git push
-      - gh pr merge
-      - gh release create
-      - npm publish
-      - pnpm publish
-      - cargo publish
-      - twine upload
-      - uv publish
-      - gem push
-      - mvn deploy
-      - dotnet nuget push
-      - docker push
-  discard:
-    commands: [git reset --hard, git clean -f, git stash drop, git stash clear]
-  pipeline:
-    writes: [".github/workflows/**", .gitlab-ci.yml, ".circleci/**", Jenkinsfile]
+# `rolepack explain` lists what each preset holds. Write `deny` to forbid it outright, or `off` to drop it.
+presets:
+  secrets: ask
+  destructive: ask
+  publish: ask
+  ci: ask

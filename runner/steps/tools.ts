@@ -63,7 +63,7 @@ const TOOLS: Record<string, Tool> = {
     needs: ["read"],
     fields: ["path"],
     optional: { offset: { type: "integer", description: "The character to start from." } },
-    action: () => ({ kind: "read" }),
+    action: (input) => ({ kind: "read", paths: [textField(input, "path")] }),
     use(roleRun, input) {
       const from = Number(input.offset) || 0;
       const text = mask(roleRun.setup, readFile(roleRun, pathIn(roleRun, input)));

@@ -4,11 +4,12 @@ import { own } from "../../core/json.ts";
 import { contains } from "../../core/paths.ts";
 import { hasTool, type Policy, type RolePolicy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
+import { isExclusion } from "../../core/wildcards.ts";
 import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { taskCommand } from "../kernel/views/human-command.ts";
 import type { Effects } from "./effects.ts";
-import { checkLimits, firstOf } from "./limits.ts";
+import { checkLimits, firstOf, onlyChecks } from "./limits.ts";
 import { nameOfPlace, type Place, touches } from "./paths.ts";
 
 /** `step` is the step that an allowed action is work for, if it is work. */
@@ -16,14 +17,14 @@ export type Assessment = { refusal: Refusal; step?: undefined } | { refusal?: un
 
 const READ_ONLY: RolePolicy = { tools: ["read", "web"], delegates: [] };
 
-function checkRole({ roles }: Policy, name: string, effects: Effects): Refusal | undefined {
-  return checkLimits(name, own(roles, name) ?? READ_ONLY, effects);
+function checkRole(policy: Policy, name: string, effects: Effects): Refusal | undefined {
+  return checkLimits(policy, name, own(policy.roles, name) ?? READ_ONLY, effects);
 }
 
 function checkOutsider(policy: Policy, { role }: Agent, effects: Effects): Refusal | undefined {
   const { action } = effects;
   const startsOutsider = action.kind === "delegate" && action.role !== undefined && !own(policy.roles, action.role);
-  if (action.kind === "skill" || startsOutsider || !checkLimits(role, READ_ONLY, effects)) return undefined;
+  if (startsOutsider || !checkLimits(policy, role, READ_ONLY, effects)) return undefined;
   const problem = `${role} is not a role of the pack, so it is read-only during a task.`;
   return refusal("outside-agent", problem, "report what you found.");
 }
@@ -78,7 +79,9 @@ function assessWork(policy: Policy, task: Task, agent: Agent, effects: Effects):
 export function assessInTask(policy: Policy, task: Task, agent: Agent, effects: Effects): Assessment {
   const { action } = effects;
   if (agent.position === "outsider") return { refusal: checkOutsider(policy, agent, effects) };
-  if (effects.isWork) return assessWork(policy, task, agent, effects);
+  const work = effects.isWork ? assessWork(policy, task, agent, effects) : undefined;
+  // A check needs no step, so whoever may read can run one at any time.
+  if (work && !(work.refusal && onlyChecks(policy, effects))) return work;
   // The kernel decides whom the lead may start. An agent that a skill starts is an outsider, so it is read-only.
   if (action.kind === "skill" || (action.kind === "delegate" && isLeading(agent) && action.role !== undefined))
     return {};
@@ -94,10 +97,9 @@ export function assessOutsideTask(
   effects: Effects,
   { paused }: { paused: boolean },
 ): Assessment {
-  const { action, places } = effects;
+  const { places } = effects;
   const role = isOrdinary(agent) ? undefined : own(policy.roles, agent.role);
-  const isPackSkill = action.kind === "skill" && policy.skills.includes(action.name);
-  const beyondLimits = role && !isPackSkill ? checkLimits(agent.role, role, effects) : undefined;
+  const beyondLimits = role && checkLimits(policy, agent.role, role, effects);
   if (beyondLimits) return { refusal: beyondLimits };
   const place = places.find(({ path }) => path !== undefined);
   if (!place || policy.requireTask === false || paused) return {};
@@ -109,8 +111,10 @@ export function assessOutsideTask(
 }
 
 /** Returns true if no task could change the answer, which spares most calls a look at the journal. */
-export function isAlwaysAllowed(policy: Policy, agent: Agent, { action, isWork }: Effects): boolean {
+export function isAlwaysAllowed(policy: Policy, agent: Agent, { action, isWork, shell }: Effects): boolean {
   if (action.kind === "inert") return true;
   const role = own(policy.roles, agent.role);
-  return (action.kind === "read" || (action.kind === "shell" && !isWork)) && (!role || hasTool(role, "read"));
+  const onlyReads =
+    action.kind === "read" || (shell !== undefined && !isWork && !shell.calls.some(({ fetches }) => fetches));
+  return onlyReads && (!role || (hasTool(role, "read") && !(shell && role.commands?.some(isExclusion))));
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
+import { isHostNote } from "./own-files.ts";
 import { locate, type Place } from "./paths.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 import { UNKNOWN } from "./shell/types.ts";
@@ -9,6 +10,8 @@ import { UNKNOWN } from "./shell/types.ts";
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {
   action: Action;
+  /** The folder that its paths start from. */
+  cwd: string;
   /** Set if the effects cannot be told, in which case the call is refused. */
   unreadable?: Refusal;
   /** Where it writes. For a path that is only partly known, this is the best guess. */
@@ -16,7 +19,7 @@ export interface Effects {
   shell?: ShellEffects;
   /** Some path that it writes is not certain. */
   writesBlindly: boolean;
-  /** It writes a file, or runs something that is not known to be inspection. */
+  /** It writes a file, or runs something that is not known only to read or fetch. */
   isWork: boolean;
 }
 
@@ -35,18 +38,22 @@ function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Re
 }
 
 function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
-  const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""));
+  const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs);
   if (action.foreign) shell.unresolved.push("it is not a POSIX shell command");
-  const places = shell.writes.flatMap(({ path, cwd: from, tree, entry }) => {
-    // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
-    const guess = path.text.replaceAll(UNKNOWN, "_");
-    return locate(project, path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
-  });
+  const places = shell.writes
+    .flatMap(({ path, cwd: from, tree, entry }) => {
+      // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
+      const guess = path.text.replaceAll(UNKNOWN, "_");
+      return locate(project, path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
+    })
+    .filter(({ real }) => !isHostNote(project, real));
   const onlyInspects =
-    shell.unresolved.length === 0 && shell.calls.every(({ needsRight, inspects }) => inspects || !needsRight);
+    shell.unresolved.length === 0 &&
+    shell.calls.every(({ needsRight, inspects, fetches }) => inspects || fetches || !needsRight);
   const writesBlindly = shell.writes.some(({ path }) => !path.known);
   return {
     action,
+    cwd,
     unreadable: obstacleIn(action, shell),
     shell,
     places,
@@ -57,15 +64,14 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
 
 export function effectsOf(project: Project, action: Action, cwd: string): Effects {
   if (action.kind === "shell") return shellEffects(project, action, cwd);
-  if (action.kind !== "write") return { action, places: [], writesBlindly: false, isWork: false };
+  if (action.kind !== "write") return { action, cwd, places: [], writesBlindly: false, isWork: false };
   if (action.paths.length === 0 || action.paths.some((path) => typeof path !== "string" || path === "")) {
     const unreadable = refusal("cannot-decide", "The call does not say which file it writes.", "name the file.");
-    return { action, unreadable, places: [], writesBlindly: true, isWork: true };
+    return { action, cwd, unreadable, places: [], writesBlindly: true, isWork: true };
   }
-  return {
-    action,
-    places: action.paths.flatMap((path) => locate(project, cwd, path)),
-    writesBlindly: false,
-    isWork: true,
-  };
+  const places = action.paths
+    .flatMap((path) => locate(project, cwd, path))
+    .filter(({ real }) => !isHostNote(project, real));
+  if (places.length === 0) return effectsOf(project, { kind: "inert" }, cwd);
+  return { action, cwd, places, writesBlindly: false, isWork: true };
 }

@@ -1,43 +1,110 @@
 /** Which gates an action has to pass. */
-import { statSync } from "node:fs";
-import { posix } from "node:path";
 import { describeTool, namesAction } from "../../core/action.ts";
-import { unlessMissing } from "../../core/disk.ts";
-import { baseOfGlob, matchesGlobs } from "../../core/globs.lazy.ts";
-import { contains } from "../../core/paths.ts";
-import type { Gate, Policy } from "../../core/policy.ts";
+import type { Gate, GateRule } from "../../core/gates.ts";
 import { redact } from "../../core/redact.ts";
-import { expandPattern } from "../workspace.lazy.ts";
+import { type Refusal, refusal } from "../../core/refusal.ts";
+import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
+import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
+import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
+import { holdsStartOf, matchesSpelling, spellingsOf } from "./path-globs.ts";
 import { nameOfPlace, type Place } from "./paths.ts";
+import { hostsOf, type Read, readsOf } from "./reads.ts";
+import { removesAny } from "./removals.ts";
+import { isFolder } from "./shell/folders.ts";
 
-/** Not a name that a pack can give a gate. */
-const BUILD_GATE = "rolepack build";
+/** A gate that stops an action, with the first of its rules that does. */
+export interface GateMatch {
+  name: string;
+  decision: Gate["decision"];
+  rule: Pick<GateRule, "message" | "instead" | "when"> & Partial<GateRule>;
+}
+
+/** Its name is not one that a pack can give a gate. */
+const BUILD_GATE: GateMatch = { name: "rolepack build", decision: "ask", rule: {} };
 const INPUT_SHOWN = 300;
 
-function reaches({ path, real, tree }: Place, globs: string[]): boolean {
-  if (path === undefined || globs.length === 0) return false;
-  if (matchesGlobs(globs, path || ".", true)) return true;
-  if (!tree) return false;
-  const bases = globs.filter((glob) => !glob.startsWith("!")).map(baseOfGlob);
-  if (bases.some((base) => base !== "" && contains(path, base))) return true;
-  const mayHoldMatch = bases.some((base) => contains(base, path)) && unlessMissing(() => statSync(real))?.isDirectory();
+function writesInto(place: Place, globs: string[]): boolean {
+  const spellings = spellingsOf(place);
+  if (spellings.some((each) => matchesSpelling(globs, each, false) || (place.tree && holdsStartOf(globs, each))))
+    return true;
+  const mayHoldMatch =
+    place.tree && place.path !== undefined && globs.some((glob) => /^[^/!]*[*?[{]|^[^!~/].*[*?[{].*[^*]$/.test(glob));
+  return mayHoldMatch && isFolder(place.real) && holdsMatch(place, globs);
+}
+
+function readsFrom({ place, search }: Read, globs: string[]): boolean {
+  const spellings = spellingsOf(place);
+  if (spellings.some((each) => matchesSpelling(globs, each, true))) return true;
+  if (!place.tree) return false;
+  // Outside the project, a folder is too large to walk, and what holds a gated folder is stopped as a whole.
+  if ((!search || place.path === undefined) && spellings.some((each) => holdsStartOf(globs, each))) return true;
+  return search !== undefined && isFolder(place.real) && searchShowsMatch(place, search, globs);
+}
+
+/** A domain covers its subdomains. */
+function matchesHost(pattern: string, host: string): boolean {
+  return matchesWildcard(pattern, host) || host.endsWith(`.${pattern}`);
+}
+
+function usesTool(entry: string, { action, places, shell }: Effects): boolean {
   return (
-    !!mayHoldMatch && expandPattern(real, "**", true).some((file) => matchesGlobs(globs, posix.join(path, file), true))
+    namesAction(entry, action) ||
+    (entry === "write" && places.length > 0) ||
+    (entry === "web" && shell?.calls.some(({ fetches }) => fetches) === true)
   );
 }
 
-function applies(gate: Gate, { action, places, shell }: Effects): boolean {
-  return (
-    gate.tools.some((entry) => namesAction(entry, action) || (entry === "write" && places.length > 0)) ||
-    gate.commands.some((prefix) => shell?.calls.some((call) => call.mayMatch(prefix))) ||
-    places.some((place) => reaches(place, gate.writes))
-  );
+/** Returns the test of whether a rule names this action. A rule's `when` is not looked at. */
+export function matcherFor(project: Project, effects: Effects): (rule: GateRule) => boolean {
+  const { places, shell } = effects;
+  let found: Read[] | undefined;
+  const allReads = (): Read[] => {
+    found ??= readsOf(project, effects);
+    return found;
+  };
+  return ({ commands, except = [], reads, writes, removes, web, tools }) => {
+    const isExcepted = (call: { surelyMatches(pattern: string): boolean }): boolean => except.some(call.surelyMatches);
+    return (
+      (!!commands && !!shell?.calls.some((call) => commands.some(call.mayMatch) && !isExcepted(call))) ||
+      (!!tools && matchesList(tools, (entry) => usesTool(entry, effects))) ||
+      (!!writes && places.some((place) => writesInto(place, writes))) ||
+      (!!reads && allReads().some((read) => readsFrom(read, reads))) ||
+      (!!removes && removesAny(project, effects, removes)) ||
+      (!!web && hostsOf(effects).some((host) => matchesList(web, (pattern) => matchesHost(pattern, host))))
+    );
+  };
 }
 
-export function gatesFor(policy: Policy, effects: Effects): string[] {
-  const gates = Object.entries(policy.gates).flatMap(([name, gate]) => (applies(gate, effects) ? name : []));
-  return effects.shell?.calls.some(({ own }) => own === "build") ? [...gates, BUILD_GATE] : gates;
+/** `holds` says whether a rule's `when` is true. It is asked only about a rule that names the action. */
+export function gatesFor(
+  project: Project,
+  effects: Effects,
+  holds: (condition: string) => boolean = () => true,
+): GateMatch[] {
+  if (effects.action.kind === "inert") return [];
+  const names = matcherFor(project, effects);
+  const matches = Object.entries(project.policy.gates).flatMap(([name, { decision, rules }]) => {
+    const rule = rules.find((each) => names(each) && (each.when === undefined || holds(each.when)));
+    return rule ? { name, decision, rule } : [];
+  });
+  return effects.shell?.calls.some(({ own }) => own === "build") ? [...matches, BUILD_GATE] : matches;
+}
+
+/** The gates' own words on why, each after a space. */
+export function reasonsOf(gates: GateMatch[]): string {
+  return [...new Set(gates.flatMap(({ rule }) => rule.message ?? []))].map((message) => ` ${message}`).join("");
+}
+
+/** The refusal of an action that no approval can let through, if one of these gates denies it. */
+export function denialBy(gates: GateMatch[], effects: Effects): Refusal | undefined {
+  const gate = gates.find(({ decision }) => decision === "deny");
+  if (!gate) return undefined;
+  const { instead, when } = gate.rule;
+  const problem = `The gate ${gate.name} lets no agent ${describeGated(effects)}${when ? ` while \`${when}\`` : ""}.${reasonsOf([gate])}`;
+  const next =
+    instead ?? (when ? "change what the condition is about, and try again" : "go on without it, and tell the user");
+  return { ...refusal("gate-denied", problem, `${next}. Nobody can approve a denial.`), rule: gate.name };
 }
 
 /** What the human is shown and the journal keeps: no file contents, and no credentials. */
@@ -49,6 +116,7 @@ export function describeGated({ action, places, shell }: Effects): string {
     );
     return `run \`${redact(withoutDocuments)}\``;
   }
+  if (action.kind === "read") return `${action.search ? "search" : "read"} ${action.paths?.join(", ") ?? "files"}`;
   if (action.kind === "write") return `write ${[...new Set(places.map(nameOfPlace))].join(", ")}`;
   const input = "input" in action && action.input !== null && typeof action.input === "object" ? action.input : {};
   const fields = Object.entries(input).map(([name, value]) => {

@@ -3,6 +3,7 @@
 import { isAbsolute, join, parse, resolve, sep } from "node:path";
 import { asWindowsReadsIt, contains, expandHome, foldName, followLinks, relativeInside } from "../../core/paths.ts";
 import { type Project, rootFor } from "../project.ts";
+import { isInTemporaryFolder } from "./own-files.ts";
 
 export interface Place {
   /** Absolute, with links and `..` resolved. */
@@ -15,6 +16,8 @@ export interface Place {
   path?: string;
   /** Everything below it is written too. */
   tree: boolean;
+  /** It is outside the project, in the temporary folder, and was named as such. */
+  isTemporary?: boolean;
 }
 
 function spellingsOf(project: Project, path: string): string[] {
@@ -36,7 +39,11 @@ export function locate(project: Project, cwd: string, path: string, { tree = fal
     const { dir, base } = parse(absolute);
     const real = follow || absolute.endsWith(sep) ? followLinks(absolute) : join(followLinks(dir), base);
     const root = rootFor(project, real);
-    return { real, named: resolve(absolute), root, path: relativeInside(root, real), tree };
+    const place = { real, named: resolve(absolute), root, path: relativeInside(root, real), tree };
+    // A way out of the project, by `..` or through a link, is not a way to the temporary folder.
+    const isTemporary =
+      place.path === undefined && !contains(project.root, absolute) && isInTemporaryFolder(project, real);
+    return { ...place, isTemporary };
   });
 }
 

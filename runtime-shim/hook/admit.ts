@@ -8,10 +8,10 @@ import { unlessMissing } from "../../core/disk.ts";
 import { digest, randomToken } from "../../core/hash.ts";
 import { own } from "../../core/json.ts";
 import type { RunStep } from "../../core/policy.ts";
-import { refuse } from "../../core/refusal.ts";
+import { refusal, refuse, throwRefusal } from "../../core/refusal.ts";
 import { type CallContext, workingRoot } from "../context.ts";
 import { type Effects, effectsOf } from "../guard/effects.ts";
-import { describeGated, gatesFor } from "../guard/gates.ts";
+import { denialBy, describeGated, type GateMatch, gatesFor, reasonsOf } from "../guard/gates.ts";
 import { execute, refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
@@ -27,7 +27,7 @@ import type { Outcome } from "./events.ts";
 
 export interface Admission {
   effects: Effects;
-  gates: string[];
+  gates: GateMatch[];
   task?: Task;
   /** The step that this call is work for. */
   step?: StepRun;
@@ -59,10 +59,13 @@ function passGates(
     action.kind === "write"
       ? [places.map(({ real }) => real), action.content]
       : [action, action.kind === "shell" && cwd];
-  const text = `${isOrdinary(caller) && !task ? "The main agent" : caller.role} asks to ${describeGated(effects)} (gate: ${gates.join(", ")}).`;
-  if (!isEnforced) refuse("gate", text, "nothing, since `enforce` is `warn`.");
+  const names = gates.map(({ name }) => name);
+  const hold = (problem: string, next: string): never =>
+    throwRefusal({ ...refusal("gate", problem, next), rule: names.join(",") });
+  const text = `${isOrdinary(caller) && !task ? "The main agent" : caller.role} asks to ${describeGated(effects)} (gate: ${names.join(", ")}).${reasonsOf(gates)}`;
+  if (!isEnforced) hold(text, "nothing, since `enforce` is `warn`.");
   const command = {
-    gates,
+    gates: names,
     action: digest(exact),
     text,
     call: id,
@@ -74,10 +77,10 @@ function passGates(
   if (!request) return undefined;
   if (call.dialog) return `rolepack: [gate] ${request.id}: ${text}`;
   const how = humanCommand(project.policy, host, `approve ${request.id}`);
-  return refuse(
-    "gate",
+  const instead = gates.find(({ rule }) => rule.instead)?.rule.instead;
+  return hold(
     `${request.id}: ${text}`,
-    `ask the user to approve it with ${how}, then make exactly the same call again.`,
+    `${instead ? `${instead}. If that will not do, ` : ""}ask the user to approve it with ${how}, then make exactly the same call again.`,
   );
 }
 
@@ -85,9 +88,11 @@ function passGates(
 export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: StepRun, call: string): void {
   const { project, cwd } = context;
   const effects = effectsOf(project, { kind: "shell", command: runLine(cwd, run, run.def as RunStep) }, cwd);
-  const gates = gatesFor(project.policy, effects);
-  if (gates.length > 0 && project.policy.enforce === "block")
-    passGates(context, { effects, gates, task, run, call: {} }, call);
+  const gates = gatesFor(project, effects);
+  if (gates.length === 0 || project.policy.enforce !== "block") return;
+  const denial = denialBy(gates, effects);
+  if (denial) throwRefusal(denial);
+  passGates(context, { effects, gates, task, run, call: {} }, call);
 }
 
 /** A step's packet or, for a role that is only consulted, the messages that wait for it. */

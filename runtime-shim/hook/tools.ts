@@ -1,12 +1,17 @@
 /** The pieces from which an adapter makes its table of tools. */
 
 import { type Action, foldToolName } from "../../core/action.ts";
+import { rulesOf } from "../../core/gates.ts";
 import { own } from "../../core/json.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Policy } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import { roleAskedFor } from "./agents.ts";
-import type { ToolCall, ToolReader, ToolTable } from "./events.ts";
+import type { ToolCall, ToolInput, ToolReader, ToolTable } from "./events.ts";
+
+/** The hosts' names for the file or folder that a reading tool is given, and for a search's filter. */
+const PATH_FIELDS = ["file_path", "filePath", "path", "paths", "dir_path", "notebook_path", "target_file"];
+const GLOB_FIELDS = ["glob", "include", "include_pattern", "file_glob"];
 
 export function actionOf({ known, other }: ToolTable, call: ToolCall, policy: Policy): Action {
   const name = textField(call, "name");
@@ -28,7 +33,41 @@ export function each(names: string, reader: ToolReader): Record<string, ToolRead
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, reader]));
 }
 
-export const read: ToolReader = () => ({ kind: "read" });
+function textsAt(input: ToolInput, fields: string[]): string[] {
+  return fields
+    .flatMap((field) => input[field] ?? [])
+    .filter((value) => typeof value === "string" && value !== "") as string[];
+}
+
+/** For a tool that shows a file. */
+export const read: ToolReader = (input) => ({ kind: "read", paths: textsAt(input, PATH_FIELDS) });
+/** For a tool that shows a resource of an MCP server, which may be a file. */
+export const resource: ToolReader = (input) => ({
+  kind: "read",
+  paths: textsAt(input, ["uri"]).flatMap((uri) => /^file:\/\/(.+)/.exec(uri)?.[1] ?? []),
+});
+/** For a tool that shows only names. */
+export const list: ToolReader = () => ({ kind: "read" });
+
+/** For a tool that searches a folder as ripgrep does. `defaultMode` is its `output_mode` if the call gives none. */
+export function search(defaultMode = "content"): ToolReader {
+  return (input) => {
+    const [paths, patterns] = [textsAt(input, PATH_FIELDS), textsAt(input, ["pattern"])];
+    const globs = textsAt(input, GLOB_FIELDS).flatMap((text) => text.split(/[\s,]+(?![^{]*\})/));
+    return {
+      kind: "read",
+      paths: paths.length > 0 ? paths : ["."],
+      search: {
+        patterns: patterns.length > 0 && !input.fixed_strings ? patterns : undefined,
+        globs,
+        // A glob overrides the ignore files.
+        skipsIgnored: globs.length === 0 && !input.no_ignore,
+        namesOnly: (input.output_mode ?? defaultMode) !== "content",
+      },
+    };
+  };
+}
+
 export const inert: ToolReader = () => ({ kind: "inert" });
 export const web: ToolReader = (input, tool) => ({ kind: "web", tool, input });
 export const unknown: ToolReader = (input, tool) => ({ kind: "other", tool, input });
@@ -93,7 +132,10 @@ export function joinedMcpAction(name: string, servers: string[], input: unknown)
   return server === undefined ? undefined : mcpAction(server, name.slice(server.length + 1), input);
 }
 
-export function serversNamedIn({ roles, gates }: Policy): string[] {
-  const entries = [...Object.values(roles), ...Object.values(gates)].flatMap(({ tools = [] }) => tools);
-  return [...new Set([SERVER_NAME, ...entries.flatMap((entry) => /^mcp:([^/]+)/.exec(entry)?.[1] ?? [])])];
+export function serversNamedIn({ roles, gates, readOnlyTools }: Policy): string[] {
+  const entries = [
+    ...readOnlyTools,
+    ...[...Object.values(roles), ...rulesOf(gates)].flatMap(({ tools = [] }) => tools),
+  ];
+  return [...new Set([SERVER_NAME, ...entries.flatMap((entry) => /^!?mcp:([^/*]+)(?:\/|$)/.exec(entry)?.[1] ?? [])])];
 }

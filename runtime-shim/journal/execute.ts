@@ -111,7 +111,7 @@ export function recordRefusal(
   { call, enforced = true }: { call?: string; enforced?: boolean } = {},
 ): void {
   const message = redact(`rolepack: [${refusal.code}] ${refusal.problem}`);
-  const event: Event = { type: "call.refused", code: refusal.code, message, call, enforced };
+  const event: Event = { type: "call.refused", code: refusal.code, rule: refusal.rule, message, call, enforced };
   commit(context, stream, ({ now }, state) => {
     const isMoot = hasSeen(state, "call.refused", call) || (isTask(state) && !isOpen(state));
     return isMoot ? { events: [], state } : { events: [event], state: apply(state, event, now) };

@@ -19,7 +19,7 @@ import type {
 export type Event = LedgerEvent | TaskEvent | StepEvent;
 
 export type LedgerEvent =
-  | { type: "call.refused"; code: string; message: string; call?: string; enforced: boolean }
+  | { type: "call.refused"; code: string; rule?: string; message: string; call?: string; enforced: boolean }
   | { type: "request.opened"; request: NewRequest }
   | { type: "request.closed"; id: string; status: Request["status"]; answer?: string; channel?: Channel }
   | { type: "request.used"; id: string; call: string }

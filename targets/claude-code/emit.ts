@@ -1,5 +1,6 @@
+import { denialsOf } from "../../compiler/emit/denials.ts";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
-import { membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import { listedToolsOf, membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import { toolNamesIn } from "../../compiler/lower/tools.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
@@ -13,7 +14,7 @@ import {
   PROJECT_MCP,
 } from "../shared/hooks.ts";
 import { NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
-import { nativeTools } from "./tools.ts";
+import { BOOKKEEPING, nativeTools } from "./tools.ts";
 
 export const SETTINGS = ".claude/settings.json";
 export const LOCAL_SETTINGS = ".claude/settings.local.json";
@@ -23,8 +24,10 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   const { disallowedTools, ...extra } = role.targets[TARGET] ?? {};
   const denied = toolNamesIn(disallowedTools as string | string[] | undefined);
   const mayDelegate = role.delegates.length > 0;
-  const listed = role.tools && [
-    ...role.tools.flatMap(nativeTools),
+  const tools = listedToolsOf(ir, role);
+  const listed = tools && [
+    ...tools.flatMap(nativeTools),
+    ...BOOKKEEPING,
     ...(mayDelegate ? ["Agent"] : []),
     `mcp__${SERVER_NAME}`,
   ];
@@ -82,6 +85,20 @@ function hookEntries(): Entry[] {
   ];
 }
 
+/** In a rule, one slash starts at the project and two at the root. `Edit` covers every tool that writes. */
+function denyEntries(ir: Ir): Entry[] {
+  const { commands, reads, writes, domains, tools } = denialsOf(ir);
+  const anchored = (glob: string): string => (glob.startsWith("~/") ? glob : `/${glob}`);
+  const rules = [
+    ...commands.map((words) => `Bash(${words.join(" ")} *)`),
+    ...reads.map((glob) => `Read(${anchored(glob)})`),
+    ...writes.map((glob) => `Edit(${anchored(glob)})`),
+    ...domains.map((domain) => `WebFetch(domain:${domain})`),
+    ...tools.flatMap((tool) => nativeTools(`mcp:${tool}`)),
+  ];
+  return rules.map((value) => ({ at: ["permissions", "deny"], value, item: true }));
+}
+
 export function emit(ir: Ir): Output[] {
   const settings: Entry[] = [...hookEntries(), { at: ["enabledMcpjsonServers"], value: SERVER_NAME, item: true }];
   return [
@@ -90,7 +107,7 @@ export function emit(ir: Ir): Output[] {
     ...commandFiles(ir),
     ...ruleFiles(ir),
     PROJECT_MCP,
-    { path: SETTINGS, entries: settings },
+    { path: SETTINGS, entries: [...settings, ...denyEntries(ir)] },
     // Started in a subfolder, the host reads this file and not the other. Equal hooks in both run once.
     { path: LOCAL_SETTINGS, entries: settings, local: true },
   ];

@@ -1,3 +1,4 @@
+import { listedToolsOf } from "../../compiler/emit/team.ts";
 import { countOf, type Headless } from "../shared/headless.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import { valueAt } from "../shared/host.ts";
@@ -14,7 +15,7 @@ export const headless: Headless = {
     const args = [
       ...["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
       // Nobody is there to answer the host's own questions. The hook still judges each call.
-      `--allowedTools=${(role.tools ?? Object.keys(NATIVE_TOOLS)).flatMap(nativeTools).join(",")}`,
+      `--allowedTools=${(listedToolsOf(ir, role) ?? Object.keys(NATIVE_TOOLS)).flatMap(nativeTools).join(",")}`,
       ...(loadsRole ? [`--agent=${ir.prefix}${role.name}`] : []),
       ...(model ? [`--model=${model}`] : []),
     ];

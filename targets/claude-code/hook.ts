@@ -34,12 +34,15 @@ const startAgent = shim.delegate("subagent_type", "prompt", "general-purpose");
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("Read Grep Glob LS LSP", shim.read),
+    ...shim.each("Read LSP", shim.read),
+    ...shim.each("Glob LS", shim.list),
+    Grep: shim.search("files_with_matches"),
     ...shim.each("Write Edit MultiEdit NotebookEdit", shim.write("file_path", "notebook_path", "path")),
     ...shim.each("WebFetch WebSearch", shim.web),
     ...shim.each(
       `AskUserQuestion TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch EnterPlanMode
-      ExitPlanMode CronList CronDelete ReadNotifications ReportFindings ListMcpResourcesTool`,
+      ExitPlanMode CronList CronDelete ReadNotifications ReportFindings ListMcpResourcesTool
+      SubagentHandback StructuredOutput ListAgents EnterWorktree ExitWorktree PushNotification`,
       shim.inert,
     ),
     // No hook runs where a remote agent works.
@@ -51,6 +54,7 @@ const tools: shim.ToolTable = {
       tool,
       prompt: String(input.prompt ?? ""),
     })),
+    ReadMcpResourceTool: shim.resource,
     Bash: shim.shell(),
     PowerShell: shim.shell([], { foreign: true }),
     Monitor: (input, ...rest) => (input.command === undefined ? shim.unknown : shim.shell())(input, ...rest),

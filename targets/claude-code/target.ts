@@ -45,6 +45,13 @@ export const claudeCode: Host = {
   folder: ".claude",
   policy: {
     hookSettings: [SETTINGS, LOCAL_SETTINGS],
+    notes: [
+      ...["~/.claude", "$CLAUDE_CONFIG_DIR"].flatMap((folder) => [
+        `${folder}/plans/*`,
+        `${folder}/projects/*/memory*`,
+        `${folder}/agent-memory/*`,
+      ]),
+    ],
     programs: ["claude", "claude-code"],
     chat: "/",
     mcpCallKey: "claudecode/toolUseId",

@@ -1,4 +1,5 @@
 import { stringify } from "smol-toml";
+import { denialsOf } from "../../compiler/emit/denials.ts";
 import { GENERATED } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
@@ -44,11 +45,22 @@ function hookEntries(): Entry[] {
   ];
 }
 
+/** The host's own rules can forbid a command by its first words. */
+function ruleFiles(ir: Ir): FileOutput[] {
+  const rules = denialsOf(ir).commands.map(
+    (words) => `prefix_rule(pattern = ${JSON.stringify(words)}, decision = "forbidden")\n`,
+  );
+  return rules.length > 0
+    ? [{ path: ".codex/rules/rolepack.rules", content: `# ${GENERATED}\n${rules.join("")}` }]
+    : [];
+}
+
 export function emit(ir: Ir): Output[] {
   const server = { ...MCP_SERVER, default_tools_approval_mode: "approve" };
   return [
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".codex/skills"),
+    ...ruleFiles(ir),
     { path: "AGENTS.md", block: sharedBrief(ir) },
     { path: CONFIG, block: stringify({ mcp_servers: { [SERVER_NAME]: server } }) },
     { path: HOOKS, entries: hookEntries() },

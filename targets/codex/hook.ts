@@ -26,13 +26,15 @@ const tools: shim.ToolTable = {
     ...shim.each(
       `update_plan request_user_input wait_agent list_agents send_message interrupt_agent close_agent
       list_mcp_resources list_mcp_resource_templates get_goal create_goal update_goal wait list_agent_models
-      request_user_input_async send_message_to_user_async sleep curr_time`,
+      request_user_input_async send_message_to_user_async sleep curr_time request_permissions
+      get_context_remaining new_context tool_search`,
       shim.inert,
     ),
     ...shim.each("followup_task send_input resume_agent", shim.blindDelegate),
     Bash: shim.shell([], { foreign: process.platform === "win32" || undefined, unwatchedInput: true }),
     apply_patch: (input) => shim.patchAction(shim.textField(input, "command")),
     view_image: shim.read,
+    read_mcp_resource: shim.resource,
   },
   other(input, tool, policy) {
     const reader = isSpawn(tool) ? spawn : tool.startsWith("web") ? shim.web : shim.unknown;

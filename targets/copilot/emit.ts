@@ -1,6 +1,6 @@
 import { frontMatter, GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
-import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
+import { listedToolsOf, membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
@@ -24,10 +24,13 @@ function nativeTools(tool: string): string[] {
 
 function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
   const delegating = role.delegates.length > 0 ? ["agent"] : [];
+  const listed = listedToolsOf(ir, role);
+  // A list cannot say "every server".
+  const tools = listed?.includes("mcp:*") ? undefined : listed;
   const fields = {
     name: agentName(ir.prefix + role.name),
     description: summaryOf(role),
-    tools: role.tools && [...[...role.tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...delegating],
+    tools: tools && [...[...tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...delegating],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };

@@ -35,7 +35,9 @@ const startAgent = shim.delegate("agent_type", "prompt");
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("view grep rg glob lsp Read Grep Glob", shim.read),
+    ...shim.each("view Read", shim.read),
+    ...shim.each("glob lsp Glob", shim.list),
+    ...shim.each("grep rg Grep", shim.search("files_with_matches")),
     ...shim.each(
       `report_intent ask_user update_todo sql session_store_sql skill task_complete exit_plan_mode read_agent list_agents
       read_bash stop_bash list_bash read_powershell stop_powershell list_powershell fetch_copilot_cli_documentation
@@ -55,7 +57,11 @@ const tools: shim.ToolTable = {
     write_agent: shim.blindDelegate,
   },
   other(input, tool, policy) {
-    const mcp = tool.includes("-") ? shim.joinedMcpAction(tool, shim.serversNamedIn(policy), input) : undefined;
+    // A server that the pack does not name ends at the last hyphen before an underscore, or else at the first.
+    const guessed = /^([^_]+)-[^-]*_/.exec(tool)?.[1] ?? (tool.split("-")[0] as string);
+    const mcp = tool.includes("-")
+      ? (shim.joinedMcpAction(tool, shim.serversNamedIn(policy), input) ?? shim.joinedMcpAction(tool, [guessed], input))
+      : undefined;
     // Through Claude Code's hooks, limits and gates hold. No task can run, as that host's agent files give no operations here.
     if (mcp?.kind === "operation" && !policy.hosts[HOST])
       shim.refuse(

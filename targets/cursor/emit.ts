@@ -5,7 +5,6 @@ import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
-import { hasTool } from "../../core/policy.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
@@ -22,13 +21,12 @@ function ruleFile({ name, description, globs, body }: Rule): FileOutput {
   return { path: `.cursor/rules/${name}.mdc`, content: `---\n${lines.join("\n")}\n---\n${NOTICE}${body}` };
 }
 
+/** `readonly` is never set: it would also take away the shell and the operations. */
 function agentFile(ir: Ir, role: Role): FileOutput {
   const fields = {
     name: ir.prefix + role.name,
     description: oneLine(summaryOf(role)),
     model: modelOf(ir, role, TARGET),
-    // Narrower than a role that has a shell but may not write. Cursor has nothing in between.
-    readonly: !hasTool(role, "write") || undefined,
     ...role.targets[TARGET],
   };
   return { path: `.cursor/agents/${fields.name}.md`, content: [frontMatter(fields) + NOTICE, ...rolePrompt(ir, role)] };

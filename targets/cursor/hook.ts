@@ -18,11 +18,14 @@ interface Payload {
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("Read Grep Glob List LS SemanticSearch ReadLints", shim.read),
+    Read: shim.read,
+    ...shim.each("Glob List LS SemanticSearch ReadLints", shim.list),
+    Grep: shim.search(),
     ...shim.each("Write Edit StrReplace Delete EditNotebook", shim.write("file_path", "path", "target_notebook")),
     ...shim.each("TodoWrite AskQuestion SwitchMode Await", shim.inert),
-    ...shim.each("WebFetch WebSearch", shim.web),
+    ...shim.each("WebFetch WebSearch Fetch", shim.web),
     Shell: shim.shell(["working_directory", "cwd"], { foreign: process.platform === "win32" || undefined }),
+    WriteShellStdin: (input) => shim.typingAction(input.chars, input.input, input.text),
     Task: shim.delegate("subagent_type", "prompt", "generalPurpose"),
   },
   other(input, tool) {

@@ -1,6 +1,6 @@
 import { stringify } from "smol-toml";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
-import { membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
+import { listedToolsOf, membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
@@ -20,7 +20,7 @@ export const NATIVE_TOOLS: Record<string, string[]> = {
 
 function nativeTools(tool: string): string[] {
   const [server, name = "*"] = tool.replace(/^mcp:/, "").split("/");
-  return NATIVE_TOOLS[tool] ?? [`mcp_${server}_${name}`];
+  return NATIVE_TOOLS[tool] ?? [server === "*" ? "mcp_*" : `mcp_${server}_${name}`];
 }
 
 export function agentPath(ir: Ir, role: Role): string {
@@ -38,10 +38,11 @@ function withoutPlaceholders(prompt: string): string {
 /** One unknown key or tool drops the agent. */
 function agentFile(ir: Ir, role: Role): FileOutput {
   const skills = skillsOf(ir, role).length > 0 ? ["activate_skill"] : [];
+  const tools = listedToolsOf(ir, role);
   const fields = {
     name: ir.prefix + role.name,
     description: summaryOf(role),
-    tools: role.tools && [...[...role.tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...skills],
+    tools: tools && [...[...tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...skills],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };

@@ -18,15 +18,18 @@ process.env[STEP_VARIABLE] ??= process.env[`GEMINI_CLI_${STEP_VARIABLE}`] ?? "";
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("read_file read_many_files list_directory glob grep_search get_internal_docs", shim.read),
+    read_file: shim.read,
+    ...shim.each("list_directory glob get_internal_docs", shim.list),
+    ...shim.each("grep_search read_many_files", shim.search()),
     ...shim.each(
       `write_todos ask_user update_topic enter_plan_mode exit_plan_mode activate_skill list_mcp_resources
-      list_background_processes read_background_output`,
+      list_background_processes read_background_output save_memory`,
       shim.inert,
     ),
     ...shim.each("write_file replace", shim.write("file_path")),
     ...shim.each("web_fetch google_web_search", shim.web),
     run_shell_command: shim.shell(["dir_path"], { foreign: process.platform === "win32" || undefined }),
+    read_mcp_resource: shim.resource,
     invoke_agent: shim.delegate("agent_name", "prompt"),
   },
   other: shim.unknown,

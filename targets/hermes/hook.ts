@@ -21,9 +21,11 @@ const NEW_CARD = "kanban_create";
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("read_file search_files vision_analyze", shim.read),
+    ...shim.each("read_file vision_analyze", shim.read),
+    search_files: shim.search(),
     ...shim.each(
       `todo clarify skills_list skill_view session_search memory kanban_show kanban_list kanban_comment
+      todo_list tool_search tool_describe kanban_unblock kanban_request_review
       kanban_heartbeat kanban_link ${ENDINGS.join(" ")}`,
       shim.inert,
     ),
@@ -36,14 +38,15 @@ const tools: shim.ToolTable = {
       };
     }),
     terminal: shim.shell(["workdir"]),
-    process: (input) => shim.typingAction(input.data),
+    ...shim.each("process process_manage", (input) => shim.typingAction(input.data)),
     execute_code: (input) => ({ kind: "shell", command: `python3 -c ${shellQuote(shim.textField(input, "code"))}` }),
     [NEW_CARD]: shim.delegate("assignee", "body"),
     delegate_task: shim.blindDelegate,
   },
   other(input, tool, policy) {
     const joined = tool.startsWith("mcp_")
-      ? shim.joinedMcpAction(tool.slice(4), shim.serversNamedIn(policy), input)
+      ? (shim.joinedMcpAction(tool.slice(4), shim.serversNamedIn(policy), input) ??
+        shim.joinedMcpAction(tool.slice(4), [tool.split("_")[1] as string], input))
       : undefined;
     return (
       shim.prefixedMcpAction(tool, input) ?? joined ?? { kind: tool.startsWith("web_") ? "web" : "other", tool, input }

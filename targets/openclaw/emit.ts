@@ -1,6 +1,14 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
-import { depthOf, modelOf, skillFiles, skillsHeldBy, summaryOf, workStepsOf } from "../../compiler/emit/team.ts";
+import {
+  depthOf,
+  listedToolsOf,
+  modelOf,
+  skillFiles,
+  skillsHeldBy,
+  summaryOf,
+  workStepsOf,
+} from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
@@ -37,7 +45,7 @@ function childrenOf(ir: Ir, role: Role): string[] {
 
 /** A child inherits its parent's tool list, so only a role that starts nobody can have one. */
 export function hasNativeTools(ir: Ir, role: Role): boolean {
-  return role.tools !== undefined && role.name !== ir.lead && role.delegates.length === 0;
+  return listedToolsOf(ir, role) !== undefined && role.name !== ir.lead && role.delegates.length === 0;
 }
 
 function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOutput[] } {
@@ -54,7 +62,7 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
     model: modelOf(ir, role, TARGET),
     subagents: { allowAgents: childrenOf(ir, role).map((name) => ir.prefix + name), requireAgentId: true },
     tools: hasNativeTools(ir, role)
-      ? { allow: [...(role.tools ?? []).flatMap(nativeTools), ...OPERATION_NAMES] }
+      ? { allow: [...(listedToolsOf(ir, role) ?? []).flatMap(nativeTools), ...OPERATION_NAMES] }
       : undefined,
     ...(cap > DEFAULT_PROMPT_CAP && { bootstrapMaxChars: cap, bootstrapTotalMaxChars: cap + 2 * DEFAULT_PROMPT_CAP }),
     ...role.targets[TARGET],

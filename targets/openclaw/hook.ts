@@ -40,7 +40,9 @@ const startAgent = shim.delegate("agentId", "task", "");
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("read ls", shim.read),
+    ls: shim.list,
+    read: (input, ...rest) =>
+      shim.read({ paths: [input.path, String(input.path).replace(/^@/, ""), input.file_path] }, ...rest),
     // The hook fires again for the real tool behind a wrapper.
     ...shim.each(
       "tool_call tool_search tool_describe code_mode_exec sessions_yield agents_list update_plan",

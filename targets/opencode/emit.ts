@@ -1,3 +1,4 @@
+import { denialsOf } from "../../compiler/emit/denials.ts";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
 import { depthOf, membersOf, modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
@@ -25,8 +26,9 @@ export const PERMISSIONS: Record<string, string[]> = {
 /** The last matching rule wins. Only delegation is ever allowed here, as an `allow` would override the user's `ask`. */
 function permissionOf({ prefix }: Ir, role: Role): object {
   const permission: Record<string, unknown> = {};
-  for (const tool in PERMISSIONS)
-    for (const name of (!hasTool(role, tool) && PERMISSIONS[tool]) || []) permission[name] = "deny";
+  // A reader needs the shell too, which the plugin narrows.
+  const has = (tool: string): boolean => hasTool(role, tool) || (tool === "shell" && hasTool(role, "read"));
+  for (const tool in PERMISSIONS) for (const name of (!has(tool) && PERMISSIONS[tool]) || []) permission[name] = "deny";
   // A key of digits alone would be moved in front of the `*`.
   const allowed = role.delegates.map((name) => [(prefix + name).replace(/^\d+$/, "$&*"), "allow"]);
   permission.task = allowed.length > 0 ? { "*": "deny", ...Object.fromEntries(allowed) } : "deny";
@@ -48,11 +50,33 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   };
 }
 
+/**
+ * The keys end in a star so that they never replace a user's own `bash` or `read` when the host merges its configs.
+ * The host's star also crosses folders, and it matches a path from the project's root.
+ */
+function denyEntries(ir: Ir): Entry[] {
+  const { commands, reads, writes } = denialsOf(ir);
+  const patternsOf = (glob: string): string[] => {
+    const [, anywhere, rest = ""] = /^(\*\*\/)?(.*)$/s.exec(glob) ?? [];
+    if (/^[~/]|[[?]/.test(rest) || (!anywhere && /(?<!\*)\*(?!\*)/.test(rest)) || rest.includes("**/")) return [];
+    return [rest, ...(anywhere ? [`*/${rest}`] : [])].map((each) => each.replace("**", "*"));
+  };
+  const patterns = {
+    "bash*": commands.map((words) => `${words.join(" ")} *`),
+    "read*": reads.flatMap(patternsOf),
+    "edit*": writes.flatMap(patternsOf),
+  };
+  return Object.entries(patterns).flatMap(([tool, list]) =>
+    list.map((pattern) => ({ at: ["permission", tool, pattern], value: "deny" })),
+  );
+}
+
 function configEntries(ir: Ir): Entry[] {
   return [
     // The host writes this key into a config that lacks it.
     { at: ["$schema"], value: "https://opencode.ai/config.json", scaffold: true },
     { at: ["instructions"], value: BRIEF, item: true },
+    ...denyEntries(ir),
     { at: ["permission", LOCK], value: "deny" },
     ...(depthOf(ir) > 1 ? [{ at: ["subagent_depth"], value: depthOf(ir) }] : []),
   ];

@@ -28,7 +28,9 @@ export interface Answer {
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("read grep glob list lsp", shim.read),
+    ...shim.each("read lsp", shim.read),
+    ...shim.each("glob list", shim.list),
+    grep: shim.search(),
     ...shim.each("invalid todowrite todoread question skill plan_enter plan_exit batch", shim.inert),
     ...shim.each("write edit multiedit", shim.write("filePath")),
     ...shim.each("webfetch websearch codesearch", shim.web),

@@ -5,6 +5,7 @@ import { inlineRule, rulesText } from "../../compiler/emit/rules.ts";
 import { leadOf, skillFiles, skillsHeldBy, skillsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Skill } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
+import { entriesOf, rulesOf } from "../../core/gates.ts";
 import type { Fields, Workflow } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 
@@ -91,7 +92,7 @@ export function barePrompt(
 
 /** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */
 export function sharedBrief(ir: Ir): string {
-  const gated = Object.values(ir.governance.gates).flatMap((gate) => Object.values(gate).flat());
+  const gated = entriesOf(rulesOf(ir.governance.gates));
   const byHand = ir.targets.includes("generic") && templates.commandLine({ lead: ir.lead, gates: quoted(gated, "") });
   return [teamBrief(ir), ...(byHand ? ["\n\n", byHand] : []), rulesText(ir)].join("");
 }

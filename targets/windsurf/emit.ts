@@ -13,7 +13,7 @@ export const HOOKS = ".devin/hooks.v1.json";
 const TARGET = "windsurf";
 /** The host's cap of 12,000 characters, less room for the front matter. */
 const RULE_CHARS = 11_000;
-const READING_TOOLS: Record<string, string[]> = { read: ["read", "grep", "glob"], web: ["webfetch"] };
+const READING_TOOLS: Record<string, string[]> = { read: ["read", "grep", "glob", "exec"], web: ["webfetch"] };
 
 /** No syntax for several globs is documented, so each gets a file. So does each part of a text past the cap. */
 function ruleFiles({ name, globs, body }: Rule): FileOutput[] {

@@ -15,7 +15,9 @@ const HOOKS = ".devin/hooks.v1.json";
 
 const tools: shim.ToolTable = {
   known: {
-    ...shim.each("read notebook_read grep glob find_file_by_name", shim.read),
+    ...shim.each("read notebook_read", shim.read),
+    ...shim.each("glob find_file_by_name", shim.list),
+    grep: shim.search(),
     ...shim.each(
       "todo_write skill ask_user_question exit_plan_mode get_output kill_shell read_subagent mcp_list_servers mcp_list_tools",
       shim.inert,

@@ -105,7 +105,7 @@ test("a pack extends another by id, and keeps its gates", () => {
   const { ir } = compile(project.root);
   expect(ir.roles.map(({ name }) => name)).toEqual(["builder", "checker", "lead", "planner", "reviewer", "writer"]);
   expect(ir.roles[0].description).toBe("My builder.");
-  expect(ir.governance.gates.publish.commands).toContain("git push");
+  expect(ir.governance.gates.publish.rules[0].commands).toContain("git push");
   expect(JSON.parse(JSON.stringify(ir))).toEqual(ir);
 });
 

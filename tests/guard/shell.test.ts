@@ -133,7 +133,9 @@ test.each([
   ["cd out/missing; echo x > a.txt", "write-limit"],
   ["(cd out); echo x > a.txt", "write-limit"],
   ["false && cd out; echo x > a.txt", "write-limit"],
-  ["npm test > /tmp/log", "write-limit"],
+  ["npm test > /tmp/log", "allowed"],
+  ["npm test > /opt/log", "write-limit"],
+  ["npm test > ../log", "write-limit"],
 ])("a narrowed shell: %s is %s", (command, expected) => {
   expect(team.main().start("tester").mayRun(command)).toBe(expected);
 });
@@ -166,6 +168,8 @@ describe("with no task open, the main agent", () => {
     cp src/a.ts .github/workflows
     mv .github old
     rm -rf .git*
+    git checkout . && git reset --hard && git clean -fd
+    git clean -fdx -e .rolepack
     rolepack build
     npx rolepack build --force
   `)("meets a gate at %s", (command) => {
@@ -218,8 +222,6 @@ describe("with no task open, the main agent", () => {
     rm -rf node_modules dist out/* && mkdir -p dist
     find . -name '*.pyc' -delete
     cp -r src/. . && cp .rolepack/policy.json /tmp/policy.json
-    git checkout . && git reset --hard && git clean -fd
-    git clean -fdx -e .rolepack
     echo x > .claude/agents/mine.md
     echo x > team/roles/new.md
     cat .github/workflows/ci.yml > "$OUT"

@@ -43,7 +43,7 @@ steps:
     brief: Record the decision to ship, and what it assumes (decision_record).
   release:
     approval: Roll this out?
-    grants: deploy
+    grants: infrastructure
   rollout:
     role: devops-engineer
     brief: Roll it out to this customer first, and watch it.

@@ -28,7 +28,7 @@ steps:
     reviews: repair
   release:
     approval: Deploy the repair?
-    grants: deploy
+    grants: infrastructure
   deploy:
     role: devops-engineer
     brief: Deploy the repair, and lift the containment once the service is healthy.

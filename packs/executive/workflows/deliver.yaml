@@ -24,7 +24,7 @@ steps:
     brief: Record the decision to release, and what it assumes (decision_record).
   release:
     approval: Deploy this?
-    grants: deployment
+    grants: infrastructure
   deploy:
     role: reliability-engineer
     brief: Deploy the reviewed change, and report on its health.

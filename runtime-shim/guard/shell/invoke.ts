@@ -186,7 +186,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
   if (!first) return undefined;
   const command = parseCommand(words, state.programs);
   const { name } = command;
-  if (name === "git") addImpliedGitOptions(command);
+  if (name === "git") addImpliedGitOptions(command, (each) => state.variable(each));
   const launched = launchedBy(command, name === "xargs" ? outputOf(context.upstream, state) : literal(""));
   const isCarrier = launched?.isTransparent === true && isSystemProgram(command);
   const invocation: Invocation = {

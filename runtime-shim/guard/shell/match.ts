@@ -112,6 +112,14 @@ function matchesParsed(pattern: Command, { command, input }: Matchable, isStrict
   );
 }
 
+/** Every way to take one choice in each word. */
+export function formsOf(words: string[]): string[][] {
+  return words.reduce<string[][]>(
+    (heads, word) => heads.flatMap((head) => expandChoices(word).map((each) => [...head, each])),
+    [[]],
+  );
+}
+
 function namesProgram(name: string, { command }: Matchable, programs: Programs): boolean {
   const bare = programName(name);
   if (bare === command.name || (bare.includes("*") && matchesWildcard(bare, command.name))) return true;
@@ -131,11 +139,7 @@ export function mayMatchPattern(call: Matchable, pattern: string, programs: Prog
   return expandChoices(names).some((written) => {
     const name = runsScript && SCRIPT_RUNNERS.includes(written) ? command.name : written;
     if (!isHidden && !namesProgram(name, call, programs)) return false;
-    const forms = rest.reduce<string[][]>(
-      (heads, word) => heads.flatMap((head) => expandChoices(word).map((each) => [...head, each])),
-      [[name]],
-    );
-    return forms.some((words) => {
+    return formsOf([name, ...rest]).some((words) => {
       const parsed = parseCommand(words.map(literal), programs);
       if (!isHidden) return matchesParsed(parsed, call, isStrict);
       // A program that is not known could be this one, if its first argument says so.

@@ -1,8 +1,9 @@
 /** Which files a command shows or copies, and which addresses it asks. */
+import type { Search } from "../../../core/action.ts";
 import { own } from "../../../core/json.ts";
 import { type Command, hasOption, optionsNamed, valuesOf } from "./command.ts";
 import { isRecursive, operandsWithRole, wordsWithRole } from "./operands.ts";
-import { type FileRead, literal, type Search, type Word } from "./types.ts";
+import { type FileRead, literal, type Word } from "./types.ts";
 import { endsOfTransfer } from "./writes.ts";
 
 type Reads = (command: Command) => FileRead[];

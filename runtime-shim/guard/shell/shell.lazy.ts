@@ -3,7 +3,8 @@ import { runInThisContext } from "node:vm";
 import { errorCode } from "../../../core/disk.ts";
 import type { Programs } from "../../../core/program.ts";
 import { type Analysis, emptyAnalysis, type Invocation } from "./analysis.ts";
-import { verbOf } from "./command.ts";
+import { extendsCheck } from "./checks.ts";
+import { type Command, verbOf } from "./command.ts";
 import { mayMatchPattern, startsWithPattern } from "./match.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
 import { programName } from "./programs/table.ts";
@@ -32,6 +33,8 @@ export interface ShellCall {
   mayMatch(pattern: string): boolean;
   /** It is what the pattern means, whatever its unknown words turn out to be. */
   surelyMatches(pattern: string): boolean;
+  /** It is one of the commands in this check, perhaps with more arguments. */
+  isPartOf(check: string): boolean;
 }
 
 export interface ShellEffects extends Omit<Analysis, "invocations"> {
@@ -54,7 +57,7 @@ function analyseInTime(command: string, cwd: string, programs: Programs): Analys
   }
 }
 
-function callOf(invocation: Invocation, programs: Programs): ShellCall {
+function callOf(invocation: Invocation, programs: Programs, commandsOf: (check: string) => Command[]): ShellCall {
   const { command, layer, access } = invocation;
   const own = ownCommand(command);
   return {
@@ -68,6 +71,7 @@ function callOf(invocation: Invocation, programs: Programs): ShellCall {
     startsWith: (pattern) => startsWithPattern(command, pattern),
     mayMatch: (pattern) => mayMatchPattern(invocation, pattern, programs),
     surelyMatches: (pattern) => mayMatchPattern(invocation, pattern, programs, true),
+    isPartOf: (check) => commandsOf(check).some((each) => extendsCheck(command, each)),
   };
 }
 
@@ -82,6 +86,16 @@ export function readShell(command: string, cwd: string, programs: Programs = {})
   const whole = flaw ? undefined : analyseInTime(command, cwd, programs);
   const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_ANALYSIS_MS / 1000} s to work out`);
   const { invocations, ...analysis } = whole ?? emptyAnalysis();
-  const calls = invocations.map((invocation) => callOf(invocation, programs));
+  const checks = new Map<string, Command[]>();
+  const commandsOf = (check: string): Command[] => {
+    const commands =
+      checks.get(check) ??
+      analyse(check, cwd, programs).invocations.flatMap((each) => (each.layer === "plain" ? each.command : []));
+    checks.set(check, commands);
+    return commands;
+  };
+  const calls = invocations.map((invocation) => callOf(invocation, programs, commandsOf));
   return { ...analysis, calls, isUnread: !whole, parseError: problem ?? analysis.parseError };
 }
+
+export { flawOfPattern } from "./pattern-flaws.ts";

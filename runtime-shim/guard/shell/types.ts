@@ -1,4 +1,5 @@
 /** What a shell command would do, as far as its text shows. */
+import type { Search } from "../../../core/action.ts";
 
 /** Stands in a word for the part whose value is not known. */
 export const UNKNOWN = "\0";
@@ -39,16 +40,6 @@ export interface FileRead {
   /** Nothing says that this operand is a file, so it counts only if there is one. */
   isGuess?: boolean;
   search?: Search;
-}
-
-/** A search of a folder shows only the lines that match, and only from the files that it looks at. */
-export interface Search {
-  /** Regular expressions. Absent if any line may be shown. */
-  patterns?: string[];
-  /** Globs for the files that it looks at, with `!` for those that it skips. */
-  globs?: string[];
-  skipsHidden?: boolean;
-  skipsIgnored?: boolean;
 }
 
 export function literal(text: string): Word {

@@ -103,7 +103,7 @@ const git: Program = {
       flags: `${FORCE} -b= -B= --orphan= -t|--track -p|--patch --ours --theirs --pathspec-from-file=`,
     },
     switch: { ...ACTS, flags: "-f|--force|--discard-changes -c|--create= -C|--force-create=" },
-    restore: { ...ACTS, flags: "-s|--source= -S|--staged -W|--worktree -p|--patch" },
+    restore: { ...ACTS, flags: "-s|--source= -S|--staged -W|--worktree -p|--patch --ours --theirs" },
     "rm mv add|stage prune": DRY,
     "checkout-index read-tree": { ...ACTS, flags: `${FORCE} --reset` },
     "update-ref": { ...ACTS, flags: "-d|--delete -m=" },

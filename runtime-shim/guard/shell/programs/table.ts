@@ -43,12 +43,12 @@ export function programName(text: string): string {
   return name.toLowerCase().replace(/(?<=.)@[\w.^~-]+$|\.(?:exe|cmd|bat)$|(?<=^(?:python|pip)\d)\.\d+$/, "");
 }
 
-/** A pack's entry for a built-in program adds to it. */
+/** To a built-in program a pack can only add subcommands, so that it cannot talk its way past a gate. */
 export function findProgram(name: string, packPrograms: Programs): Entry | undefined {
   let builtIn: Entry | undefined;
   for (const programs of BUILT_IN) builtIn ??= findEntry(programs, name);
   const added = findEntry(packPrograms, name);
-  if (!added || !builtIn) return added ?? builtIn;
-  const subcommands = builtIn.program.subcommands && { ...added.program.subcommands, ...builtIn.program.subcommands };
-  return { name: builtIn.name, program: { ...added.program, ...builtIn.program, ...(subcommands && { subcommands }) } };
+  if (!added || !builtIn?.program.subcommands) return builtIn ?? added;
+  const subcommands = { ...added.program.subcommands, ...builtIn.program.subcommands };
+  return { name: builtIn.name, program: { ...builtIn.program, subcommands } };
 }

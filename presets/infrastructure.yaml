@@ -1,0 +1,58 @@
+# What changes running systems.
+gates:
+  infrastructure:
+    - commands:
+        - terraform {apply,destroy,import,taint,force-unlock}
+        - terraform run-all {apply,destroy}
+        - terraform state {rm,mv,push}
+        - terraform workspace delete
+        - pulumi {up,destroy}
+        - pulumi {stack,state} {rm,delete}
+        - "{cdk,cdktf,sam,serverless} {deploy,destroy,delete,remove}"
+        - ansible-playbook
+      message: This creates, changes or destroys real infrastructure.
+      instead: show the plan, as `terraform plan` and `pulumi preview` do
+      examples:
+        stops: [terraform -chdir=infra destroy, tofu apply -auto-approve, pulumi up --yes]
+        passes: [terraform plan, terraform destroy -help, ansible-playbook --check site.yml]
+
+    - commands:
+        - kubectl {apply,create,delete,replace,patch,edit,scale,set,drain,cordon,taint}
+        - kubectl rollout {restart,undo,pause,resume}
+        - helm {install,upgrade,rollback,uninstall}
+      message: This changes a live cluster.
+      instead: add `--dry-run=client`, or use `kubectl diff`
+      examples:
+        stops: [kubectl -n prod delete pod web, helm delete app]
+        passes: [kubectl get pods, kubectl apply -f a.yaml --dry-run=client, kubectl rollout status deploy/web]
+
+    - commands:
+        - aws {delete-*,terminate-*,deregister-*,purge-*,batch-delete-*,schedule-key-deletion}
+        - aws s3 {rm,rb}
+        - aws s3 sync --delete
+        - aws cloudformation deploy
+        - "{gcloud,az,doctl,hcloud,eksctl} {delete,delete-batch,destroy,purge,deploy,rm}"
+        - gsutil {rm,rb}
+        - rclone {sync,delete,deletefile,purge}
+        - "{netlify,fly,wrangler,firebase,vercel} {deploy,destroy,delete,remove,rm,*:delete}"
+        - vercel --prod
+        - heroku {destroy,*:destroy,pg:reset}
+        - railway {up,down,delete}
+      message: This deploys to a cloud account, or deletes from one.
+      examples:
+        stops: [aws ec2 terminate-instances --instance-ids i-1, gcloud compute instances delete web, fly deploy]
+        passes: [aws s3 ls, gcloud compute instances list]
+
+    - commands:
+        - docker {system,volume,image,container,network,builder} prune
+        - docker volume rm
+        - docker compose down --volumes
+        - docker-compose down --volumes
+        - docker {rm,rmi} --force
+        - "{shutdown,reboot,poweroff,halt}"
+        - systemctl {stop,disable,mask,poweroff,reboot,halt}
+      message: This deletes containers or their data, or stops a service of this machine.
+      instead: stop only the containers that you started
+      examples:
+        stops: [docker system prune -af, docker compose down -v]
+        passes: [docker compose down, docker ps, systemctl status nginx]

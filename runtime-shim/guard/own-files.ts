@@ -1,0 +1,30 @@
+/** The files that are nobody's limit: a host's own notes, and the temporary folder. */
+import { join, sep } from "node:path";
+import { contains, expandHome, followLinks, homedir, relativeInside } from "../../core/paths.ts";
+import { matchesWildcard } from "../../core/wildcards.ts";
+import type { Project } from "../project.ts";
+
+/** Plans and memories that a host has its agents write. `real` has no links left in it. */
+export function isHostNote({ policy, root }: Project, real: string): boolean {
+  return Object.values(policy.hosts)
+    .flatMap(({ notes = [] }) => notes)
+    .some((pattern) => {
+      const [, start = "", rest = ""] = /^(~|\$\w+|)\/?(.*)$/.exec(pattern) ?? [];
+      const folder = start.startsWith("$") ? process.env[start.slice(1)] : expandHome(start) || root;
+      const [fixed = "", ...open] = rest.split("*");
+      if (!folder || !real.replaceAll(sep, "/").includes(fixed.split("/").at(-2) ?? "")) return false;
+      // A link inside the project could lead anywhere, so only the user's own folders are followed.
+      const path = relativeInside(start ? followLinks(join(folder, fixed)) : join(folder, fixed), real);
+      return path !== undefined && matchesWildcard(["", ...open].join("*"), path);
+    });
+}
+
+/** The temporary folder itself does not count, and nor does a part of it that holds the project or the home folder. */
+export function isInTemporaryFolder({ root }: Project, real: string): boolean {
+  const kept = [root, followLinks(homedir())];
+  const folders = [process.getBuiltinModule("node:os").tmpdir(), "/tmp", "/var/tmp"].map(followLinks);
+  return folders.some((folder) => {
+    const [top] = relativeInside(folder, real)?.split("/") ?? [];
+    return !!top && top !== "*" && !kept.includes(folder) && !kept.some((each) => contains(join(folder, top), each));
+  });
+}
