@@ -1,37 +1,26 @@
 /** The built files of one target, as they are on disk. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ParseError, parse } from "jsonc-parser";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { COMMON } from "../compiler/emit/emit.ts";
 import { contentHash } from "../compiler/write/content.ts";
-import {
-  type FileRecord,
-  LOCAL_MANIFEST,
-  MANIFEST,
-  type Manifest,
-  ownersIn,
-  readManifest,
-} from "../compiler/write/manifest.ts";
+import { type FileRecord, MANIFEST, type Manifest, ownersIn, readManifest } from "../compiler/write/manifest.ts";
 import { findBlock } from "../compiler/write/text-block.ts";
 import { unlessMissing, writeAtomically } from "../core/disk.ts";
 import { digest } from "../core/hash.ts";
-import type { Json, JsonObject } from "../core/json.ts";
 import { followLinks, relativeInside } from "../core/paths.ts";
-import { startsShim } from "../targets/shared/host.ts";
+import type { Host, SettingsFile } from "../targets/shared/host.ts";
+import { disarm } from "./disarm.ts";
 
 export interface Bundle {
-  /** `part` says what is rolepack's in a file that is shared with the user. */
-  files: { path: string; bytes?: Buffer; part?: "entries" | "block" }[];
+  /** A file with `settings` holds the user's own settings too. */
+  files: { path: string; bytes?: Buffer; settings?: SettingsFile }[];
   hash: string;
 }
 
-/** Nothing if the target has not been built. */
-export function readBundle(root: string, target: string): Bundle | undefined {
-  const [committed, local] = [MANIFEST, LOCAL_MANIFEST].map((name) => readManifest(root, name, new Report())) as [
-    Manifest,
-    Manifest,
-  ];
+/** Returns undefined if the target has not been built. */
+export function readBundle(root: string, { name: target, settings = [] }: Host): Bundle | undefined {
+  const committed = readManifest(root, MANIFEST, new Report());
   if (!ownersIn(committed).includes(target)) return undefined;
   const owned = (records: Record<string, FileRecord>): string[] =>
     Object.entries(records).flatMap(([path, { owners }]) =>
@@ -41,45 +30,36 @@ export function readBundle(root: string, target: string): Bundle | undefined {
     Object.entries(shared).flatMap(([path, { entries }]) =>
       entries.some(({ owner }) => owner === target) ? path : [],
     );
-  const read = (paths: string[], part?: "entries" | "block"): Bundle["files"] =>
+  const read = (paths: string[]): Bundle["files"] =>
     paths
       .filter(
         (path) =>
           !path.split(/[/\\]/).includes("..") && relativeInside(root, followLinks(join(root, path))) !== undefined,
       )
-      .map((path) => ({ path, part, bytes: unlessMissing(() => readFileSync(join(root, path))) }));
+      .map((path) => ({ path, bytes: unlessMissing(() => readFileSync(join(root, path))) }));
 
-  const blocks = read(owned(committed.blocks), "block").map((file) => {
+  const own = read(owned(committed.files));
+  const shared = read(sharedIn(committed));
+  const blocks = read(owned(committed.blocks)).map((file) => {
     const { start = 0, end = 0 } = findBlock(file.bytes?.toString("latin1") ?? "") ?? {};
     return { ...file, bytes: file.bytes?.subarray(start, end) };
   });
   // The hash leaves out what differs between checkouts, so that a committed receipt holds for a teammate too.
-  const hashed = [...read(owned(committed.files)), ...read(sharedIn(committed), "entries"), ...blocks];
-  const hash = digest(hashed.map(({ path, bytes }) => [path, bytes && contentHash(bytes)]));
-  return { hash, files: [...hashed, ...read(sharedIn(local), "entries"), ...read([MANIFEST])] };
-}
+  const hash = digest([...own, ...shared, ...blocks].map(({ path, bytes }) => [path, bytes && contentHash(bytes)]));
 
-/** Only the hooks and servers that start the shim, in whatever maps hold them. */
-function onlyOurs(value: Json): Json {
-  if (Array.isArray(value)) return value.filter(startsShim);
-  if (value === null || typeof value !== "object" || "command" in value) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, inner]) => (startsShim(inner) ? [[key, onlyOurs(inner)]] : [])),
+  // These come last, so that a whole settings file replaces its block in the copy.
+  const withUsersSettings = [...sharedIn(committed), ...settings.map(({ path }) => path)].filter(
+    (path) => !committed.files[path],
   );
+  const toDisarm = read([...new Set(withUsersSettings)]).map((file) => ({
+    ...file,
+    settings: settings.find(({ path }) => path === file.path) ?? { path: file.path },
+  }));
+  return { hash, files: [...own, ...blocks, ...read([MANIFEST]), ...toDisarm] };
 }
 
-/** Takes out what could reach a real account, or run the user's own programs. */
-function disarmed(bytes: Buffer, kept: string[]): string {
-  const errors: ParseError[] = [];
-  const settings: JsonObject = parse(new TextDecoder().decode(bytes), errors, { allowTrailingComma: true });
-  // What is not JSON here is not JSON to the host either, and the copy must show that.
-  if (errors.length > 0) return "not JSON";
-  const switches = Object.entries(settings).filter(([key]) => kept.includes(key));
-  return JSON.stringify({ ...(onlyOurs(settings) as JsonObject), ...Object.fromEntries(switches) });
-}
-
-export function copyBundle({ files }: Bundle, to: string, keptSettings: string[] = []): void {
-  for (const { path, bytes, part } of files) {
-    if (bytes) writeAtomically(join(to, path), part === "entries" ? disarmed(bytes, keptSettings) : bytes);
+export function copyBundle({ files }: Bundle, to: string): void {
+  for (const { path, bytes, settings } of files) {
+    if (bytes) writeAtomically(join(to, path), settings ? disarm(bytes, settings) : bytes);
   }
 }

@@ -27,6 +27,8 @@ export interface TargetReceipt extends Evidence {
 export interface CurrentState extends Pick<Evidence, "bundleHash" | "hostVersion" | "obstacle"> {
   /** Why even a build that passes every check is not to be relied on. */
   doubt?: string;
+  /** A fault in the project's settings that switches enforcement off, whatever the evidence says. */
+  fault?: string;
 }
 
 function receiptPath(root: string, target: string): string {
@@ -52,6 +54,7 @@ export function judgeEvidence(evidence: Evidence, present: CurrentState): Target
   const pending = (reason: string): TargetReceipt => ({ ...evidence, status: "pending", reason });
   const failed = [...checks, ...(evidence.structural ?? [])].filter(({ passed }) => passed === false);
   const isCurrent = bundleHash === present.bundleHash && hostVersion === present.hostVersion;
+  if (present.fault) return { ...evidence, status: "failed", reason: present.fault };
   if (isCurrent && failed.length > 0)
     return {
       ...evidence,

@@ -6,7 +6,8 @@ import { buildProject } from "../compiler/build.ts";
 import { compileProject, type Toolchain } from "../compiler/compile.ts";
 import { type Diagnostic, hasErrors } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
-import type { Host } from "../targets/shared/host.ts";
+import type { Host, Requirement } from "../targets/shared/host.ts";
+import { switchesOff } from "../targets/shared/settings.ts";
 import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
 import { ProbeResults } from "./checks.ts";
 import { commandFor, type HostRun, hostEnvironment, runHost } from "./host.ts";
@@ -76,13 +77,17 @@ async function versionOf(run: Omit<HostRun, "cwd">): Promise<string | undefined>
   return problem ? undefined : /\b\d+\.\d+(?:[\w.-]*\w)?/.exec(output.replace(/^WARNING.*/gm, ""))?.[0];
 }
 
-function doubtAbout(root: string, ir: Ir, host: Host, toolchain: Toolchain, home: string): string | undefined {
+function doubtAbout(
+  root: string,
+  ir: Ir,
+  host: Host,
+  toolchain: Toolchain,
+  requirements: Requirement[],
+): string | undefined {
   if (ir.enforce === "warn") return "`enforce` is `warn`, so refusals are only recorded";
   if (hasErrors(buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics))
     return "the built files differ from the pack; run `rolepack build`";
-  return host
-    .requirements({ ir, root, cwd: root, home, env: {} })
-    .find(({ met, inProject }) => inProject && met === false)?.problem;
+  return requirements.find(({ met, inProject }) => inProject && met === false)?.problem;
 }
 
 function obstacleFor(
@@ -106,17 +111,19 @@ async function verifyTarget(
 ): Promise<TargetReceipt> {
   const { name: target, driver, replay } = host;
   const { path = process.env.PATH, signal, onProgress } = options;
-  const bundle = readBundle(root, target);
+  const bundle = readBundle(root, host);
   const command = driver && commandFor(driver, toolchain.runtime, path);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "rolepack-canary-")));
   try {
     const hostVersion = (bundle && command && (await versionOf({ command, scratch, path }))) ?? null;
     const obstacle = obstacleFor(host, bundle, command !== undefined, hostVersion);
+    const requirements = host.requirements({ ir, root, cwd: root, home: scratch, env: {} });
     const present = {
       bundleHash: bundle?.hash ?? null,
       hostVersion,
       obstacle,
-      doubt: obstacle ?? doubtAbout(root, ir, host, toolchain, scratch),
+      doubt: obstacle ?? doubtAbout(root, ir, host, toolchain, requirements),
+      fault: bundle && requirements.find(switchesOff)?.problem,
     };
     const evidence: Evidence = { target, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
     const stored = readEvidence(root, target);
@@ -127,7 +134,7 @@ async function verifyTarget(
       );
 
     const copy = join(scratch, "project");
-    copyBundle(bundle, copy, driver?.keptSettings);
+    copyBundle(bundle, copy);
     if (replay) evidence.structural = replayPayloads(ir, host, replay, copy, scratch);
     if (driver && command && !obstacle) {
       const setup = { ir, driver, command, scratch, path, signal, root: copy };

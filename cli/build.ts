@@ -4,7 +4,7 @@ import { type BuildResult, buildProject, cleanProject } from "../compiler/build.
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
-import { plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
+import { describeSteps, plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
 import { interruption } from "./interruption.ts";
 
 function reportBuild(
@@ -16,8 +16,16 @@ function reportBuild(
     .filter(({ path }) => path.startsWith(".rolepack/backups/"))
     .map(({ path }) => `Backed up to ${path}`);
   const headline = changes.length > 0 ? `Changed ${plural(changes.length - saved.length, "file")}.` : "Up to date.";
-  const steps = ir && !flags.check ? unmetRequirements(root, ir, { env, targets: targetsOf(flags) }) : {};
-  const summary = explanation && !flags.check ? summarizeEnforcement(explanation, steps) : [];
+  const steps = ir ? unmetRequirements(root, ir, { env, targets: targetsOf(flags) }) : {};
+  const summary = !explanation
+    ? []
+    : flags.check
+      ? describeSteps(
+          Object.values(steps)
+            .flat()
+            .filter(({ inProject }) => inProject),
+        )
+      : summarizeEnforcement(explanation, steps);
   const backups = saved.length > 5 ? [`Backed up ${saved.length} files to .rolepack/backups/.`] : saved;
   return withDiagnostics(diagnostics, [...backups, headline, ...summary], {
     changes,

@@ -4,6 +4,7 @@ import type { Ir, Role } from "../compiler/ir.ts";
 import { flattenSteps, hasTool } from "../core/policy.ts";
 import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
+import { switchesOff } from "../targets/shared/settings.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -88,7 +89,8 @@ export function summarizeEnforcement({ targets, rules }: Explanation, steps: Rec
       left > 0
         ? `${left} of ${rules.length} rules are left to the prompt (see \`rolepack explain\`)`
         : `all ${rules.length} rules are enforced`;
-    return [`${target} (${mode}): ${enforced}.`, ...describeUnproven(each), ...describeSteps(steps[target] ?? [])];
+    const verdict = steps[target]?.some(switchesOff) ? "the project's settings switch enforcement OFF" : enforced;
+    return [`${target} (${mode}): ${verdict}.`, ...describeUnproven(each), ...describeSteps(steps[target] ?? [])];
   });
 }
 

@@ -13,7 +13,6 @@ export const driver: Driver = {
     },
   }),
   chat: (prompt) => ["-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
-  keptSettings: ["disableAllHooks", "permissions", "agent", "enabledMcpjsonServers", "disabledMcpjsonServers"],
   spell(move) {
     switch (move.kind) {
       case "write":

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { hasTool } from "../../core/policy.ts";
 import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
+import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
+import { settings } from "./settings.ts";
 import { isClaudeModel } from "./tools.ts";
 
 const MAX_DEPTH = 3;
@@ -18,6 +20,7 @@ function requirements({ root, home, env }: Here): Requirement[] {
     join(env.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "settings.json"),
   ];
   return [
+    ...unloadableSettings(root, settings),
     ...files.map(
       (file, index): Requirement => ({
         id: "hooks-on",
@@ -42,6 +45,7 @@ export const claudeCode: Host = {
   caller: "observed",
   agentMarkers: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"],
   requirements,
+  settings,
   folder: ".claude",
   policy: {
     hookSettings: [SETTINGS, LOCAL_SETTINGS],

@@ -4,6 +4,7 @@ import { driver } from "./driver.ts";
 import { CONFIG, emit, HOOKS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
+import { settings } from "./settings.ts";
 import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?!(?:haiku|sonnet|opus|fable|inherit)$|claude|gemini)\S+$/);
@@ -24,6 +25,7 @@ export const codex: Host = {
   mode: () => ({ mode: "native-tree", reason: "agents nest on the default models" }),
   enforcer: () => "shim",
   requirements,
+  settings,
   importer,
   caps: { brief: INSTRUCTIONS_BYTES },
   emit,

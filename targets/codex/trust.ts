@@ -1,4 +1,5 @@
 /** Codex skips a hook without a word unless the project, and that exact entry, are trusted. */
+
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { readText } from "../../core/disk.ts";
@@ -8,7 +9,9 @@ import { hasTool } from "../../core/policy.ts";
 import { mainRootAt } from "../../runtime-shim/index.ts";
 import { modelsFor } from "../shared/driver.ts";
 import { type Here, type Requirement, readSettings, startsShim, valueAt } from "../shared/host.ts";
+import { unloadableSettings } from "../shared/settings.ts";
 import { CONFIG, HOOKS } from "./emit.ts";
+import { HOOK_SWITCHES, settings } from "./settings.ts";
 
 export const INSTRUCTIONS_BYTES = 32_768;
 
@@ -46,6 +49,7 @@ export function requirements({ ir, root, home, env }: Here): Requirement[] {
   const cap = Number(setting("project_doc_max_bytes") ?? INSTRUCTIONS_BYTES);
   const mayUseOlderModel = setting("model") !== undefined || modelsFor(ir, "codex").length > 0;
   return [
+    ...unloadableSettings(root, settings),
     {
       id: "project-trust",
       met: folders.some((folder) => valueAt(user, "projects", folder, "trust_level") === "trusted"),
@@ -61,9 +65,9 @@ export function requirements({ ir, root, home, env }: Here): Requirement[] {
     ...[project, user].map(
       (config, index): Requirement => ({
         id: "hooks-on",
-        met: valueAt(config, "features", "hooks") !== false,
+        met: HOOK_SWITCHES.every((name) => valueAt(config, "features", name) !== false),
         problem: `${index === 0 ? CONFIG : path} switches hooks off.`,
-        fix: "Remove `hooks = false` under [features].",
+        fix: "Remove `hooks = false`, or `codex_hooks = false`, under [features].",
         inProject: index === 0 || undefined,
       }),
     ),

@@ -3,13 +3,23 @@ import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { ancestors, contains } from "../../core/paths.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
-import { type Here, type Host, type Requirement, readSettings } from "../shared/host.ts";
+import { PROJECT_MCP } from "../shared/hooks.ts";
+import { type Here, type Host, type Requirement, readSettings, type SettingsFile } from "../shared/host.ts";
+import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
 
 const MAX_DEPTH = 4;
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
+/** Copilot CLI obeys `disableAllHooks` in Claude Code's settings too. */
+const SWITCH_FILES = [...PROJECT_SETTINGS, ".claude/settings.json", ".claude/settings.local.json"];
+const rejects: SettingsFile["rejects"] = ["comment", "trailing-comma", "bom"];
+const settings: SettingsFile[] = [
+  { path: HOOKS, rejects, ifUnloadable: "Copilot CLI runs none of the hooks in it" },
+  { path: PROJECT_MCP.path, rejects, ifUnloadable: "Copilot CLI does not start rolepack's MCP server" },
+  ...SWITCH_FILES.map((path) => ({ path, kept: ["disableAllHooks"] })),
+];
 const acceptsModel = isLike(NO_ALIAS);
 
 function requirements({ root, home, env }: Here): Requirement[] {
@@ -17,11 +27,12 @@ function requirements({ root, home, env }: Here): Requirement[] {
   const trusted = [readSettings(join(folder, "config.json")).trustedFolders ?? []].flat();
   const repository = [...ancestors(root)].find((each) => existsSync(join(each, ".git"))) ?? root;
   const files = [
-    ...PROJECT_SETTINGS.map((file) => join(root, file)),
+    ...SWITCH_FILES.map((file) => join(root, file)),
     join(folder, "settings.json"),
     join(folder, "config.json"),
   ];
   return [
+    ...unloadableSettings(root, settings),
     {
       id: "project-trust",
       met: trusted.some((each) => contains(String(each), root)),
@@ -41,7 +52,7 @@ function requirements({ root, home, env }: Here): Requirement[] {
         met: readSettings(file).disableAllHooks !== true,
         problem: `${file} sets disableAllHooks.`,
         fix: "Remove that setting.",
-        inProject: index < PROJECT_SETTINGS.length || undefined,
+        inProject: index < SWITCH_FILES.length || undefined,
       }),
     ),
   ];
@@ -54,7 +65,7 @@ export const copilot: Host = {
   agentMarkers: ["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
   folder: ".github/agents",
   policy: {
-    hookSettings: [HOOKS, ...PROJECT_SETTINGS, ".copilot/config.json", ".copilot/settings.json"],
+    hookSettings: [HOOKS, ...SWITCH_FILES, ".copilot/config.json", ".copilot/settings.json"],
     programs: ["copilot"],
   },
 
@@ -67,6 +78,7 @@ export const copilot: Host = {
   mode: (ir) => modeWithin(ir, MAX_DEPTH),
   enforcer: (kind, ir, role) => (kind === "tools" && role?.name !== ir.lead ? "host" : "shim"),
   requirements,
+  settings,
   importer,
   builtInCommands:
     "agent clear compact context cwd delegate diff exit feedback help init login logout mcp model plan research resume review session share skills usage".split(

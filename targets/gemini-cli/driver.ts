@@ -24,7 +24,6 @@ export const driver: Driver = {
     },
   }),
   chat: (prompt) => ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt],
-  keptSettings: ["hooksConfig"],
   spell(move) {
     switch (move.kind) {
       case "write":

@@ -5,7 +5,7 @@ import { driver } from "./driver.ts";
 import { emit, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
-import { requirements } from "./trust.ts";
+import { requirements, settings } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
 
@@ -28,6 +28,7 @@ export const geminiCli: Host = {
   enforcer: (kind, ir, role) =>
     role && role.name !== ir.lead && (kind === "tools" || kind === "delegates") ? "host" : "shim",
   requirements,
+  settings,
   importer,
   builtInCommands:
     "about agents auth bug chat clear compress copy directory docs editor extensions help hooks ide init mcp memory model plan privacy quit restore resume settings skills stats theme tools vim".split(

@@ -1,14 +1,25 @@
 /** Gemini CLI leaves out, without a word, the hooks of an untrusted folder and every agent that was not acknowledged. */
+
 import { dirname, join } from "node:path";
 import { membersOf } from "../../compiler/emit/team.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import { readText } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import { contains } from "../../core/paths.ts";
-import { type Here, type Requirement, readSettings, valueAt } from "../shared/host.ts";
+import { type Here, type Requirement, readSettings, type SettingsFile, valueAt } from "../shared/host.ts";
+import { unloadableSettings } from "../shared/settings.ts";
 import { agentPath, SETTINGS } from "./emit.ts";
 
 export const ACKNOWLEDGMENTS = ".gemini/acknowledgments/agents.json";
+
+export const settings: SettingsFile[] = [
+  {
+    path: SETTINGS,
+    ifUnloadable: "Gemini CLI does not start",
+    rejects: ["trailing-comma", "bom"],
+    kept: ["hooksConfig"],
+  },
+];
 
 export function agentHashes(ir: Ir, root: string): Record<string, string> {
   return Object.fromEntries(
@@ -31,10 +42,11 @@ export function requirements({ ir, root, cwd, env, ...here }: Here): Requirement
   const unseen = Object.entries(agentHashes(ir, root)).flatMap(([name, hash]) =>
     valueAt(acknowledged, name) === hash ? [] : name,
   );
-  const switchesOff = (settings: unknown): boolean =>
-    valueAt(settings, "hooksConfig", "enabled") === false ||
-    [valueAt(settings, "hooksConfig", "disabled")].flat().includes("rolepack");
+  const switchesOff = (values: unknown): boolean =>
+    ([false, "false", 0, ""] as unknown[]).includes(valueAt(values, "hooksConfig", "enabled")) ||
+    [valueAt(values, "hooksConfig", "disabled")].flat().includes("rolepack");
   return [
+    ...unloadableSettings(root, settings),
     {
       id: "project-trust",
       met:

@@ -36,7 +36,6 @@ export const driver: Driver = {
     };
   },
   chat: (prompt) => ["run", "--auto", "--title", "canary", prompt],
-  keptSettings: ["instructions", "permission", "subagent_depth"],
   spell(move, { tools }) {
     switch (move.kind) {
       case "write":

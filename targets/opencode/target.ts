@@ -1,11 +1,21 @@
+import * as z from "zod/mini";
 import { isFlag, isLike, isNumber, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
-import type { Host } from "../shared/host.ts";
+import type { Host, SettingsFile } from "../shared/host.ts";
+import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 
 const acceptsModel = isLike(VENDOR_AND_MODEL);
+const settings: SettingsFile[] = [
+  {
+    path: CONFIG,
+    ifUnloadable: "OpenCode does not start",
+    schema: z.looseObject({ model: z.optional(z.string()) }),
+    kept: ["instructions", "permission", "subagent_depth"],
+  },
+];
 
 export const opencode: Host = {
   name: "opencode",
@@ -28,7 +38,8 @@ export const opencode: Host = {
   mode: () => ({ mode: "native-tree", reason: "agents nest as deep as the build sets" }),
   // Its own rules know no MCP server, and a human's mention of an agent gets past them.
   enforcer: () => "shim",
-  requirements: () => [],
+  requirements: ({ root }) => unloadableSettings(root, settings),
+  settings,
   importer,
   builtInCommands:
     "compact connect details editor exit export help init models new redo review sessions share themes undo unshare".split(

@@ -50,8 +50,6 @@ export interface Driver {
   chat(prompt: string, launch: Launch): string[];
   /** The main agent is the lead, with the lead's limits, even while no task is open. */
   leadsAlways?: true;
-  /** Besides rolepack's entries, the settings that decide whether hooks load. Any other could reach a real account. */
-  keptSettings?: string[];
   spell(move: Exclude<Move, { kind: "raw" }>, request: ModelRequest): ToolCall;
   /** The call with which an agent must end its turn, if there is one. */
   finish?(request: ModelRequest): ToolCall | undefined;

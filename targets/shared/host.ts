@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { parse } from "jsonc-parser";
+import type { ZodMiniType } from "zod/mini";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import type { Target } from "../../compiler/target.ts";
@@ -41,7 +42,28 @@ export interface Installed {
   mode?: number;
 }
 
+/** A file of the project that decides whether the host loads rolepack's hooks or its MCP server. */
+export interface SettingsFile {
+  path: string;
+  /** What the host does if it cannot load the file. Absent if that does no harm. */
+  ifUnloadable?: string;
+  /** What the host does not accept, though rolepack can read it. */
+  rejects?: ("comment" | "trailing-comma" | "bom" | "repeated-key" | "not-utf8")[];
+  /** Values that the host was seen to reject the whole file for. It need not be complete. */
+  schema?: ZodMiniType;
+  /** Each user has their own, so `verify` relies on none of the hooks in it. */
+  isPersonal?: true;
+  /** The dotted keys that `verify` copies as they are, besides rolepack's entries. */
+  kept?: string[];
+  /**
+   * Set if a wrong value anywhere makes the host skip the hooks. `verify` then keeps the user's other settings in a
+   * harmless form for the host to judge, apart from `removed`. Otherwise it leaves them all out.
+   */
+  strict?: { removed?: string[]; switchedOff?: string[] };
+}
+
 export interface Host extends Target {
+  settings?: SettingsFile[];
   requirements(here: Here): Requirement[];
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
   install?(here: Here, remove: boolean, report: Report): Installed[];
