@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { defineReportCommand, defineTryCommand } from "../runtime-shim/cli/policy-commands.ts";
 import { defineTaskCommands } from "../runtime-shim/cli/task-commands.ts";
 import { type Result, repeated, type Session } from "../runtime-shim/cli/terminal.ts";
 import type { Flags } from "./flags.ts";
@@ -73,6 +74,7 @@ export function defineCommands(program: Command, session: Session): void {
     "authoring",
     "explainAction",
   ]).option(...targetOption("only this target"));
+  defineTryCommand(program, session, async () => (await import("./trial.ts")).projectAsWritten(session.cwd));
 
   program.commandsGroup("Build it, and check that it is enforced:");
   define("build", "write each target's files and the shim", ["build", "buildAction"])
@@ -117,6 +119,7 @@ export function defineCommands(program: Command, session: Session): void {
   define("dashboard", "see the team at work, and answer it, on a local page", ["dashboard", "dashboardAction"])
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
     .option("--export <file>", "write a read-only page, and serve nothing");
+  defineReportCommand(program, session);
   defineTaskCommands(program, session, async (address, answer) =>
     (await import("./temporal.ts")).answerOnTemporal(session, address, answer),
   );

@@ -174,10 +174,7 @@ export const MESSAGES = {
     "The example cannot be tried: {problem}.",
     "Write a command, or a map such as { read: .env }.",
   ),
-  "example-failed": error(
-    "The gate `{name}` {does} `{example}`.",
-    "Correct the gate or the example. `rolepack try` shows what a built gate does.",
-  ),
+  "example-failed": error("The gate `{name}` {does} `{example}`.", "Correct the gate or the example."),
   "state-unknown": error("There is no state `{name}`.", "{hint}"),
   "lifecycle-invalid": error(
     "The state `{name}` {problem}.",
