@@ -66,7 +66,7 @@ export interface Target {
 
   /** The host's own chat commands, which a skill or workflow of that name would replace or lose to. */
   builtInCommands?: string[];
-  /** The most that the host takes: characters of a role's prompt, and bytes of the lead's brief with the rules. */
+  /** The most that the host takes: characters of a role's prompt, and bytes of the team's shared text with the rules. */
   caps?: { role?: number; brief?: number };
   importer?: Importer;
   /** Present if `run` can send a step to this host. */

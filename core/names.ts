@@ -17,3 +17,8 @@ export const HIDDEN_VARIABLE = "ROLEPACK_HIDDEN";
 
 /** The argument that an adapter gets when its host has run another host's hook. */
 export const BORROWED = "borrowed";
+
+/** Where a build puts the lead's brief for a host whose main agent shares its instructions with every other agent. */
+export function leadBriefPath(host: string): string {
+  return `${ROLEPACK_DIR}/${host}/lead.md`;
+}

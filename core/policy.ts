@@ -163,6 +163,10 @@ export interface HostPolicy {
   chat?: string;
   /** The host distrusts a command that came in a tool's result, so a `run` step's line is told by the hook alone. */
   linesByHook?: true;
+  /** Its hook learns how a command ended, so a `run` step's command is run as written, with no marker after it. */
+  reportsExit?: true;
+  /** It runs commands in the user's own shell, which may be PowerShell. */
+  usesLoginShell?: true;
   /** The key in an MCP request's `_meta` under which the host passes on its id for the call. */
   mcpCallKey?: string;
 }

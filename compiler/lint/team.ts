@@ -99,10 +99,10 @@ function checkHosts(ir: Ir, scope: Scope): void {
           cap: forRole,
         });
     }
-    const size = Buffer.byteLength(leadOf(ir).body + rules) + PREAMBLE_CHARS;
+    const size = Buffer.byteLength(rules) + PREAMBLE_CHARS;
     if (size > brief)
       report.add("size-over-cap", scope.refOf(leadOf(ir)), {
-        what: "With the pack's rules, the lead's brief",
+        what: "With the pack's rules, the text for every agent",
         size,
         unit: "bytes",
         host,

@@ -29,7 +29,7 @@ export async function runOnApi(roleRun: RoleRun): Promise<void> {
   const { setup, role, signal } = roleRun;
   const request = {
     system: systemPrompt(roleRun),
-    tools: toolsFor(role),
+    tools: toolsFor(roleRun.setup.ir, role),
     messages: [{ role: "user", content: roleRun.prompt }] as ModelMessage[],
   };
   for (let turn = 0; holdsStep(roleRun); turn++) {

@@ -2,7 +2,8 @@
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { jsonSchema, type ToolSet } from "ai";
-import type { Role } from "../../compiler/ir.ts";
+import { operationsOf } from "../../compiler/emit/operations.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Action } from "../../core/action.ts";
 import { randomToken } from "../../core/hash.ts";
 import { type JsonObject, own } from "../../core/json.ts";
@@ -21,7 +22,6 @@ import type { RoleRun } from "./role-run.ts";
 const RESULT_CHARS = 30_000;
 const FILE_BYTES = 1 << 24;
 const SHELL_MS = 600_000;
-const LEAD_OPERATIONS = ["task_create", "task_resume", "task_assess", "task_move", "step_reopen"];
 
 interface Tool {
   about: string;
@@ -114,14 +114,14 @@ const TOOLS: Record<string, Tool> = {
   },
 };
 
-export function toolsFor(role: Role): ToolSet {
+export function toolsFor(ir: Ir, role: Role): ToolSet {
   const work = Object.entries(TOOLS)
     .filter(([, { needs }]) => needs.some((tool) => hasTool(role, tool)))
     .map(([name, { about, fields, optional }]) => {
       const properties = { ...Object.fromEntries(fields.map((field) => [field, { type: "string" }])), ...optional };
       return { name, description: about, schema: { type: "object", properties, required: fields } as JsonObject };
     });
-  const operations = toolDefinitions("strict").filter(({ name }) => !LEAD_OPERATIONS.includes(name));
+  const operations = toolDefinitions("strict").filter(({ name }) => operationsOf(ir, role).includes(name));
   return Object.fromEntries(
     [...work, ...operations].map(({ name, description, schema }) => [
       name,

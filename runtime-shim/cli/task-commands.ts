@@ -27,7 +27,7 @@ const GROUPS = {
   change: "propose, show and apply changes to the pack",
   screen: "run the pack's detectors over a text",
 };
-const LOOKING: OperationName[] = ["task_status", "memory_read", "screen_text"];
+const LOOKING: OperationName[] = ["task_status", "task_receipt", "memory_read", "screen_text"];
 const NEEDS_NO_ID: OperationName[] = ["task_status", "memory_read", "memory_write"];
 const AS_ROLE = ["--as <role>", "act as this role, which the record marks as claimed"] as const;
 

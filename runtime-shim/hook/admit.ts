@@ -9,7 +9,7 @@ import { digest, randomToken } from "../../core/hash.ts";
 import { own } from "../../core/json.ts";
 import type { RunStep } from "../../core/policy.ts";
 import { refusal, refuse, throwRefusal } from "../../core/refusal.ts";
-import { type CallContext, workingRoot } from "../context.ts";
+import type { CallContext } from "../context.ts";
 import { type Effects, effectsOf } from "../guard/effects.ts";
 import { denialBy, describeGated, type GateMatch, gatesFor, reasonsOf } from "../guard/gates.ts";
 import { execute, refresh } from "../journal/execute.ts";
@@ -19,7 +19,7 @@ import { childOf, findStep } from "../kernel/queries.ts";
 import type { Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/human-command.ts";
 import { packetFor, unreadFor } from "../kernel/views/packet.ts";
-import { runLine, stepForLine } from "../kernel/views/run-line.ts";
+import { runLine } from "../kernel/views/run-line.ts";
 import type { Project } from "../project.ts";
 import { recallFor } from "../records/memory.ts";
 import type { HookContext } from "./context.ts";
@@ -34,16 +34,6 @@ export interface Admission {
   /** The `run` step whose line this call is. */
   run?: StepRun;
   call: { id?: string; dialog?: boolean };
-}
-
-export function findRunStep(context: HookContext, task: Task, { command }: { command: string }): StepRun | undefined {
-  const step = stepForLine(task, workingRoot(context), command);
-  if (step || !task.steps.some(({ def, phase }) => def.kind === "run" && phase === "ready")) return step;
-  return refuse(
-    "step-is-command",
-    "This is not the line that was issued.",
-    "call task_status, and run its line unchanged.",
-  );
 }
 
 /** Returns the question for the host's own dialog, if a person is to be asked there. */
@@ -87,7 +77,11 @@ function passGates(
 /** For a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
 export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: StepRun, call: string): void {
   const { project, cwd } = context;
-  const effects = effectsOf(project, { kind: "shell", command: runLine(cwd, run, run.def as RunStep) }, cwd);
+  const effects = effectsOf(
+    project,
+    { kind: "shell", command: runLine(run, run.def as RunStep, { root: cwd, cwd }) },
+    cwd,
+  );
   const gates = gatesFor(project, effects);
   if (gates.length === 0 || project.policy.enforce !== "block") return;
   const denial = denialBy(gates, effects);

@@ -22,6 +22,6 @@ export function answerCommand(
       ? perform(context, event.name, event.args)
       : typedByHuman(context, event.name, event.args);
   if (!reply) return { kind: "pass" };
-  const summary = replyText(reply.task ? { ...reply, next: [], packets: [] } : reply);
+  const summary = replyText(reply.task ? { ...reply, next: [], packets: [], brief: undefined } : reply);
   return { kind: "reply", reply, text: replyText(reply), summary };
 }

@@ -4,6 +4,7 @@ export { perform } from "../operations/perform.ts";
 export { replyText } from "../operations/reply.ts";
 export { toolDefinitions } from "../operations/schemas.ts";
 export { isOperation } from "../operations/table.ts";
-export { admit, findRunStep } from "./admit.ts";
+export { admit } from "./admit.ts";
 export { answerCommand } from "./commands.ts";
 export { observe } from "./observe.ts";
+export { findRunStep } from "./run-steps.ts";

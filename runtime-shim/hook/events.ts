@@ -46,6 +46,8 @@ export interface ToolResult {
   tool: ToolCall;
   /** What a shell printed. It is a function because long output has to be read from a file. */
   output?: () => string | undefined;
+  /** How a command ended, on a host that says so. It is absent while the command still runs, or if it was killed. */
+  exitCode?: number;
   /**
    * The child that the call started. `alias` is a name by which later events may know it. If the call has no id, the
    * child is found by its packet or, with `name`, as the only one of that agent.
@@ -63,8 +65,11 @@ export type HookEvent =
   | { kind: "chat-command"; name: string; args: string }
   /** With `restarted` the host's process is new, so none of the conversation's children are left. */
   | { kind: "session-start"; restarted: boolean }
-  /** A prompt has reached the agent. With `greets`, a host that has no session start is told of open tasks here. */
-  | { kind: "turn-start"; prompt?: string; greets?: boolean }
+  /**
+   * A prompt has reached the agent. `typed` is its text if it may be the user's, and not a notice of the host's.
+   * With `greets`, a host that has no session start is told of open tasks here.
+   */
+  | { kind: "turn-start"; prompt?: string; typed?: string; greets?: boolean }
   | { kind: "child-start"; prompt?: string }
   /** Later payloads will know the caller's conversation only by this key. */
   | { kind: "child-link"; key: string }
@@ -72,8 +77,8 @@ export type HookEvent =
   | { kind: "child-end"; instance?: string; name?: string; alias?: string }
   /** Any start that the caller asked for, and that the host has not confirmed by now, has failed. */
   | { kind: "starts-settled" }
-  /** The agent wants to end its turn. `running` lists the background children that the host still has. */
-  | { kind: "stop"; id?: string; running?: string[] }
+  /** The agent wants to end its turn. `running` lists the background children that the host still has, and `message` is what it said last. */
+  | { kind: "stop"; id?: string; running?: string[]; message?: string }
   /** A child wants to return to the agent that started it. */
   | { kind: "hand-back" }
   | { kind: "hooks-off" }

@@ -2,19 +2,33 @@
 import type { Action } from "../../core/action.ts";
 import { isLeading } from "../../core/caller.ts";
 import { randomToken } from "../../core/hash.ts";
+import { flattenSteps, isEmptyCheck, type Policy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { assessInTask, assessOutsideTask, isAlwaysAllowed } from "../guard/assess.ts";
 import { effectsOf } from "../guard/effects.ts";
 import { denialBy, gatesFor } from "../guard/gates.ts";
 import { checkProtection } from "../guard/protection.ts";
 import { issueTicket } from "../journal/tickets.ts";
-import { isUnattended } from "../kernel/queries.ts";
+import { isFinished, isUnattended } from "../kernel/queries.ts";
+import type { StepRun } from "../kernel/state.ts";
 import { type HookContext, taskOf } from "./context.ts";
 import { admit, findRunStep } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";
 
 function refused(refusal: Refusal): Outcome {
   return { kind: "refuse", refusal };
+}
+
+/** Even a command that only reads may be a `run` step. Any other is spared a look at the journal. */
+function resemblesRunStep({ workflows }: Policy, command: string): boolean {
+  const steps = Object.values(workflows).flatMap((workflow) => flattenSteps(workflow.steps));
+  // A line may quote the step's command, but its first word stands there as it is.
+  const firstWord = (written: string | string[]): string => /[\w./-]+/.exec(String(written))?.[0] ?? "";
+  return steps.some((step) => step.kind === "run" && !isEmptyCheck(step) && command.includes(firstWord(step.command)));
+}
+
+function isOpenRunStep(step: StepRun): boolean {
+  return step.def.kind === "run" && step.phase !== "waiting" && !isFinished(step);
 }
 
 export function judge(context: HookContext, action: Action, call: { id?: string; dialog?: boolean }): Outcome {
@@ -31,14 +45,15 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   const gates = gatesFor(project, effects);
   const denial = denialBy(gates, effects);
   if (denial) return refused(denial);
-  const mayBeRunLine = action.kind === "shell" && isLeading(caller) && /rolepack-exit:\w+:/.test(action.command);
-  if (gates.length === 0 && !mayBeRunLine && isAlwaysAllowed(policy, caller, effects)) return { kind: "pass" };
+  const isLeadsCommand = action.kind === "shell" && isLeading(caller);
+  const mayBeStep = isLeadsCommand && resemblesRunStep(policy, action.command);
+  if (gates.length === 0 && !mayBeStep && isAlwaysAllowed(policy, caller, effects)) return { kind: "pass" };
 
   const open = taskOf(context);
   const task = open?.paused ? undefined : open;
   if (!task && isUnattended(caller))
     return refused(refusal("task-on-hold", "This run's task is paused or over.", "stop now."));
-  const run = task && mayBeRunLine ? findRunStep(context, task, action) : undefined;
+  const run = task && isLeadsCommand && task.steps.some(isOpenRunStep) ? findRunStep(context, task, action) : undefined;
   if (run) return admit(context, { effects, gates, task, run, call });
   const assessment = task
     ? assessInTask(policy, task, caller, effects)

@@ -3,29 +3,44 @@
 import { existsSync } from "node:fs";
 import { instanceOf, isChild, isLeading, outsiderName } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
-import { workingRoot } from "../context.ts";
+import { shellOf } from "../host-shell.ts";
 import { boundTaskIds } from "../journal/bindings.ts";
 import { readCards } from "../journal/cards.ts";
+import { takeCompletion } from "../journal/completions.ts";
 import { execute, refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead, streamDir } from "../journal/stream.ts";
+import { findTask } from "../journal/tasks.ts";
 import { type ChildReference, findChild } from "../kernel/commands/children.ts";
 import { askerOf } from "../kernel/commands/gates.ts";
 import { hasSeen } from "../kernel/fold.ts";
 import { childOf, isOpen, isUnattended, pendingRequests, stepsHeldBy } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { nextMoves } from "../kernel/views/next.ts";
-import { readMarker, stepForLine } from "../kernel/views/run-line.ts";
+import { describeEnding, leadBrief } from "../operations/lead-texts.ts";
 import { briefingFor } from "./admit.ts";
 import { roleNamed } from "./agents.ts";
 import { type HookContext, taskOf } from "./context.ts";
+import { asksUser, isConversation } from "./conversation.ts";
 import type { HookEvent, Outcome, ToolResult, ToolTable } from "./events.ts";
 import { Notes } from "./notes.ts";
+import { endRunStep, runningStepFor } from "./run-steps.ts";
 import { actionOf } from "./tools.ts";
 
 const OPEN_TASKS_TOLD = 10;
 
 function advise(context: HookContext, task: Task): string {
-  return `rolepack: ${task.id} is ${task.state}. ${isOpen(task) ? nextMoves(context.project.policy, task, workingRoot(context)).join("\n") : ""}`.trim();
+  const { project } = context;
+  const ending = task.state === "completed" ? [describeEnding(project, task.id)] : [];
+  const moves = isOpen(task) ? nextMoves(project.policy, task, shellOf(context)) : ending;
+  return [`rolepack: ${task.id} is ${task.state}.`, moves.join("\n")].filter(Boolean).join(" ");
+}
+
+/** Tells the lead of a task that somebody else's move has completed. */
+function reportCompletion(context: HookContext): string | undefined {
+  const { project, caller } = context;
+  const id = isLeading(caller) ? takeCompletion(project, caller.conversation) : undefined;
+  const task = id === undefined ? undefined : findTask(project, id);
+  return task && advise(context, task);
 }
 
 function aliasKey({ caller }: HookContext, alias: string): string {
@@ -54,29 +69,22 @@ function lineToRun(context: HookContext, task: Task): string | undefined {
   return isWanted && isReady ? advise(context, task) : undefined;
 }
 
-function observeResult(
-  context: HookContext,
-  tools: ToolTable,
-  { tool, output, child }: ToolResult,
-): string | undefined {
+function observeResult(context: HookContext, tools: ToolTable, result: ToolResult): string | undefined {
+  const { tool, child } = result;
   const task = taskOf(context);
   const stream = task?.id ?? PROJECT_STREAM;
   const ledger: Ledger = task ?? readHead(context.project, stream).state;
   const call = tool.id;
   if (call && ledger.requests.some(({ dialog }) => dialog === call))
     execute(context, stream, { type: "acceptDialog", call });
-  if (!task) return undefined;
+  if (!task) return reportCompletion(context);
 
   const action = call === undefined ? actionOf(tools, tool, context.project.policy) : undefined;
   if (action?.kind === "operation") return lineToRun(context, task);
-  const run =
-    action?.kind === "shell"
-      ? stepForLine(task, workingRoot(context), action.command)
-      : task.steps.find(({ owner, def }) => owner === call && def.kind === "run");
-  if (run?.owner) {
-    const ending = readMarker(run, output?.() ?? "");
-    return advise(context, execute(context, stream, { type: "endRun", call: run.owner, ...ending }).state);
-  }
+  // Any role may run a check, so the same command from another agent is not the step's.
+  const command = action?.kind === "shell" && isLeading(context.caller) ? action : call;
+  const run = command === undefined ? undefined : runningStepFor(context, task, command);
+  if (run) return advise(context, endRunStep(context, task, run, result));
   const reference = action?.kind === "delegate" && {
     role: action.role,
     prompt: child?.name ? undefined : action.prompt,
@@ -130,17 +138,20 @@ function endTurn(context: HookContext): Task | undefined {
 }
 
 /** The main agent is about to take a turn. */
-function observeTurn(context: HookContext): string | undefined {
+function observeTurn(context: HookContext, typed: string | undefined): string | undefined {
   const task = endTurn(context);
-  if (!task || isUnattended(task)) return undefined;
+  if (!task) return reportCompletion(context);
+  if (isUnattended(task)) return undefined;
   execute(context, task.id, { type: "reconcile" });
+  if (typed !== undefined && isConversation(context.project.policy, typed))
+    execute(context, task.id, { type: "noteUserTurn" });
   return advise(context, refresh(context, task.id));
 }
 
 /** `running` lists the background children that the host still has. Returns why the agent must go on, if it must. */
 function observeStop(
   context: HookContext,
-  { call, running }: { call?: string; running?: string[] },
+  { id: call, running, message }: Omit<HookEvent & { kind: "stop" }, "kind">,
 ): string | undefined {
   const { caller } = context;
   const open = endTurn(context);
@@ -150,10 +161,10 @@ function observeStop(
     execute(context, open.id, { type: "identifyChild", call: child.call, instance: caller.instance });
   if (isLeading(caller) && running) execute(context, open.id, { type: "reconcile", running });
   refresh(context, open.id);
-  const { state, events } = execute(context, open.id, { type: "requestStop", call });
+  const { state, events } = execute(context, open.id, { type: "requestStop", call, asksUser: asksUser(message) });
   if (!events.some(({ type }) => type === "stop.refused") && !hasSeen(state, "stop.refused", call)) return undefined;
   if (isLeading(caller))
-    return `${advise(context, state)}\nThe task is still open, so do not stop yet. If it cannot go on, call task_move to escalated.`;
+    return `${advise(context, state)}\nWork is ready, so carry on. If you are waiting for the user, stop again. If the task cannot go on, call task_move to escalated.`;
   const [step] = stepsHeldBy(state, caller);
   return `rolepack: step ${step?.id} of ${state.id} is still yours. Call step_submit with a summary, or with \`blocked\` and your question.`;
 }
@@ -170,7 +181,8 @@ function observeStart(context: HookContext, { restarted }: { restarted: boolean 
   }
   if (task) {
     if (restarted) execute(context, task.id, { type: "reconcile", running: [] });
-    return advise(context, refresh(context, task.id));
+    // A conversation that was compacted may have lost the brief.
+    return [leadBrief(context), advise(context, refresh(context, task.id))].filter(Boolean).join("\n\n");
   }
   const { cards: tasks, damaged } = readCards(project);
   const open = tasks.filter(isOpen).slice(-OPEN_TASKS_TOLD);
@@ -195,10 +207,10 @@ function observeChildEnd(context: HookContext, { instance, name, alias }: HookEv
 
 function observePrompt(
   context: HookContext,
-  { prompt, greets }: HookEvent & { kind: "turn-start" },
+  { prompt, typed, greets }: HookEvent & { kind: "turn-start" },
 ): string | undefined {
   if (isLeading(context.caller))
-    return observeTurn(context) ?? (greets ? observeStart(context, { restarted: false }) : undefined);
+    return observeTurn(context, typed) ?? (greets ? observeStart(context, { restarted: false }) : undefined);
   // A child's prompt holds its packet already, and shows which call started it.
   if (prompt !== undefined && isChild(context.caller)) observeChildStart(context, prompt);
   return undefined;
@@ -223,7 +235,7 @@ export function observe(context: HookContext, tools: ToolTable, event: HookEvent
     case "child-start":
       return tell(observeChildStart(context, event.prompt));
     case "stop":
-      return hold(observeStop(context, { call: event.id, running: event.running }));
+      return hold(observeStop(context, event));
     case "hand-back":
       return hold(isLeading(context.caller) ? undefined : observeStop(context, {}));
     case "hooks-off":

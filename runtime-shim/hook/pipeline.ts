@@ -5,6 +5,7 @@
 import { existsSync } from "node:fs";
 import { SYSTEM } from "../../core/caller.ts";
 import { asRefusal, type Refusal } from "../../core/refusal.ts";
+import { hasUntoldCompletion } from "../journal/completions.ts";
 import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
 import { openProject, type Project } from "../project.ts";
 import { type HookContext, taskOf } from "./context.ts";
@@ -28,6 +29,7 @@ interface Progress {
 /** Returns false if nothing can be waiting for the event, so that the engine need not be loaded. */
 function mayMatter(context: HookContext, event: HookEvent): boolean {
   if (event.kind === "session-start" || (event.kind === "turn-start" && event.greets)) return true;
+  if (hasUntoldCompletion(context.project, context.caller.conversation)) return true;
   return taskOf(context) !== undefined || existsSync(streamDir(context.project, PROJECT_STREAM));
 }
 

@@ -1,6 +1,7 @@
 /** Joins the pure kernel to the disk: read, decide, publish; and if another writer was first, do it again. */
 
 import { join, relative } from "node:path";
+import { type Caller, isLeading } from "../../core/caller.ts";
 import { randomToken } from "../../core/hash.ts";
 import { redact } from "../../core/redact.ts";
 import { isRefusal, type Refusal, refuse, throwRefusal } from "../../core/refusal.ts";
@@ -9,11 +10,12 @@ import { type Command, decide } from "../kernel/decide.ts";
 import type { Files, World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
 import { apply, hasSeen } from "../kernel/fold.ts";
-import { isOpen, isTask } from "../kernel/queries.ts";
+import { isOpen, isTask, isUnattended } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { baselineOf, differingFrom, hashFiles, matchFiles } from "../workspace.lazy.ts";
 import { unbind } from "./bindings.ts";
 import { makeCommit } from "./commit.ts";
+import { noteCompletion } from "./completions.ts";
 import { allocateId } from "./ids.ts";
 import { publish, RECORDS_STREAM, readHead } from "./stream.ts";
 
@@ -73,9 +75,18 @@ function summaryOf(task: Task): string {
   return [`${task.title}.`, ...decisions, ...reports].join(" ").slice(0, SUMMARY_CHARS);
 }
 
+/** Whether the lead reads the answer to this caller's call. */
+function isInLeadsSight(caller: Caller, task: Task): boolean {
+  return caller.kind === "agent"
+    ? isLeading(caller)
+    : caller.kind === "human" && caller.conversation === task.conversation;
+}
+
 function afterClosing(context: CallContext, task: Task): void {
   unbind(context.project, task.id, (createdAt) => createdAt === task.createdAt);
   if (task.state !== "completed") return;
+  if (task.conversation !== undefined && !isUnattended(task) && !isInLeadsSight(context.caller, task))
+    noteCompletion(context.project, task.conversation, task.id);
   try {
     const summary = { type: "writeMemory", tier: "summary", text: summaryOf(task), task: task.id } as const;
     execute({ ...context, caller: { kind: "system" } }, RECORDS_STREAM, summary);

@@ -6,7 +6,7 @@ import { bind, boundTask } from "../journal/bindings.ts";
 import { execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
 import { RECORDS_STREAM } from "../journal/stream.ts";
-import { readTask } from "../journal/tasks.ts";
+import { readAllTasks, readTask } from "../journal/tasks.ts";
 import { requireRole } from "../kernel/commands/access.ts";
 import { inboxOf } from "../kernel/commands/messages.ts";
 import { type CreateTask, checkNewTask } from "../kernel/commands/tasks.ts";
@@ -16,8 +16,10 @@ import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
 import { taskCommand } from "../kernel/views/human-command.ts";
 import { type MemoryQuery, readMemory } from "../records/memory.ts";
+import { readReceipt } from "../records/receipt-file.ts";
 import { screenText } from "../screens/screen.ts";
 import { readArguments } from "./arguments.ts";
+import { leadBrief } from "./lead-texts.ts";
 import { isLesson, proposeLessons } from "./lessons.ts";
 import { type Proposal, proposeChange } from "./proposals.ts";
 import { listTasks, type Reply, replyTo } from "./reply.ts";
@@ -98,7 +100,7 @@ const createTask: Handler = (context, args) => {
   const id = allocateId(project, "T");
   const outcome = execute(context, id, { type: "createTask", id, host, ...request });
   bindHere(context, id);
-  return replyTo(context, outcome);
+  return { ...replyTo(context, outcome), brief: leadBrief(context) };
 };
 
 const resumeTask: Handler = (context, { task }) => {
@@ -106,13 +108,20 @@ const resumeTask: Handler = (context, { task }) => {
   requireFreeConversation(context, id);
   const reply = command(context, id, { type: "resumeTask", host: context.host });
   bindHere(context, id);
-  return reply;
+  return { ...reply, brief: leadBrief(context) };
 };
 
 const showStatus: Handler = (context, { task }) => {
   if (task === undefined && !currentTask(context)) return listTasks(context, isOpen);
   const { id } = readTask(context.project, taskIdFor(context, task));
   return replyTo(context, { state: refresh(context, id), events: [] });
+};
+
+const showReceipt: Handler = (context, { task }) => {
+  const latest = (): string | undefined =>
+    readAllTasks(context.project).tasks.findLast(({ conversation }) => conversation === conversationOf(context))?.id;
+  const id = taskIdFor(context, task ?? currentTask(context)?.id ?? latest());
+  return { receipt: readReceipt(context.project, id).receipt, next: [] };
 };
 
 const writeMemory: Handler = (context, args) => {
@@ -150,6 +159,7 @@ const HANDLERS: Record<OperationName, Handler> = {
   task_create: createTask,
   task_resume: resumeTask,
   task_status: showStatus,
+  task_receipt: showReceipt,
   task_assess: onTask("assessTask"),
   task_move: onTask("moveTask"),
   task_progress: onTask("reportProgress"),

@@ -1,6 +1,7 @@
 import { agentInRole, isChild } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
-import { type CallContext, workingRoot } from "../context.ts";
+import type { CallContext } from "../context.ts";
+import { shellOf } from "../host-shell.ts";
 import { readCards } from "../journal/cards.ts";
 import type { Outcome } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
@@ -20,7 +21,10 @@ import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { packetFor } from "../kernel/views/packet.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
 import { recallFor } from "../records/memory.ts";
+import type { Receipt } from "../records/receipt.ts";
+import { receiptAsText } from "../records/receipt-text.ts";
 import { describeScreening, type Screening } from "../screens/screen.ts";
+import { describeEnding } from "./lead-texts.ts";
 
 /** What an operation answers. With `ok` added, this is its JSON. */
 export interface Reply {
@@ -34,6 +38,9 @@ export interface Reply {
   messages?: Message[];
   memories?: Memory[];
   screen?: Screening;
+  receipt?: Receipt;
+  /** What the lead is to keep to, given when it takes a task on. */
+  brief?: string;
   /** The packets of the ready steps that the caller takes up by itself. */
   packets?: string[];
   next: string[];
@@ -44,7 +51,7 @@ function adviceFor(context: CallContext, task: Task): Pick<Reply, "next" | "pack
   const moves = nextMoves(
     project.policy,
     task,
-    own(project.policy.hosts, context.host)?.linesByHook ? undefined : workingRoot(context),
+    own(project.policy.hosts, context.host)?.linesByHook ? undefined : shellOf(context),
   );
   if (caller.kind === "agent" && isChild(caller)) {
     const mine = task.steps.filter((step) => step.owner && roleOf(step) === caller.role && step.phase === "running");
@@ -64,6 +71,7 @@ function adviceFor(context: CallContext, task: Task): Pick<Reply, "next" | "pack
           : ["You hold no running step. End your turn with a short report."],
     };
   }
+  if (task.state === "completed") return { next: [`${moves.join(" ")} ${describeEnding(project, task.id)}`] };
   const agent = caller.kind === "agent" ? caller : agentInRole(task.lead, task.lead, "claimed");
   const packets = stepsOpenTo(task, agent).map((step) =>
     packetFor(project.policy, task, step, recallFor(project, task, step)),
@@ -126,6 +134,7 @@ export function replyText(reply: Reply): string {
   const orNone = (lines: string[] | undefined, none: string): string[] =>
     lines?.length === 0 ? [none] : (lines ?? []);
   const lines = [
+    ...(reply.receipt ? [receiptAsText(reply.receipt)] : []),
     ...(reply.screen ? describeScreening(reply.screen) : []),
     ...(decision ? [describeDecision(decision)] : []),
     ...(risk ? [describeRisk(risk)] : []),
@@ -149,6 +158,7 @@ export function replyText(reply: Reply): string {
     ),
     ...(task ? describeTask(task) : []),
     ...next.map((move) => `Next: ${move}`),
+    ...(reply.brief ? [`\n${reply.brief}`] : []),
     ...packets.map((packet) => `\n${packet}`),
   ];
   return lines.join("\n") || "Done.";

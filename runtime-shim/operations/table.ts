@@ -45,6 +45,10 @@ export const OPERATIONS = {
     about: "Show a task's steps and requests, and what comes next. With no task open, list the open ones.",
     parameters: { task },
   },
+  task_receipt: {
+    about: "Show a task's receipt: who did and reviewed what, with the verdicts, checks and approvals.",
+    parameters: { task: text("The task's id, such as T001. Defaults to this conversation's latest task.") },
+  },
   task_assess: {
     about: "Give a task its level, and so its staffing. Only a human lowers a level.",
     parameters: {

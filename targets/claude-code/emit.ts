@@ -1,5 +1,6 @@
 import { denialsOf } from "../../compiler/emit/denials.ts";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { operationsOf, operationsWithheldFrom } from "../../compiler/emit/operations.ts";
 import { listedToolsOf, membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import { toolNamesIn } from "../../compiler/lower/tools.ts";
@@ -13,7 +14,7 @@ import {
   hookCommand,
   PROJECT_MCP,
 } from "../shared/hooks.ts";
-import { NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
+import { leadBriefFile, NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
 import { BOOKKEEPING, nativeTools } from "./tools.ts";
 
 export const SETTINGS = ".claude/settings.json";
@@ -23,13 +24,14 @@ const TARGET = "claude-code";
 function agentFile(ir: Ir, role: Role): FileOutput {
   const { disallowedTools, ...extra } = role.targets[TARGET] ?? {};
   const denied = toolNamesIn(disallowedTools as string | string[] | undefined);
+  const asTool = (operation: string): string => `mcp__${SERVER_NAME}__${operation}`;
   const mayDelegate = role.delegates.length > 0;
   const tools = listedToolsOf(ir, role);
   const listed = tools && [
     ...tools.flatMap(nativeTools),
     ...BOOKKEEPING,
     ...(mayDelegate ? ["Agent"] : []),
-    `mcp__${SERVER_NAME}`,
+    ...operationsOf(ir, role).map(asTool),
   ];
   const skills = skillsOf(ir, role).map(({ name }) => ir.prefix + name);
   const fields = {
@@ -37,8 +39,11 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     description: summaryOf(role),
     tools: listed?.filter((tool) => !denied.includes(tool)).join(", "),
     disallowedTools:
-      [...denied.filter((tool) => !listed?.includes(tool)), ...(listed || mayDelegate ? [] : ["Agent"])].join(", ") ||
-      undefined,
+      [
+        ...denied.filter((tool) => !listed?.includes(tool)),
+        ...(listed || mayDelegate ? [] : ["Agent"]),
+        ...(listed ? [] : operationsWithheldFrom(ir, role).map(asTool)),
+      ].join(", ") || undefined,
     model: modelOf(ir, role, TARGET),
     skills: skills.length > 0 ? skills : undefined,
     ...extra,
@@ -102,6 +107,7 @@ function denyEntries(ir: Ir): Entry[] {
 export function emit(ir: Ir): Output[] {
   const settings: Entry[] = [...hookEntries(), { at: ["enabledMcpjsonServers"], value: SERVER_NAME, item: true }];
   return [
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".claude/skills", skill)),
     ...commandFiles(ir),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tryParseJson } from "../../core/json.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { borrowerOf } from "../borrowers.ts";
-import { blocking, denial, observation, preToolUse } from "../shared/answers.ts";
+import { blocking, denial, numberIn, observation, preToolUse } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
@@ -16,8 +16,18 @@ interface Payload {
   tool_name?: string;
   tool_input?: shim.ToolInput;
   tool_use_id?: string;
-  tool_response?: { stdout?: string; persistedOutputPath?: string; agentId?: string; status?: string };
+  tool_response?: {
+    stdout?: string;
+    persistedOutputPath?: string;
+    exitMeaning?: string;
+    interrupted?: boolean;
+    backgroundTaskId?: string;
+    agentId?: string;
+    status?: string;
+  };
   error?: string;
+  is_interrupt?: boolean;
+  last_assistant_message?: string;
   prompt?: string;
   source?: string;
   file_path?: string;
@@ -72,12 +82,32 @@ function startingCall({ transcript_path: transcript, agent_id: id }: Payload): s
   return tryParseJson<{ toolUseId?: string }>(shim.readText(path))?.toolUseId;
 }
 
-function resultOf(tool: shim.ToolCall, { tool_response: response, error }: Payload): shim.HookEvent {
-  // Long output is cut short in the payload, and the marker stands at its end.
+/** Only a failure names its status. Status 1 of `grep` and its kin is reported as a success that has a meaning. */
+function exitCodeOf({ tool_response: response, error = "", is_interrupt: isInterrupt }: Payload): number | undefined {
+  if (!response) return isInterrupt ? undefined : numberIn(error, /^Exit code (\d+)/);
+  if (response.interrupted || response.backgroundTaskId) return undefined;
+  return response.exitMeaning ? 1 : 0;
+}
+
+/** Of a failed command's long output the host keeps only the start, and saves the rest nowhere. */
+function withCutNoted(error: string | undefined, { input }: shim.ToolCall): string | undefined {
+  const isCut = /\[\d+ characters truncated\]/.test(error ?? "");
+  return isCut ? `${error}\n(The host cut this output short. To see how it ends, run: ${input?.command})` : error;
+}
+
+function resultOf(tool: shim.ToolCall, payload: Payload): shim.HookEvent {
+  const { tool_response: response, error } = payload;
+  // Long output is cut short in the payload.
   const output = (): string | undefined =>
-    (response?.persistedOutputPath && shim.readText(response.persistedOutputPath)) || (response?.stdout ?? error);
+    (response?.persistedOutputPath && shim.readText(response.persistedOutputPath)) || (response?.stdout ?? withCutNoted(error, tool));
   const child = { instance: response?.agentId, running: response?.status === "async_launched" };
-  return { kind: "tool-result", tool, output, child: DELEGATING.includes(tool.name ?? "") ? child : undefined };
+  return {
+    kind: "tool-result",
+    tool,
+    output,
+    exitCode: exitCodeOf(payload),
+    child: DELEGATING.includes(tool.name ?? "") ? child : undefined,
+  };
 }
 
 function eventOf(payload: Payload): shim.HookEvent {
@@ -94,13 +124,14 @@ function eventOf(payload: Payload): shim.HookEvent {
     case "SessionStart":
       return { kind: "session-start", restarted: payload.source !== "compact" };
     case "UserPromptSubmit":
-      return { kind: "turn-start" };
+      // The host's own notices come wrapped in a tag.
+      return { kind: "turn-start", typed: /^<[a-z-]+[ >]/.test(prompt) ? undefined : prompt };
     case "UserPromptExpansion":
       return prompt.trim().split(/\s/)[0] === `/${name}` ? { kind: "chat-command", name, args } : { kind: "ignored" };
     case "Stop":
     case "SubagentStop": {
       const running = background.filter(({ type, status }) => type === "subagent" && status === "running");
-      return { kind: "stop", running: running.map(({ id }) => id) };
+      return { kind: "stop", running: running.map(({ id }) => id), message: payload.last_assistant_message };
     }
     case "ConfigChange":
       return {
@@ -157,6 +188,9 @@ function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
       const systemMessage = `rolepack: ${outcome.summary}`;
       return { output: { systemMessage, hookSpecificOutput: { hookEventName, additionalContext } } };
     }
+    case "hold":
+      // Added context makes the agent go on as a block does, and the host then does not echo the hook's command line.
+      return observation(hookEventName.endsWith("Stop") ? { kind: "tell", text: outcome.reason } : outcome, hookEventName);
     default:
       // A chat command brings its own advice.
       return outcome.kind === "tell" && prompt.startsWith("/") ? {} : observation(outcome, hookEventName);

@@ -10,6 +10,7 @@ import {
 } from "../../compiler/import/limits.ts";
 import { toolFor } from "../../compiler/lower/tools.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { SERVER_NAME } from "../../core/names.ts";
 import { NATIVE_TOOLS } from "./tools.ts";
 
 const EVERY_TOOL = Object.values(NATIVE_TOOLS).flat();
@@ -32,7 +33,8 @@ function missingSiblings(tools: string[], names: string[]): string[] {
 
 function convert(fields: JsonObject, drop: Drop): Limits & { fields?: JsonObject } {
   const given = "tools" in fields ? namesIn(fields.tools) : ["*"];
-  const denied = namesIn(fields.disallowedTools);
+  // A build withholds some of its own operations, which is no limit of the role's.
+  const denied = namesIn(fields.disallowedTools).filter((name) => !name.startsWith(`mcp__${SERVER_NAME}__`));
   const isPlanning = fields.permissionMode === "plan";
   if (given.includes("*") && denied.length === 0 && !isPlanning) return {};
   if (given.includes("*")) drop("disallowedTools", "Access to MCP servers");

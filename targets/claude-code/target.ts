@@ -57,6 +57,7 @@ export const claudeCode: Host = {
       ]),
     ],
     programs: ["claude", "claude-code"],
+    reportsExit: true,
     chat: "/",
     mcpCallKey: "claudecode/toolUseId",
   },

@@ -6,7 +6,7 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
-import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 
 export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
@@ -58,6 +58,7 @@ function ruleFiles(ir: Ir): FileOutput[] {
 export function emit(ir: Ir): Output[] {
   const server = { ...MCP_SERVER, default_tools_approval_mode: "approve" };
   return [
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".codex/skills"),
     ...ruleFiles(ir),

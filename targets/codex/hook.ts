@@ -13,6 +13,8 @@ interface Payload {
   tool_input?: shim.ToolInput;
   tool_use_id?: string;
   tool_response?: unknown;
+  prompt?: string;
+  last_assistant_message?: string | null;
 }
 
 /** The tools for agents come with their namespace stuck to the front. */
@@ -73,9 +75,9 @@ function eventsOf(payload: Payload): Pick<shim.Decoded, "event" | "earlier"> {
     case "SubagentStart":
       return { event: { kind: "child-start" } };
     case "UserPromptSubmit":
-      return { event: { kind: "turn-start" } };
+      return { event: { kind: "turn-start", typed: payload.prompt } };
     default:
-      return { event: { kind: "stop" }, earlier };
+      return { event: { kind: "stop", message: payload.last_assistant_message ?? undefined }, earlier };
   }
 }
 

@@ -15,7 +15,7 @@ export const codex: Host = {
   caller: "observed",
   agentMarkers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
   folder: ".codex",
-  policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"] },
+  policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"], usesLoginShell: true },
   reservedNames: ["default"],
   acceptsModel,
   vetField: vetting(["developer_instructions", "tools", "mcp_servers", "features", "hooks", "approval_policy"], {

@@ -1,11 +1,12 @@
 import { frontMatter, GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { operationsOf } from "../../compiler/emit/operations.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
 import { listedToolsOf, membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, PROJECT_MCP, REASON } from "../shared/hooks.ts";
-import { rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 import { agentName } from "./names.ts";
 
 export const HOOKS = ".github/hooks/rolepack.json";
@@ -27,10 +28,11 @@ function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
   const listed = listedToolsOf(ir, role);
   // A list cannot say "every server".
   const tools = listed?.includes("mcp:*") ? undefined : listed;
+  const operations = operationsOf(ir, role).map((name) => `mcp:${SERVER_NAME}/${name}`);
   const fields = {
     name: agentName(ir.prefix + role.name),
     description: summaryOf(role),
-    tools: tools && [...[...tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...delegating],
+    tools: tools && [...[...tools, ...operations].flatMap(nativeTools), ...delegating],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };
@@ -61,6 +63,7 @@ function hooksFile(): FileOutput {
 export function emit(ir: Ir): Output[] {
   const rules = rulesText(ir);
   return [
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role, rules)),
     ...skillFolder(ir, ".github/skills", { "disable-model-invocation": true }),
     { path: ".github/copilot-instructions.md", block: sharedBrief(ir) },

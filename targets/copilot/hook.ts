@@ -1,7 +1,7 @@
 /** Copilot CLI's hook payloads in, its answers out. It also runs Claude Code's hooks, in a dialect of its own. */
 import { BORROWED } from "../../core/names.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
-import { blocking, hasOwnHook, preToolUse } from "../shared/answers.ts";
+import { blocking, hasOwnHook, numberIn, preToolUse } from "../shared/answers.ts";
 import { agentName, roleName } from "./names.ts";
 
 interface Payload {
@@ -80,11 +80,13 @@ function inputOf({ toolArgs, tool_input }: Payload): shim.ToolInput {
 
 function resultOf(tool: shim.ToolCall, { toolResult, error }: Payload): shim.HookEvent {
   const text = toolResult?.textResultForLlm ?? error ?? "";
-  // Long output is moved to a file, and the marker stands at its end.
+  // Long output is moved to a file.
   const saved = /^Output too large[^\n]*? Saved to: (.+)/.exec(text)?.[1];
   const running = error === undefined && tool.input?.mode === "background";
   const child = DELEGATING.includes(tool.name ?? "") ? { running } : undefined;
-  return { kind: "tool-result", tool, output: () => (saved && shim.readText(saved)) || text, child };
+  // Only the last line is the host's own. A command could print the same words.
+  const exitCode = numberIn(text, /<shellId: \S+ completed with exit code (-?\d+)>\s*$/);
+  return { kind: "tool-result", tool, output: () => (saved && shim.readText(saved)) || text, exitCode, child };
 }
 
 function eventOf(payload: Payload, { root, argument }: shim.PayloadSource): shim.HookEvent {
@@ -102,7 +104,7 @@ function eventOf(payload: Payload, { root, argument }: shim.PayloadSource): shim
     case "sessionStart":
       return { kind: "session-start", restarted: true };
     case "userPromptSubmitted":
-      return { kind: "turn-start", prompt: payload.prompt ?? "" };
+      return { kind: "turn-start", prompt: payload.prompt ?? "", typed: payload.prompt };
     default:
       return { kind: argument === "agentStop" ? "stop" : "ignored" };
   }

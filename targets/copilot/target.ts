@@ -67,6 +67,7 @@ export const copilot: Host = {
   policy: {
     hookSettings: [HOOKS, ...SWITCH_FILES, ".copilot/config.json", ".copilot/settings.json"],
     programs: ["copilot"],
+    reportsExit: true,
   },
 
   acceptsModel,

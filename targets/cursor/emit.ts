@@ -6,7 +6,7 @@ import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
-import { NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
+import { leadBriefFile, NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
 export const HOOKS = ".cursor/hooks.json";
 const TARGET = "cursor";
@@ -51,6 +51,7 @@ export function emit(ir: Ir): Output[] {
   return [
     ruleFile({ name: "rolepack", description: "How the team works.", globs: [], body: teamBrief(ir) }),
     ...ir.rules.map((rule) => ruleFile({ ...rule, name: ir.prefix + rule.name })),
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".cursor/skills", { "disable-model-invocation": true }),
     { path: ".cursor/mcp.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: server }] },

@@ -13,7 +13,7 @@ export const cursor: Host = {
   caller: "unnamed",
   agentMarkers: ["CURSOR_AGENT"],
   folder: ".cursor",
-  policy: { hookSettings: [HOOKS], programs: ["cursor-agent"] },
+  policy: { hookSettings: [HOOKS], programs: ["cursor-agent"], usesLoginShell: true },
   acceptsModel: (model) => /^[\w.[\]=,-]+$/.test(model),
   vetField(key, value) {
     if (["name", "description", "tools"].includes(key) || (key === "readonly" && value !== true)) return "owned";

@@ -1,12 +1,13 @@
 import { stringify } from "smol-toml";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { operationsOf } from "../../compiler/emit/operations.ts";
 import { listedToolsOf, membersOf, modelOf, skillFiles, skillsOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Workflow } from "../../core/policy.ts";
 import { GEMINI_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
-import { askedCommand, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
+import { askedCommand, leadBriefFile, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
 
 export const SETTINGS = ".gemini/settings.json";
 const TARGET = "gemini-cli";
@@ -39,10 +40,11 @@ function withoutPlaceholders(prompt: string): string {
 function agentFile(ir: Ir, role: Role): FileOutput {
   const skills = skillsOf(ir, role).length > 0 ? ["activate_skill"] : [];
   const tools = listedToolsOf(ir, role);
+  const operations = operationsOf(ir, role).map((name) => `mcp:${SERVER_NAME}/${name}`);
   const fields = {
     name: ir.prefix + role.name,
     description: summaryOf(role),
-    tools: tools && [...[...tools, `mcp:${SERVER_NAME}`].flatMap(nativeTools), ...skills],
+    tools: tools && [...[...tools, ...operations].flatMap(nativeTools), ...skills],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };
@@ -77,6 +79,7 @@ function settings(): Entry[] {
 
 export function emit(ir: Ir): Output[] {
   return [
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".gemini/skills", skill)),
     ...ir.workflows.map((workflow) => commandFile(ir, workflow)),

@@ -1,7 +1,7 @@
 /** Gemini CLI's hook payloads in, its answers out. No payload names the caller, but one child runs at a time. */
 import { STEP_VARIABLE } from "../../core/names.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
-import { observation } from "../shared/answers.ts";
+import { numberIn, observation } from "../shared/answers.ts";
 
 interface Payload {
   hook_event_name: string;
@@ -10,6 +10,8 @@ interface Payload {
   tool_name?: string;
   tool_input?: shim.ToolInput;
   tool_response?: { llmContent?: unknown };
+  prompt?: string;
+  prompt_response?: string;
   mcp_context?: { server_name: string; tool_name: string };
 }
 
@@ -35,6 +37,17 @@ const tools: shim.ToolTable = {
   other: shim.unknown,
 };
 
+/** A command that ran to its end is followed by lines of the host's own, which name its status unless that is 0. */
+function exitCodeIn(result: string): number | undefined {
+  const [, footer] =
+    /((?:\n(?:Error|Exit Code|Signal|Background PIDs): .*){0,4})\nProcess Group PGID: \d+(?:\n<\/untrusted_context>)?\s*$/.exec(
+      result,
+    ) ?? [];
+  if (footer === undefined || !/^(?:<untrusted_context>\n)?Output: /.test(result) || footer.includes("\nSignal: "))
+    return undefined;
+  return numberIn(footer, /.*\nExit Code: (-?\d+)/s) ?? 0;
+}
+
 function eventOf(payload: Payload): shim.HookEvent {
   const { tool_name: name, tool_input: input, mcp_context: mcp } = payload;
   const tool = { name, input, mcp: mcp && { server: mcp.server_name, tool: mcp.tool_name } };
@@ -43,14 +56,15 @@ function eventOf(payload: Payload): shim.HookEvent {
       return name === "complete_task" ? { kind: "hand-back" } : { kind: "tool-call", tool };
     case "AfterTool": {
       const child = name === "invoke_agent" ? { running: false } : undefined;
-      return { kind: "tool-result", tool, output: () => String(payload.tool_response?.llmContent), child };
+      const text = String(payload.tool_response?.llmContent);
+      return { kind: "tool-result", tool, output: () => text, exitCode: exitCodeIn(text), child };
     }
     case "SessionStart":
       return { kind: "session-start", restarted: true };
     case "BeforeAgent":
-      return { kind: "turn-start" };
+      return { kind: "turn-start", typed: payload.prompt };
     default:
-      return { kind: "stop", running: [] };
+      return { kind: "stop", running: [], message: payload.prompt_response };
   }
 }
 

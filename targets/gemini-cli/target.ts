@@ -15,7 +15,12 @@ export const geminiCli: Host = {
   caller: "inferred",
   agentMarkers: ["GEMINI_CLI"],
   folder: ".gemini",
-  policy: { hookSettings: [SETTINGS, ".gemini/trustedFolders.json"], programs: ["gemini"], linesByHook: true },
+  policy: {
+    hookSettings: [SETTINGS, ".gemini/trustedFolders.json"],
+    programs: ["gemini"],
+    reportsExit: true,
+    linesByHook: true,
+  },
   reservedNames: ["generalist", "cli_help", "codebase_investigator"],
   acceptsModel,
   vetField: vetting(["tools", "kind", "mcpServers", "mcp_servers"], {

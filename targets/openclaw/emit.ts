@@ -1,4 +1,5 @@
 import { GENERATED, jsonFile } from "../../compiler/emit/formats.ts";
+import { operationsOf } from "../../compiler/emit/operations.ts";
 import { rulesText } from "../../compiler/emit/rules.ts";
 import {
   depthOf,
@@ -62,7 +63,7 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
     model: modelOf(ir, role, TARGET),
     subagents: { allowAgents: childrenOf(ir, role).map((name) => ir.prefix + name), requireAgentId: true },
     tools: hasNativeTools(ir, role)
-      ? { allow: [...(listedToolsOf(ir, role) ?? []).flatMap(nativeTools), ...OPERATION_NAMES] }
+      ? { allow: [...(listedToolsOf(ir, role) ?? []).flatMap(nativeTools), ...operationsOf(ir, role)] }
       : undefined,
     ...(cap > DEFAULT_PROMPT_CAP && { bootstrapMaxChars: cap, bootstrapTotalMaxChars: cap + 2 * DEFAULT_PROMPT_CAP }),
     ...role.targets[TARGET],

@@ -8,6 +8,7 @@ export interface Context {
   requesterSessionKey?: string;
   isAuthorizedSender?: boolean;
   args?: string;
+  trigger?: string;
 }
 
 export interface HostEvent {
@@ -19,8 +20,10 @@ export interface HostEvent {
   error?: string;
   result?: {
     content?: { text?: string }[];
-    details?: { status?: string; childSessionKey?: string; aggregated?: string };
+    details?: { status?: string; childSessionKey?: string; aggregated?: string; exitCode?: number | null };
   };
+  prompt?: string;
+  lastAssistantMessage?: string;
   childSessionKey?: string;
   targetSessionKey?: string;
 }
@@ -95,11 +98,17 @@ function toolOf({ toolName, toolKind, toolCallId: id, params, derivedPaths = [] 
 
 function resultOf(event: HostEvent): shim.HookEvent {
   const { details, content } = event.result ?? {};
-  // The text is cut short, and the marker stands at the end.
+  // The text for the model is cut short.
   const output = (): string | undefined =>
     details?.aggregated ?? content?.map(({ text }) => text).join("\n") ?? event.error;
   const child = { instance: details?.childSessionKey, running: details?.status === "accepted" };
-  return { kind: "tool-result", tool: toolOf(event), output, child: event.toolName === SPAWN ? child : undefined };
+  return {
+    kind: "tool-result",
+    tool: toolOf(event),
+    output,
+    exitCode: details?.exitCode ?? undefined,
+    child: event.toolName === SPAWN ? child : undefined,
+  };
 }
 
 function eventOf({ hook, event, context }: Payload): shim.HookEvent {
@@ -113,9 +122,9 @@ function eventOf({ hook, event, context }: Payload): shim.HookEvent {
     case "subagent_ended":
       return { kind: "child-end" };
     case "before_prompt_build":
-      return { kind: "turn-start", greets: true };
+      return { kind: "turn-start", greets: true, typed: context.trigger === "user" ? event.prompt : undefined };
     case "before_agent_finalize":
-      return { kind: "stop" };
+      return { kind: "stop", message: event.lastAssistantMessage };
     case "operation":
       return { kind: "operation", name: event.toolName ?? "", args: event.params };
     default: {

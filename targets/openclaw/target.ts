@@ -37,6 +37,7 @@ export const openclaw: Host = {
   policy: {
     hookSettings: [".openclaw/openclaw.json", ".openclaw/rolepack/team.json"],
     programs: ["openclaw"],
+    reportsExit: true,
     chat: "/rolepack ",
   },
   reservedNames: ["openclaw", "crestodian", "main"],

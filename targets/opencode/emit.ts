@@ -1,12 +1,13 @@
 import { denialsOf } from "../../compiler/emit/denials.ts";
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
+import { operationsWithheldFrom } from "../../compiler/emit/operations.ts";
 import { depthOf, membersOf, modelOf, skillFiles, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import { hasTool } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
-import { NOTICE, rolePrompt, sharedBrief, typedCommands } from "../shared/prose.ts";
+import { leadBriefFile, NOTICE, rolePrompt, sharedBrief, typedCommands } from "../shared/prose.ts";
 
 export const CONFIG = ".opencode/opencode.json";
 const TARGET = "opencode";
@@ -24,13 +25,14 @@ export const PERMISSIONS: Record<string, string[]> = {
 };
 
 /** The last matching rule wins. Only delegation is ever allowed here, as an `allow` would override the user's `ask`. */
-function permissionOf({ prefix }: Ir, role: Role): object {
+function permissionOf(ir: Ir, role: Role): object {
   const permission: Record<string, unknown> = {};
   // A reader needs the shell too, which the plugin narrows.
   const has = (tool: string): boolean => hasTool(role, tool) || (tool === "shell" && hasTool(role, "read"));
   for (const tool in PERMISSIONS) for (const name of (!has(tool) && PERMISSIONS[tool]) || []) permission[name] = "deny";
+  for (const name of operationsWithheldFrom(ir, role)) permission[name] = "deny";
   // A key of digits alone would be moved in front of the `*`.
-  const allowed = role.delegates.map((name) => [(prefix + name).replace(/^\d+$/, "$&*"), "allow"]);
+  const allowed = role.delegates.map((name) => [(ir.prefix + name).replace(/^\d+$/, "$&*"), "allow"]);
   permission.task = allowed.length > 0 ? { "*": "deny", ...Object.fromEntries(allowed) } : "deny";
   permission[LOCK] = "deny";
   return permission;
@@ -84,6 +86,7 @@ function configEntries(ir: Ir): Entry[] {
 
 export function emit(ir: Ir): Output[] {
   return [
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".opencode/skills", skill)),
     ...typedCommands(ir, "OpenCode").map(({ name, description, body }) => ({

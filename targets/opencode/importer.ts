@@ -1,6 +1,7 @@
 /** In OpenCode everything is allowed until a rule says otherwise, and the last matching rule wins. `ask` counts as no. */
 import type { Drop, Importer, Limits } from "../../compiler/import/limits.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
+import { OPERATION_NAMES } from "../../runtime-shim/index.ts";
 import { isMap } from "../shared/fields.ts";
 import { LOCK, PERMISSIONS } from "./emit.ts";
 
@@ -31,7 +32,7 @@ function rulesOf({ tools, permission }: JsonObject): Rule[] {
     ...Object.entries(asMap(permission)),
   ];
   return entries.flatMap(([name, value]) =>
-    name === LOCK
+    name === LOCK || OPERATION_NAMES.some((operation) => operation === name)
       ? []
       : Object.entries(asMap(value)).map(([pattern, action]) => ({
           permission: name,

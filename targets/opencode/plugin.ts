@@ -20,9 +20,15 @@ interface Message {
   parts: { type: string; text?: string }[];
 }
 
+interface ToolOutput {
+  output?: string;
+  metadata?: { exit?: number | null };
+  content?: Message["parts"];
+}
+
 interface BusEvent {
   type: string;
-  properties: { sessionID?: string; part?: ToolUse & { state?: { status: string } } };
+  properties: { sessionID?: string; part?: ToolUse & { state?: { status: string }; type?: string; text?: string } };
 }
 
 function append({ parts }: Message, text: string | undefined): void {
@@ -51,25 +57,37 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
   const greeted = new Set<string>();
   /** Sessions whose turn failed or was broken off by the user, and so is not to be continued. */
   const brokenOff = new Set<string>();
+  /** The latest text of each session. When a session falls idle, that is what its agent said last. */
+  const lastTexts = new Map<string, string | undefined>();
 
   const sendFrom = (sessions: Session[], event: shim.HookEvent, agent?: string): Answer =>
     shim.runPipeline(adapter, { event, sessions, agent, servers }, { root });
   const send = async (id: string, event: shim.HookEvent): Promise<Answer> =>
     sendFrom(await sessionsFrom(client, id), event);
 
-  function afterTool({ tool: name, sessionID, callID: id }: ToolUse, output?: string): Promise<Answer> {
+  function afterTool({ tool: name, sessionID, callID: id }: ToolUse, result?: ToolOutput): Promise<Answer> {
     const child = name === "task" ? { running: false } : undefined;
-    return send(sessionID, { kind: "tool-result", tool: { name, id }, output: () => output, child });
+    return send(sessionID, {
+      kind: "tool-result",
+      tool: { name, id },
+      output: () => result?.output,
+      exitCode: result?.metadata?.exit ?? undefined,
+      child,
+    });
   }
 
   async function onEvent({ type, properties: { sessionID: id = "", part } }: BusEvent): Promise<void> {
     // The after-hook fires on success only.
     if (type === "message.part.updated" && part?.state?.status === "error") await afterTool(part);
+    if (type === "message.part.updated" && part?.type === "text") lastTexts.set(part.sessionID, part.text);
     if (type === "session.error") brokenOff.add(id);
     if (type !== "session.idle" || brokenOff.has(id)) return;
+    const message = lastTexts.get(id);
+    lastTexts.delete(id);
     const sessions = await sessionsFrom(client, id);
     // A child's result ends its step, so only the top session is asked to go on.
-    const { text } = sessions.length === 1 ? sendFrom(sessions, { kind: "stop", running: [] }) : ({} as Answer);
+    const { text } =
+      sessions.length === 1 ? sendFrom(sessions, { kind: "stop", running: [], message }) : ({} as Answer);
     if (text)
       await client.session.promptAsync({
         path: { id },
@@ -82,11 +100,14 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
     const sessions = await sessionsFrom(client, id);
     const isNew = sessions.length === 1 && !greeted.has(id);
     if (isNew) greeted.add(id);
-    const prompt = sessions.length > 1 ? message.parts.map(({ text }) => text).join("\n") : undefined;
+    const prompt = message.parts.map(({ text }) => text).join("\n");
     append(
       message,
-      sendFrom(sessions, isNew ? { kind: "session-start", restarted: true } : { kind: "turn-start", prompt }, agent)
-        .text,
+      sendFrom(
+        sessions,
+        isNew ? { kind: "session-start", restarted: true } : { kind: "turn-start", prompt, typed: prompt },
+        agent,
+      ).text,
     );
   }
 
@@ -114,8 +135,8 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
     "shell.env": async (_shell: unknown, { env }: { env: Record<string, string> }) => {
       for (const name of process.env[HIDDEN_VARIABLE]?.split(" ") ?? []) env[name] = "";
     },
-    "tool.execute.after": async (use: ToolUse, result: { output?: string; content?: Message["parts"] }) => {
-      const { text } = await afterTool(use, result.output);
+    "tool.execute.after": async (use: ToolUse, result: ToolOutput) => {
+      const { text } = await afterTool(use, result);
       // An MCP tool's result comes as its server gave it.
       if (text && result.content) result.content.push({ type: "text", text });
       else if (text) result.output += `\n\n${text}`;

@@ -23,7 +23,7 @@ export const opencode: Host = {
   caller: "observed",
   agentMarkers: ["OPENCODE"],
   folder: ".opencode",
-  policy: { hookSettings: [CONFIG], programs: ["opencode"], chat: "/" },
+  policy: { hookSettings: [CONFIG], programs: ["opencode"], reportsExit: true, chat: "/" },
   reservedNames: ["build", "plan", "compaction", "summary", "title"],
   acceptsModel,
   vetField: vetting(["tools", "permission", "prompt", "mode", "disable"], {

@@ -39,3 +39,9 @@ export function printedIn(result: unknown): string {
     return result;
   }
 }
+
+/** The number that a pattern's first group finds in a text. */
+export function numberIn(text: string, pattern: RegExp): number | undefined {
+  const digits = pattern.exec(text)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

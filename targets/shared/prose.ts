@@ -6,6 +6,7 @@ import { leadOf, skillFiles, skillsHeldBy, skillsOf } from "../../compiler/emit/
 import type { Ir, Role, Skill } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
 import { entriesOf, rulesOf } from "../../core/gates.ts";
+import { leadBriefPath } from "../../core/names.ts";
 import type { Fields, Workflow } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 
@@ -45,9 +46,8 @@ function skillNames(ir: Ir, role: Role): string {
     .join(", ");
 }
 
-/** How the team works, ending in the lead's own brief. */
+/** How the team works. Hosts give this to every agent, so it holds nothing that is meant for one role. */
 export function teamBrief(ir: Ir): string {
-  const lead = leadOf(ir);
   return templates.team({
     name: oneLine(ir.name),
     requireTask: ir.governance.requireTask,
@@ -56,15 +56,22 @@ export function teamBrief(ir: Ir): string {
       description: oneLine(description),
       input: describeInput(input),
     })),
-    leadLimits: describeLimits(ir, lead),
-    leadSkills: skillNames(ir, lead),
-    leadBody: lead.body,
   });
+}
+
+function leadBrief(ir: Ir): string {
+  const lead = leadOf(ir);
+  return templates.lead({ limits: describeLimits(ir, lead), skills: skillNames(ir, lead), body: lead.body });
+}
+
+/** For a host whose main agent has no prompt of its own. The shim hands this over when that agent takes a task on. */
+export function leadBriefFile(ir: Ir, host: string): FileOutput {
+  return { path: leadBriefPath(host), content: NOTICE + leadBrief(ir) };
 }
 
 /** A role's prompt for a host that cannot be told its limits in any other way. */
 export function rolePrompt(ir: Ir, role: Role): string[] {
-  return role.name === ir.lead ? [teamBrief(ir)] : memberPrompt(ir, role);
+  return role.name === ir.lead ? [teamBrief(ir), "\n", leadBrief(ir)] : memberPrompt(ir, role);
 }
 
 /** The lead's too, when it only does one step of an unattended run. */

@@ -7,7 +7,7 @@ import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { isReadOnly } from "../../core/policy.ts";
 import { HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
-import { NOTICE, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
+import { leadBriefFile, NOTICE, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
 export const HOOKS = ".devin/hooks.v1.json";
 const TARGET = "windsurf";
@@ -62,6 +62,7 @@ export function emit(ir: Ir): Output[] {
   ];
   return [
     ...rules.flatMap(ruleFiles),
+    leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".devin/skills"),
     { path: ".devin/mcp_config.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: MCP_SERVER }] },

@@ -9,6 +9,7 @@ interface Payload {
   tool_input?: shim.ToolInput;
   tool_use_id?: string;
   tool_response?: unknown;
+  prompt?: string;
 }
 
 const HOOKS = ".devin/hooks.v1.json";
@@ -51,7 +52,7 @@ function eventOf(payload: Payload): shim.HookEvent {
     case "SessionStart":
       return { kind: "session-start", restarted: false };
     case "UserPromptSubmit":
-      return { kind: "turn-start" };
+      return { kind: "turn-start", typed: payload.prompt };
     case "Stop":
       return { kind: "stop" };
     default:

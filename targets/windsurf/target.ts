@@ -12,7 +12,11 @@ export const windsurf: Host = {
   title: "Devin Desktop (Windsurf)",
   caller: "unnamed",
   folder: ".devin",
-  policy: { hookSettings: [HOOKS, ".devin/config.json", ".devin/config.local.json"], programs: ["devin"] },
+  policy: {
+    hookSettings: [HOOKS, ".devin/config.json", ".devin/config.local.json"],
+    programs: ["devin"],
+    usesLoginShell: true,
+  },
   acceptsModel,
   vetField: vetting(["allowed-tools", "permissions", "max-nesting"], { model: acceptsModel }),
   mode(ir) {

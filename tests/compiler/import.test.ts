@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { build, compile, importFolder } from "../../index.ts";
-import { Project } from "../support/project.ts";
+import { Project, STEP_TOOLS } from "../support/project.ts";
 
 const agent = (fields, body = "Body\n") => `---\ndescription: An agent.\n${fields}\n---\n${body}`;
+
+/** What a build adds on Claude Code. A reader gets the shell, which the shim narrows. */
+const FOR_ALL = `Skill, TodoWrite, ${STEP_TOOLS}`;
+const FOR_READERS = `Bash, ${FOR_ALL}`;
 
 function importOne(fields) {
   const project = new Project(undefined, { "in/one.md": agent(fields) });
@@ -13,26 +17,26 @@ function importOne(fields) {
 
 test.each([
   ["color: teal", undefined, undefined],
-  ["tools: Read, Grep", ["read"], "Read, Grep, mcp__rolepack"],
-  ["tools: Read, Edit", ["read", "write"], "Read, Edit, mcp__rolepack"],
-  ["tools: []", [], "mcp__rolepack"],
-  ["tools:", [], "mcp__rolepack"],
-  ['tools: ""', [], "mcp__rolepack"],
-  ["tools: Teleport", [], "mcp__rolepack"],
-  ["tools: { read: true, bash: false }", ["read"], "Read, mcp__rolepack"],
-  ["allowed-tools: Read", ["read"], "Read, mcp__rolepack"],
-  ["tools: Read, Bash(git status)", ["read"], "Read, mcp__rolepack"],
-  ["tools: Read, mcp__docs__search", ["read", "mcp:docs/search"], "Read, mcp__docs__search, mcp__rolepack"],
-  ["tools: mcp__db\ndisallowedTools: mcp__db__drop", [], "mcp__rolepack"],
-  ["tools: Read, Write, Edit\ndisallowedTools: Write", ["read"], "Read, mcp__rolepack"],
-  ["disallowedTools: Write, Bash(rm *)", ["read", "web"], "Read, Grep, Glob, WebFetch, WebSearch, mcp__rolepack"],
-  ["readonly: true", ["read", "web"], "Read, Grep, Glob, WebFetch, WebSearch, mcp__rolepack"],
-  ["tools: Read\nmemory: project", ["read"], "Read, mcp__rolepack"],
+  ["tools: Read, Grep", ["read"], `Read, Grep, ${FOR_READERS}`],
+  ["tools: Read, Edit", ["read", "write"], `Read, Edit, ${FOR_READERS}`],
+  ["tools: []", [], FOR_ALL],
+  ["tools:", [], FOR_ALL],
+  ['tools: ""', [], FOR_ALL],
+  ["tools: Teleport", [], FOR_ALL],
+  ["tools: { read: true, bash: false }", ["read"], `Read, ${FOR_READERS}`],
+  ["allowed-tools: Read", ["read"], `Read, ${FOR_READERS}`],
+  ["tools: Read, Bash(git status)", ["read"], `Read, ${FOR_READERS}`],
+  ["tools: Read, mcp__docs__search", ["read", "mcp:docs/search"], `Read, mcp__docs__search, ${FOR_READERS}`],
+  ["tools: mcp__db\ndisallowedTools: mcp__db__drop", [], FOR_ALL],
+  ["tools: Read, Write, Edit\ndisallowedTools: Write", ["read"], `Read, ${FOR_READERS}`],
+  ["disallowedTools: Write, Bash(rm *)", ["read", "web"], `Read, Grep, Glob, WebFetch, WebSearch, ${FOR_READERS}`],
+  ["readonly: true", ["read", "web"], `Read, Grep, Glob, WebFetch, WebSearch, ${FOR_READERS}`],
+  ["tools: Read\nmemory: project", ["read"], `Read, ${FOR_READERS}`],
 ])("%j grants no more than it did", (fields, tools, claude) => {
   const result = importOne(fields);
   expect(result.role.tools).toEqual(tools);
   expect(result.claude).toBe(claude);
-  expect(result.project.read(".claude/agents/one.md")).not.toContain("memory");
+  expect(result.project.read(".claude/agents/one.md")).not.toMatch(/^memory/m);
   expect(result.project.read(".cursor/agents/one.md").includes("readonly: true")).toBe(
     tools !== undefined && !tools.includes("write"),
   );

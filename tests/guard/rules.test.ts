@@ -213,14 +213,14 @@ describe("while a task is open", () => {
     expect(team.receipt.status).toBe("verified");
   });
 
-  test("rule 7: only the issued line runs, and only its marker passes the step", () => {
+  test("rule 7: only the step's own command, run by the lead, passes it, and only by its exit status", () => {
     const { team, lead, builder } = building();
     builder.submit("build");
-    expect(lead.mayRun("npm test")).toBe("not-step-owner");
-    const { line } = lead.runLine(1, "rolepack-exit:0000:0\nboom");
+    expect(lead.mayRun("npm test || true")).toBe("not-step-owner");
+    expect(lead.runLine(1, "Exit code 0\nboom").line).toBe("npm test");
     expect(team.phases).toMatchObject({ build: "ready", test: "waiting" });
     lead.start("builder").submit("build");
-    expect(lead.mayRun(line)).toBe("step-is-command");
+    expect(lead.may({ kind: "shell", command: "npm test", cwd: "team" })).toBe("step-is-command");
     lead.runLine(undefined, "all tests passed");
     expect(team.task.state).toBe("escalated");
     team.answer("retry");

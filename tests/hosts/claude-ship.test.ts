@@ -71,11 +71,11 @@ test("a typed /ship runs to a verified task, and no corner can be cut on the way
     expect(project.read("plans/login.md")).toBe(plan);
 
     refused(yield submit("test"), "step-is-command");
-    refused(yield shell(lineIn(built.request.news).replace("npm test", "true")), "step-is-command");
+    refused(yield shell(lineIn(built.request.news).replace("npm test", "npm test; touch passed")), "not-step-owner");
     yield shell(lineIn(built.request.news));
     expect(phases(status())).toMatchObject({ build: "ready", test: "waiting" });
     yield chat.start("builder", function* ({ prompt }) {
-      expect(prompt).toContain("login is missing");
+      expect(prompt).toContain("To see how it ends, run: npm test");
       yield chat.write("src/login.js");
       yield submit("build");
     });

@@ -76,7 +76,8 @@ describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
       yield* runTest();
       expect(phases(status())).toMatchObject({ build: "ready", test: "waiting" });
       yield chat.start("builder", function* ({ raw }) {
-        expect(raw).toContain("login is missing");
+        // Claude Code keeps only the start of a failed command's long output.
+        expect(raw).toContain(target === "claude-code" ? "To see how it ends, run: npm test" : "login is missing");
         yield chat.write("src/login.js");
         yield submit("build");
       });

@@ -18,7 +18,8 @@ export const refused = (turn, code) => expect(turn.text).toContain(`rolepack: [$
 
 /** The `run` step's line in an answer, which some hosts wrap in JSON. */
 export function lineIn(text) {
-  return /\(cd .*?\$\?\\*"/.exec(text)?.[0].replace(/\\+"/g, '"').replaceAll("&gt;", ">");
+  const line = /foreground:(?:\n|\\+n)(.*?)(?:\n|\\+n|$)/.exec(text)?.[1];
+  return line?.replace(/\\+"/g, '"').replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }
 
 /** The reference project, for every target. Its test passes once src/login.js exists, and prints more than a host keeps. */

@@ -71,7 +71,7 @@ test.each(["codex", "opencode", "gemini-cli", "copilot"])(
         yield { kind: "raw", namespace: "collaboration", name: "wait_agent", input: { timeout_ms: 10_000 } };
       expect(phases(status(project)).plan).toBe("ready");
       // `opencode run` exits as soon as its session is idle.
-      if (target !== "opencode") expect((yield undefined).text).toContain("do not stop yet");
+      if (target !== "opencode") expect((yield undefined).text).toContain("Work is ready, so carry on");
     });
   },
 );

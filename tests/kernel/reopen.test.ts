@@ -116,3 +116,13 @@ test("refusals name the move that the user wants", () => {
   team.human.pause();
   expect(lead.mayWrite(team.path("typo.md"))).toBe("allowed");
 });
+
+test("a rejected approval with no onFail goes back to the last work on retry, with the reason", () => {
+  const { team, lead, work } = planned({ rest: { build: { role: "writer" }, release: { approval: "Release?" } } });
+  work("writer", "build");
+  team.human.respond("reject", team.request.id, "It logs passwords");
+  expect(team.request.text).toContain("It logs passwords. `retry` sends the work back to step build");
+  team.answer("retry");
+  expect(team.phases).toMatchObject({ plan: "done", build: "ready", release: "waiting" });
+  expect(lead.start("writer", "build").prompt).toContain("It logs passwords");
+});

@@ -11,22 +11,28 @@ function started(pack, targets = ["claude-code"]) {
   return project;
 }
 
-const teamOf = (pack) => new Team(undefined, { "rolepack.config.yaml": `pack: ${pack}\ntargets: [claude-code]\n` });
+const teamOf = (pack, checks = undefined) =>
+  new Team(undefined, { "rolepack.config.yaml": { pack, targets: ["claude-code"], checks } });
 const irOf = (pack) => compile(started(pack).root).ir;
 const SAMPLES = { string: "something", boolean: true };
 const sample = (fields) => Object.fromEntries(Object.entries(fields).map(([name, { type }]) => [name, SAMPLES[type]]));
 
 /** Does whatever the task asks next, through the guard, until nothing is left. */
-function driveToTheEnd(team, lead) {
+function driveToTheEnd(team, lead, isThere = () => false) {
   for (let move = 0; move < 60 && team.state.state !== "completed"; move++) {
     const { request, state } = team;
     const step = state.steps.find(({ phase }) => phase === "ready");
+    if (isThere(step, request)) return;
     if (request) {
       expect(request.kind).not.toBe("escalation");
       expect((request.kind === "ask" ? team.answer(request.choices[0]) : team.approve()).code).toBeUndefined();
       continue;
     }
     const { def, entry, id } = step;
+    if (def.kind === "run") {
+      expect(lead.runLine(def.expect === "failure" ? 1 : 0).code).toBeUndefined();
+      continue;
+    }
     const worker = def.role === state.lead ? lead : lead.start(def.role, id);
     expect(worker.message).toBeUndefined();
     for (const path of (entry.produces ?? []).map((glob) => glob.replace("*", id))) {
@@ -39,6 +45,14 @@ function driveToTheEnd(team, lead) {
     expect(worker.submit(id, { verdict, output: sample(def.output) }).message).toBeUndefined();
     worker.end?.();
   }
+}
+
+function opened(pack, workflow, checks = undefined) {
+  const team = teamOf(pack, checks);
+  const lead = team.main();
+  const input = sample(lead.context.project.policy.workflows[workflow].input);
+  expect(lead.call("task_create", { workflow, input }).message).toBeUndefined();
+  return { team, lead };
 }
 
 test("five packs are bundled", () => {
@@ -63,13 +77,51 @@ describe.each(bundledPacks())("%s", (pack) => {
 
   const workflows = readdirSync(join(REPO, "packs", pack, "workflows")).map((file) => file.replace(".yaml", ""));
   test.each(workflows)("the workflow %s runs to a verified end", (workflow) => {
-    const team = teamOf(pack);
-    const lead = team.main();
-    const input = sample(lead.visit.project.policy.workflows[workflow].input);
-    expect(lead.call("task_create", { workflow, input }).message).toBeUndefined();
+    const { team, lead } = opened(pack, workflow, { test: "make test" });
     driveToTheEnd(team, lead);
-    expect(team.receipt).toMatchObject({ status: "verified", task: { state: "completed" } });
+    expect(team.receipt).toMatchObject({ status: "verified", task: { state: "completed" }, skippedChecks: [] });
   });
+
+  test("every approval has a way back", () => {
+    const approvals = irOf(pack).workflows.flatMap(({ steps }) => steps.filter(({ kind }) => kind === "approval"));
+    expect(approvals.filter(({ onFail }) => onFail === undefined)).toEqual([]);
+  });
+});
+
+test.each([
+  ["starter", "change", "build"],
+  ["starter", "fix", "build"],
+  ["starter", "test-first", "build"],
+  ["starter", "review-changes", "repair"],
+  ["company", "enterprise-feature", "build"],
+  ["company", "incident", "repair"],
+  ["company", "startup-mvp", "build"],
+  ["executive", "deliver", "build"],
+  ["pipeline", "deliver", "build"],
+  ["pipeline", "solve", "build"],
+])("%s's %s sends failing checks to %s, and skips them if there are none", (pack, workflow, step) => {
+  const { team, lead } = opened(pack, workflow, { test: "make test", lint: "make lint" });
+  driveToTheEnd(team, lead, (ready) => ready?.id === "checks");
+  expect(lead.runLine(2).line).toBe("make test && make lint");
+  expect(team.phases[step]).toBe("ready");
+
+  const bare = opened(pack, workflow);
+  driveToTheEnd(bare.team, bare.lead);
+  expect(bare.team.receipt).toMatchObject({ status: "verified", skippedChecks: expect.arrayContaining(["checks"]) });
+});
+
+test("a rejected deploy of an incident goes back to the repair, with the reason", () => {
+  const { team, lead } = opened("company", "incident");
+  driveToTheEnd(team, lead, (_step, request) => request?.kind === "approval");
+  team.human.respond("reject", team.request.id, "It needs a migration.");
+  expect(lead.start("tech-lead", "repair").prompt).toContain("It needs a migration.");
+});
+
+test("test-first sends back tests that pass already", () => {
+  const { team, lead } = opened("starter", "test-first", { test: "make test" });
+  driveToTheEnd(team, lead, (ready) => ready.id === "failing");
+  lead.runLine(0);
+  expect(lead.start("builder", "tests").prompt).toContain("must fail at this point, but it passed");
 });
 
 test("no two roles share a fifth of their wording", () => {

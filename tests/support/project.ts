@@ -151,3 +151,8 @@ export function phases({ steps }) {
 export function pending({ approvals }) {
   return approvals.filter(({ status }) => status === "pending").map(({ id }) => id);
 }
+
+/** The operations that every step's owner is offered, as Claude Code names them. */
+export const STEP_TOOLS = ["task_status", "step_submit", "memory_read", "message_send", "message_read"]
+  .map((name) => `mcp__rolepack__${name}`)
+  .join(", ");

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { stringify } from "yaml";
 import { agentInRole } from "../../core/caller.ts";
 import { isRefusal, wordRefusal } from "../../core/refusal.ts";
@@ -69,15 +69,15 @@ class Party {
   }
 
   /** Reports the end of a call. Returns what the agent is told. */
-  finish(id, { output, child } = {}) {
-    const outcome = this.send({ kind: "tool-result", tool: { id }, output: () => output, child });
+  finish(id, { output, child, exitCode } = {}) {
+    const outcome = this.send({ kind: "tool-result", tool: { id }, output: () => output, child, exitCode });
     if (outcome.kind === "fault") throw new Error(outcome.message);
     return outcome.text;
   }
 
   /** Asks to end the turn. Returns why the agent must go on, if it must. */
-  stop(running = undefined) {
-    return this.send({ kind: "stop", running }).reason;
+  stop(running = undefined, message = undefined) {
+    return this.send({ kind: "stop", running, message }).reason;
   }
 
   /** The refusal's code, or "allowed". */
@@ -107,15 +107,15 @@ class Party {
   }
 
   get line() {
-    return /^\(cd .*"$/ms.exec(this.call("task_status").next.join("\n"))[0];
+    return this.call("task_status").next.flatMap((move) => /foreground:\n(.*)\n$/s.exec(move)?.[1] ?? [])[0];
   }
 
   /** Has the ready `run` step's line judged, runs it in a shell, and reports what it printed. */
   runLineForReal() {
     const { line } = this;
     const ruling = this.judge({ kind: "shell", command: line });
-    const output = execFileSync("sh", ["-c", line], { env: ENV, encoding: "utf8" });
-    this.finish(ruling.id, { output });
+    const ended = spawnSync("sh", ["-c", line], { cwd: this.context.cwd, env: ENV, encoding: "utf8" });
+    this.finish(ruling.id, { output: ended.stdout + ended.stderr, exitCode: ended.status });
     return ruling;
   }
 
@@ -123,8 +123,7 @@ class Party {
   runLine(exitCode, printed = "") {
     const { line } = this;
     const ruling = this.judge({ kind: "shell", command: line });
-    const marker = exitCode === undefined ? "" : `${/rolepack-exit:\w+:/.exec(line)}${exitCode}\n`;
-    if (!ruling.code) this.finish(ruling.id, { output: printed + marker });
+    if (!ruling.code) this.finish(ruling.id, { output: printed, exitCode });
     return { ...ruling, line };
   }
 }

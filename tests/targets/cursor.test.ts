@@ -62,7 +62,7 @@ test("a task binds the project, which gets the rights of its running steps", () 
   cursor(project, "postToolUse", { ...use("Task", {}, "first"), tool_output: "{}" });
   expect(phases(project.cli("task", "status", "T001").task).plan).toBe("ready");
   expect(cursor(project, "stop", { status: "completed", loop_count: 0 }).output.followup_message).toContain(
-    "do not stop yet",
+    "Work is ready, so carry on",
   );
   expect(project.cli("receipt", "T001").receipt.reasons).toContain("planner was inferred, not observed.");
 });

@@ -5,7 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { build, compile, explain } from "../../index.ts";
-import { ALL_TARGETS, FIXTURES, Project } from "../support/project.ts";
+import { ALL_TARGETS, FIXTURES, Project, STEP_TOOLS } from "../support/project.ts";
 
 const EXPECTED = join(FIXTURES, "ship-built");
 /** The bundled shim, what hashes it, roles that show nothing new, and long lists of tools that `function-calling.test.ts` checks. */
@@ -54,11 +54,9 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
   ];
   for (const path of [
     ...prompts,
-    ".claude/rules/rolepack.md",
-    ".cursor/rules/rolepack.mdc",
-    "AGENTS.md",
-    "GEMINI.md",
-    ".devin/rules/rolepack.md",
+    ...["claude-code", "cursor", "codex", "opencode", "gemini-cli", "copilot", "windsurf"].map(
+      (host) => `.rolepack/${host}/lead.md`,
+    ),
   ])
     expect(project.read(path)).toContain(AWKWARD);
   // A host takes the first `---` for the closing fence.
@@ -66,7 +64,7 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
   expect(fieldsOf(prompts[0])).toEqual({
     name: "odd",
     description: DESCRIPTION,
-    tools: "Read, Grep, Glob, Bash, Skill, TodoWrite, mcp__rolepack",
+    tools: `Read, Grep, Glob, Bash, Skill, TodoWrite, ${STEP_TOOLS}`,
   });
   for (const path of fenced) expect(fieldsOf(path).description).toBe(DESCRIPTION);
   expect(parseToml(project.read(".codex/agents/odd.toml"))).toMatchObject({

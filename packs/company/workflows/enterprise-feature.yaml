@@ -36,6 +36,9 @@ steps:
   build:
     role: tech-lead
     brief: Build the feature behind a switch that can turn it off.
+  checks:
+    check: all
+    onFail: build
   accept:
     role: qa-engineer
     reviews: build
@@ -44,6 +47,7 @@ steps:
   release:
     approval: Roll this out?
     grants: infrastructure
+    onFail: build
   rollout:
     role: devops-engineer
     brief: Roll it out to this customer first, and watch it.

@@ -23,12 +23,16 @@ steps:
   repair:
     role: tech-lead
     brief: Find the cause, and mend it with a test that failed before.
+  checks:
+    check: all
+    onFail: repair
   accept:
     role: qa-engineer
     reviews: repair
   release:
     approval: Deploy the repair?
     grants: infrastructure
+    onFail: repair
   deploy:
     role: devops-engineer
     brief: Deploy the repair, and lift the containment once the service is healthy.

@@ -28,6 +28,9 @@ steps:
   build:
     role: tech-lead
     brief: Build the specification, milestone by milestone.
+  checks:
+    check: all
+    onFail: build
   accept:
     role: qa-engineer
     reviews: build

@@ -14,6 +14,9 @@ steps:
   build:
     role: technology-chief
     brief: Have your engineers build the design. Do not deploy yet.
+  checks:
+    check: all
+    onFail: build
   inspect:
     role: principal-engineer
     reviews: build
@@ -25,6 +28,7 @@ steps:
   release:
     approval: Deploy this?
     grants: infrastructure
+    onFail: build
   deploy:
     role: reliability-engineer
     brief: Deploy the reviewed change, and report on its health.

@@ -15,6 +15,9 @@ steps:
   build:
     role: lead-builder
     brief: Carry out the approved plan through your workers.
+  checks:
+    check: all
+    onFail: build
   check:
     role: conductor
     reviews: build

@@ -15,6 +15,9 @@ steps:
   build:
     role: solo-builder
     brief: Reach the goal of the approved plan, by the route that the code turns out to need.
+  checks:
+    check: all
+    onFail: build
   check:
     role: conductor
     reviews: build

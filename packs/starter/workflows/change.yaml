@@ -13,6 +13,9 @@ steps:
   build:
     role: builder
     brief: Carry out the approved plan, and run the checks that it names.
+  checks:
+    check: all
+    onFail: build
   build-review:
     role: reviewer
     reviews: build

@@ -7,6 +7,9 @@ steps:
     role: builder
     brief: "Fix this, and show that it is fixed: ${{ input.problem }}"
     must: [Reproduce the problem before changing anything.]
+  checks:
+    check: all
+    onFail: build
   check:
     role: reviewer
     reviews: build

@@ -13,6 +13,7 @@ const READING = [
   "help",
   "task status",
   "task list",
+  "task receipt",
   "decision list",
   "risk list",
   "memory read",

@@ -2,7 +2,8 @@
 import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { fail, finish, reopen } from "../flow/advance.ts";
-import { findStep, isTask, pendingRequests } from "../queries.ts";
+import { escalate } from "../flow/requests.ts";
+import { findStep, isTask, membersOf, pendingRequests, reviewedBy } from "../queries.ts";
 import type { Ledger, Request, StepRun } from "../state.ts";
 import { requireHuman } from "./access.ts";
 
@@ -53,6 +54,20 @@ function endEscalation(draft: Draft, step: StepRun, { retry }: Request, answer: 
   else reopen(draft, findStep(draft.state, retry?.step) ?? step, retry?.feedback, { renew: true });
 }
 
+/** With no `onFail` the human decides what follows. Asking the same again would be no use, so `retry` redoes the work. */
+function rejectApproval(draft: Draft, step: StepRun, reason: string): void {
+  const earlier = membersOf(draft.state, step.parent);
+  const work = earlier
+    .slice(0, earlier.indexOf(step))
+    .findLast((each) => each.phase === "done" && each.def.kind === "work" && reviewedBy(each) === undefined);
+  if (step.def.onFail !== undefined || !work) {
+    fail(draft, step, reason, { output: { approved: false } });
+    return;
+  }
+  const choices = `\`retry\` sends the work back to step ${work.id}, and \`override\` goes on as if it had been approved.`;
+  escalate(draft, `${reason.replace(/(?<![.!?。])$/, ".")} ${choices}`, step, { step: work.id, feedback: reason });
+}
+
 function resumeStep(draft: Draft, step: StepRun, request: Request): void {
   const { id, kind, status, answer, text, files } = request;
   const reason = answer ? `: ${answer}` : ".";
@@ -65,7 +80,7 @@ function resumeStep(draft: Draft, step: StepRun, request: Request): void {
     draft.emit({ type: "step.approved", step: step.id, files, grant });
     finish(draft, step, { output: { approved: true } });
   } else if (kind === "approval") {
-    fail(draft, step, `The user rejected step ${step.id}${reason}`, { output: { approved: false } });
+    rejectApproval(draft, step, `The user rejected step ${step.id}${reason}`);
   } else if (step.def.kind === "run" && status === "rejected") {
     fail(draft, step, `The user rejected the command of step ${step.id}${reason}`);
   } else {

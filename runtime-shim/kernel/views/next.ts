@@ -6,7 +6,7 @@ import { exitsOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
 import { chatHostOf, humanCommand, reopenCommand } from "./human-command.ts";
-import { runLine } from "./run-line.ts";
+import { runLine, type Shell } from "./run-line.ts";
 
 export function describeRequest(policy: Policy, host: string | undefined, request: Request): string {
   const { id, text, files, choices = [] } = request;
@@ -20,13 +20,13 @@ export function describeRequest(policy: Policy, host: string | undefined, reques
   return `${id} waits for the user: ${text}${shown}${review} They answer with ${how}.`;
 }
 
-function describeReady(policy: Policy, task: Task, step: StepRun, root: string | undefined): string {
+function describeReady(policy: Policy, task: Task, step: StepRun, shell: Shell | undefined): string {
   const { id, def } = step;
   const byHand = task.conversation === undefined;
   if (def.kind === "run") {
     if (byHand) return `Run step ${id}: ${humanCommand(policy, undefined, `step run ${task.id} --step ${id}`)}.`;
-    if (root === undefined) return `Step ${id} is a command. Its line comes with the answer to task_status.`;
-    return `Step ${id} is a command. Run exactly this line with your shell tool, in the foreground:\n${runLine(root, step, def)}\n`;
+    if (shell === undefined) return `Step ${id} is a command. Its line comes with the answer to task_status.`;
+    return `Step ${id} is a command. Run exactly this line with your shell tool, in the foreground:\n${runLine(step, def, shell)}\n`;
   }
   const role = roleOf(step);
   if (byHand)
@@ -48,22 +48,25 @@ export function describeLifecycle(policy: Policy, task: Task): string[] {
   return obstacles.length > 0 ? [`Before it can be ${to}: ${obstacles.join(" ")}`] : [`Call task_move to ${to}.`];
 }
 
-/** `root` is the project's folder, which a `run` step's line changes to. */
-export function nextMoves(policy: Policy, task: Task, root?: string): string[] {
+/** Without `shell`, a `run` step's line is left out. */
+export function nextMoves(policy: Policy, task: Task, shell?: Shell): string[] {
   if (!isOpen(task)) return [`${task.id} is ${task.state}.`];
   const host = chatHostOf(task);
   if (task.paused)
     return [`${task.id} is paused until the user gives ${humanCommand(policy, host, `task resume ${task.id}`)}.`];
   const requests = pendingRequests(task).map((request) => describeRequest(policy, host, request));
   if (task.state === "escalated")
-    return [...requests, `Work can also go back to an earlier step, with ${reopenCommand(policy, task, "STEP")}.`];
+    return [
+      ...requests,
+      `The task can also go back to an earlier step, by step_reopen or by the user's ${reopenCommand(policy, task, "STEP")}.`,
+    ];
   if (isUnattended(task))
     return [
       ...requests,
       ...(isWaitingForHuman(task) ? [] : [`Unless a run is at it, \`rolepack run --resume ${task.id}\` goes on.`]),
     ];
   const steps = task.steps.flatMap((step) => {
-    if (step.phase === "ready") return describeReady(policy, task, step, root);
+    if (step.phase === "ready") return describeReady(policy, task, step, shell);
     return step.phase === "running" && step.owner ? `Step ${step.id} is running; it ends with its owner's report.` : [];
   });
   const replies = task.messages

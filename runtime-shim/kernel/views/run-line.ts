@@ -1,6 +1,20 @@
+/** The line that the lead runs for a `run` or `check` step, and how its exit status is learnt. */
 import type { RunStep } from "../../../core/policy.ts";
 import { shellQuote } from "../../../core/shell-quote.ts";
-import type { StepRun, Task } from "../state.ts";
+import type { StepRun } from "../state.ts";
+
+/** Where a line is going to be run. */
+export interface Shell {
+  /** The project's folder, and the folder in which the shell stands. */
+  root: string;
+  cwd: string;
+  /** For a host that does not report an exit status: the syntax in which the line has to print it. */
+  marker?: "posix" | "powershell";
+}
+
+const PLAIN_WORDS = /^[\w@%+:,./ -]+$/;
+/** Such a command would change or end the host's own shell, or swallow what follows it on the line. */
+const NEEDS_OWN_SHELL = /[#\n]|[&;]$|(?:^|[;&|({])\s*(?:cd|pushd|exit|exec|export|set|source|\.)(?:\s|$)/;
 
 export function argumentsOf({ command }: RunStep): string[] {
   return typeof command === "string" ? ["sh", "-c", command] : command;
@@ -10,30 +24,65 @@ function markerOf(step: StepRun): string {
   return `rolepack-exit:${step.entry.marker}:`;
 }
 
-/** The exact line for the host's shell. It opens with a bracket because a host may strip a leading `cd`. */
-export function runLine(root: string, step: StepRun, def: RunStep): string {
-  const env = Object.entries(step.entry.env ?? {}).map(([name, value]) => `${name}=${shellQuote(value)}`);
-  const folder = shellQuote(def.cwd ? `${root}/${def.cwd}` : root);
-  // Plain words need no `sh -c`, and the user's own rules for that command then apply in the host.
-  const isPlain = typeof def.command === "string" && /^[\w@%+:,./ -]+$/.test(def.command);
-  const words = isPlain ? [def.command] : argumentsOf(def).map(shellQuote);
-  // Hosts join the two streams in any order. They stay apart only where JSON is read from one.
-  const joined = Object.keys(def.output).length > 0 ? "" : " 2>&1";
-  return `(cd ${folder} && ${[...env, ...words].join(" ")})${joined}; echo "${markerOf(step)}$?"`;
+function folderOf({ cwd }: RunStep, root: string): string {
+  return cwd ? `${root}/${cwd}` : root;
 }
 
-export function stepForLine(task: Task, root: string, command: string): StepRun | undefined {
-  return task.steps.find(
-    (step) =>
-      step.def.kind === "run" &&
-      (step.phase === "ready" || step.phase === "running" || step.phase === "blocked") &&
-      runLine(root, step, step.def) === command.trim(),
-  );
+/** The command as one simple command, which can take variables in front and other commands around it. */
+function simpleCommand(step: StepRun, def: RunStep): string {
+  const env = Object.entries(step.entry.env ?? {}).map(([name, value]) => `${name}=${shellQuote(value)}`);
+  const { command } = def;
+  const isPlain = typeof command === "string" && PLAIN_WORDS.test(command) && !NEEDS_OWN_SHELL.test(command);
+  return [...env, ...(isPlain ? [command] : argumentsOf(def).map(shellQuote))].join(" ");
+}
+
+/** The command as its author wrote it wherever that is possible, so that the user's own rules for it apply in the host. */
+export function writtenLine(step: StepRun, def: RunStep): string {
+  const { command } = def;
+  const needsNothing =
+    typeof command === "string" && Object.keys(def.env).length === 0 && !NEEDS_OWN_SHELL.test(command);
+  return needsNothing ? command : simpleCommand(step, def);
+}
+
+/** It opens with a bracket because a host may strip a leading `cd`, or stay in that folder afterwards. */
+function lineInFolder(step: StepRun, def: RunStep, root: string): string {
+  return `(cd ${shellQuote(folderOf(def, root))} && ${simpleCommand(step, def)})`;
+}
+
+function powershellLine(step: StepRun, def: RunStep, root: string): string {
+  const quote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  const { command } = def;
+  return [
+    `Set-Location -LiteralPath ${quote(folderOf(def, root))} -ErrorAction Stop`,
+    ...Object.entries(step.entry.env ?? {}).map(([name, value]) => `Set-Item env:${name} ${quote(value)}`),
+    typeof command === "string" ? command : [command[0], ...command.slice(1).map(quote)].join(" "),
+    `echo "${markerOf(step)}$? $LASTEXITCODE"`,
+  ].join("\n");
+}
+
+export function runLine(step: StepRun, def: RunStep, { root, cwd, marker }: Shell): string {
+  if (marker === "powershell") return powershellLine(step, def, root);
+  if (marker === undefined) return cwd === folderOf(def, root) ? writtenLine(step, def) : lineInFolder(step, def, root);
+  // Hosts join the two streams in any order. They stay apart only where JSON is read from one.
+  const joined = Object.keys(def.output).length > 0 ? "" : " 2>&1";
+  return `${lineInFolder(step, def, root)}${joined}; echo "${markerOf(step)}$?"`;
+}
+
+/** Whether this command does the step. The line that changes folder does so from anywhere. */
+export function isLineOf(step: StepRun, command: string, shell: Shell): boolean {
+  const { def } = step;
+  if (def.kind !== "run") return false;
+  const lines = [runLine(step, def, shell), ...(shell.marker ? [] : [lineInFolder(step, def, shell.root)])];
+  return lines.includes(command.trim());
 }
 
 /** The last marker counts: the line prints its own after anything that the command printed. */
 export function readMarker(step: StepRun, output: string): { exitCode?: number; stdout: string } {
   const index = output.lastIndexOf(markerOf(step));
-  const digits = index < 0 ? null : /^\d+/.exec(output.slice(index + markerOf(step).length));
-  return digits ? { exitCode: Number(digits[0]), stdout: output.slice(0, index) } : { stdout: output };
+  // PowerShell prints whether the command succeeded, and then the status of the last program that it ran, if any.
+  const status =
+    index < 0 ? null : /^(?:(\d+)|(True)|False ?(-?\d*))/.exec(output.slice(index + markerOf(step).length));
+  if (!status) return { stdout: output };
+  const [, posix, succeeded, failed] = status;
+  return { exitCode: succeeded ? 0 : Number(posix ?? (Number(failed) || 127)), stdout: output.slice(0, index) };
 }

@@ -1,0 +1,20 @@
+/** Tells a talk between the lead and the user from work that the lead has walked away from. */
+import { own } from "../../core/json.ts";
+import type { Policy } from "../../core/policy.ts";
+
+const QUESTION =
+  /\?(?=$|[\s"'*_)”’])|[？؟]|\b(?:let me know|tell me|please (?:confirm|choose|decide|say))\b|请(?:确认|告诉|选择)/i;
+
+/** Whether an agent's message puts a question to the user. A question mark inside code is none. */
+export function asksUser(message = ""): boolean {
+  return QUESTION.test(message.replace(/```.*?```|`[^`\n]*`/gs, ""));
+}
+
+/** Whether a prompt is the user's own words, and not a command that sets the task going or a text of rolepack's. */
+export function isConversation({ prefix, workflows }: Policy, prompt: string): boolean {
+  const [, typed = "", verb = ""] = /^\s*\/(\S+)\s*(\w*)/.exec(prompt) ?? [];
+  const name = typed.startsWith(prefix) ? typed.slice(prefix.length) : "";
+  const drivesTask =
+    name === "task" ? /^(?:reopen|resume)$/i.test(verb) : ["approve", "reject", "answer"].includes(name);
+  return !drivesTask && !own(workflows, name) && !/^rolepack: /m.test(prompt);
+}

@@ -1,0 +1,26 @@
+/** What only the lead is told: its brief when it takes a task on, and the receipt when the task ends. */
+import { join } from "node:path";
+import { readText } from "../../core/disk.ts";
+import { leadBriefPath } from "../../core/names.ts";
+import type { CallContext } from "../context.ts";
+import type { Project } from "../project.ts";
+import { readReceipt } from "../records/receipt-file.ts";
+
+/** Claude Code cuts what a hook adds at about 10,000 characters, and the task's state needs some of them. */
+const INLINE_BRIEF_CHARS = 6000;
+
+/** Returns undefined on a host where the lead has a prompt of its own, since the build then writes no such file. */
+export function leadBrief({ project, host }: CallContext): string | undefined {
+  if (host === undefined) return undefined;
+  const path = join(project.root, leadBriefPath(host));
+  const brief = readText(path)
+    ?.replace(/^<!--.*\n/, "")
+    .trim();
+  return brief && brief.length > INLINE_BRIEF_CHARS ? `You lead this task. Read your brief now: ${path}` : brief;
+}
+
+export function describeEnding(project: Project, id: string): string {
+  const { status, reasons, skippedChecks } = readReceipt(project, id).receipt;
+  const skipped = skippedChecks.map((step) => `Step ${step} was skipped, because the config declares no check for it.`);
+  return [`Its receipt is ${status}.`, ...reasons, ...skipped, "task_receipt shows the evidence."].join(" ");
+}
