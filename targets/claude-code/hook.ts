@@ -99,7 +99,8 @@ function resultOf(tool: shim.ToolCall, payload: Payload): shim.HookEvent {
   const { tool_response: response, error } = payload;
   // Long output is cut short in the payload.
   const output = (): string | undefined =>
-    (response?.persistedOutputPath && shim.readText(response.persistedOutputPath)) || (response?.stdout ?? withCutNoted(error, tool));
+    (response?.persistedOutputPath && shim.readText(response.persistedOutputPath)) ||
+    (response?.stdout ?? withCutNoted(error, tool));
   const child = { instance: response?.agentId, running: response?.status === "async_launched" };
   return {
     kind: "tool-result",
@@ -190,7 +191,10 @@ function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
     }
     case "hold":
       // Added context makes the agent go on as a block does, and the host then does not echo the hook's command line.
-      return observation(hookEventName.endsWith("Stop") ? { kind: "tell", text: outcome.reason } : outcome, hookEventName);
+      return observation(
+        hookEventName.endsWith("Stop") ? { kind: "tell", text: outcome.reason } : outcome,
+        hookEventName,
+      );
     default:
       // A chat command brings its own advice.
       return outcome.kind === "tell" && prompt.startsWith("/") ? {} : observation(outcome, hookEventName);

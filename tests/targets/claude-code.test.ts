@@ -61,7 +61,7 @@ test("a background child keeps its step through the lead's stop and a compaction
   expect(phases(status(project)).plan).toBe("running");
   claudeHook(project, "UserPromptSubmit.task-notification");
   expect(phases(status(project)).plan).toBe("ready");
-  expect(claudeHook(project, "Stop").output.decision).toBe("block");
+  expect(claudeHook(project, "Stop").output.hookSpecificOutput.additionalContext).toContain("Work is ready");
 });
 
 test("hooks cannot be switched off during a task", () => {
