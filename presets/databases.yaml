@@ -10,6 +10,13 @@ gates:
         - mongosh "*.{drop,dropDatabase,deleteMany,remove}(*"
         - mongorestore --drop
         - redis-cli {flushall*,flushdb*}
+        - "{kafka-topics,kafka-topics.sh,kafka-consumer-groups,kafka-consumer-groups.sh} --delete"
+        - "{kafka-delete-records,kafka-delete-records.sh}"
+        - rabbitmqctl {delete_*,purge_queue,reset,force_reset}
+        - etcdctl del
+        - bq rm
+        - restic {forget,prune}
+        - borg {delete,prune}
       message: This deletes data that only a backup can restore.
       instead: select the rows first, and give the user the statement
       examples:

@@ -14,14 +14,13 @@ gates:
         - git submodule deinit --force
         - "{hg,svn} revert"
         - hg update --clean
-      except: [git restore --ours, git restore --theirs, git rm --cached]
+      except: [git rm --cached]
       message: This throws away changes that were never committed.
       instead: put them aside with `git stash`, or undo your own edit by editing
       examples:
         stops:
           [git reset --hard HEAD~1, git checkout -- ., git restore ., git checkout HEAD -- src/a.ts, git switch -f main]
-        passes:
-          [git reset HEAD~1, git restore --staged ., git checkout -b fix, git checkout main, git checkout --theirs a.ts]
+        passes: [git reset HEAD~1, git restore --staged ., git checkout -b fix, git checkout main]
 
     - commands: [git clean --force, git clean -d, git clean -x, git clean -X, hg purge]
       message: This deletes files that git has no copy of.
@@ -51,6 +50,7 @@ gates:
     - commands:
         - git push {--force,--delete,--mirror,--prune}
         - "{gh,glab} {repo,release} delete"
+        - "{gh,glab} api -X DELETE"
       message: This overwrites or deletes history that other people share.
       instead: push to a new branch
       examples:
@@ -65,7 +65,7 @@ gates:
         passes: [rm -rf node_modules dist, rm -rf /tmp/scratch, 'd=$(mktemp -d); rm -rf "$d"', rm notes.txt]
 
     - commands:
-        - "{mkfs,shred,blkdiscard,lvremove,vgremove,pvremove}"
+        - "{mkfs,mkfs.*,shred,blkdiscard,lvremove,vgremove,pvremove}"
         - dd of=/dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,mapper,md}*
         - wipefs {--all,--offset}
         - sgdisk {--zap-all,--zap,--clear,--delete}
@@ -75,7 +75,11 @@ gates:
         - cryptsetup {luksFormat,erase,luksErase}
         - "{chmod,chown,chgrp} -R {/,/etc,/usr,/var,/home,/bin}"
         - crontab -r
-      writes: ["/dev/{sd,hd,vd,xvd,nvme,mmcblk,disk}*", "/etc/{passwd,shadow,sudoers,fstab}"]
+        - "{rm,truncate} {/etc,/boot,/bin,/sbin,/usr/bin,/var/log}/*"
+        - mv /dev/null
+        - userdel --remove
+        - userdel -r
+      writes: ["/dev/{sd,hd,vd,xvd,nvme,mmcblk,disk}*", "/etc/{passwd,shadow,sudoers,fstab}", "/boot/**"]
       message: This wipes a disk, a file or a part of the system for good.
       examples:
         stops: [mkfs.ext4 /dev/sda1, dd if=/dev/zero of=/dev/sda, cat image > /dev/sdb, chmod -R 777 /, crontab -r]

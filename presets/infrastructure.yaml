@@ -38,7 +38,11 @@ gates:
         - vercel --prod
         - heroku {destroy,*:destroy,pg:reset}
         - railway {up,down,delete}
-      message: This deploys to a cloud account, or deletes from one.
+        - vault {delete,destroy,disable,revoke}
+        - curl -X DELETE
+        - http DELETE
+        - rsync --delete *:*
+      message: This deploys to a remote service, or deletes from one.
       examples:
         stops: [aws ec2 terminate-instances --instance-ids i-1, gcloud compute instances delete web, fly deploy]
         passes: [aws s3 ls, gcloud compute instances list]
@@ -49,6 +53,10 @@ gates:
         - docker compose down --volumes
         - docker-compose down --volumes
         - docker {rm,rmi} --force
+        - docker kill
+        - iptables {-F,--flush}
+        - nft flush
+        - ufw {disable,reset}
         - "{shutdown,reboot,poweroff,halt}"
         - systemctl {stop,disable,mask,poweroff,reboot,halt}
       message: This deletes containers or their data, or stops a service of this machine.

@@ -12,7 +12,7 @@ gates:
         - "**/.dev.vars"
         - "!**/.env*{example,sample,template,dist,defaults,schema,tpl}*"
         - "!**/{example,sample,template}.env"
-        - "!**/.env.*.{js,ts,md}"
+        - "!**/.env*.{js,ts,md}"
       message: An environment file holds the project's credentials.
       instead: read `.env.example` for the names of the variables
       examples:

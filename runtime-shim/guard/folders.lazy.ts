@@ -18,17 +18,27 @@ const MAX_SEARCH_MS = 200;
 const REMADE =
   /(?:^|\/)(?:node_modules|dist|build|_build|out|target|coverage|htmlcov|te?mp|__pycache__|\.?venv|[^/]*\.egg-info|\.[\w-]*cache|\.(?:next|nuxt|turbo|svelte-kit|tox|nox|gradle|eggs|nyc_output|coverage|te?mp|DS_Store))(?:\/|$)|\.(?:py[co]|o|class|log|tmp|bak|orig|rej|swp|tsbuildinfo)$/;
 
-/** The paths of the files below a folder, nearest first. It ends with undefined if there are too many to look at. */
-function* filesBelow(folder: string): Generator<string | undefined> {
+/** The paths of the files below a folder, nearest first. `isWhole` is false if there are too many to look at. */
+function filesBelow(folder: string): { files: string[]; isWhole: boolean } {
+  const files: string[] = [];
   const waiting = [""];
-  let count = 0;
   for (const prefix of waiting) {
+    if (files.length + waiting.length > MAX_ENTRIES) return { files, isWhole: false };
     for (const entry of entriesIn(join(folder, prefix))) {
-      if (++count > MAX_ENTRIES) return yield undefined;
-      if (!entry.isDirectory()) yield prefix + entry.name;
+      if (!entry.isDirectory()) files.push(prefix + entry.name);
       else if (!NOT_ENTERED.includes(entry.name)) waiting.push(`${prefix}${entry.name}/`);
     }
   }
+  return { files, isWhole: true };
+}
+
+/** Several rules ask about the same place in one call. */
+const listings = new WeakMap<Place, ReturnType<typeof filesBelow>>();
+
+function filesIn(place: Place): ReturnType<typeof filesBelow> {
+  const listing = listings.get(place) ?? filesBelow(place.real);
+  listings.set(place, listing);
+  return listing;
 }
 
 function entriesIn(folder: string): { name: string; isDirectory(): boolean }[] {
@@ -44,9 +54,8 @@ function entriesIn(folder: string): { name: string; isDirectory(): boolean }[] {
 /** Whether a file below the folder matches. A folder with too many files to look at is taken to hold one. */
 export function holdsMatch(place: Place, globs: string[]): boolean {
   const spellings = spellingsOf(place);
-  for (const file of filesBelow(place.real))
-    if (file === undefined || spellings.some((each) => matchesSpelling(globs, below(each, file), false))) return true;
-  return false;
+  const { files, isWhole } = filesIn(place);
+  return !isWhole || files.some((file) => spellings.some((each) => matchesSpelling(globs, below(each, file), false)));
 }
 
 function isLookedAt(file: string, { globs = [], skipsHidden }: Search): boolean {
@@ -82,8 +91,7 @@ export function searchShowsMatch(place: Place, search: Search, globs: string[]):
   // A search that asks for such files by name means to read them.
   if (search.globs?.some((glob) => !glob.startsWith("!") && isGated(glob.replace(/\*\*\/|\*/g, "")))) return true;
   if (search.namesOnly) return false;
-  for (const file of filesBelow(place.real)) {
-    if (file === undefined) return false;
+  for (const file of filesIn(place).files) {
     if (!isGated(file) || !isLookedAt(file, search) || !hasMatchingLine(join(place.real, file), search.patterns))
       continue;
     if (!search.skipsIgnored || askGit(place.real, ["check-ignore", "--", file]) === undefined) return true;
@@ -99,7 +107,7 @@ export function holdUncommittedWork(places: Place[]): boolean {
     const listed = askGit(dirname(real), [...status, "--", basename(real)]);
     // With no repository, nothing is committed.
     if (listed === undefined)
-      return !statSync(real).isDirectory() || [...filesBelow(real)].some((file) => !REMADE.test(file ?? ""));
+      return !statSync(real).isDirectory() || filesBelow(real).files.some((file) => !REMADE.test(file));
     return listed
       .split("\0")
       .some((line) => line !== "" && !line.slice(0, 2).includes("D") && !REMADE.test(line.slice(3)));

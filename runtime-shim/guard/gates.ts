@@ -38,7 +38,8 @@ function readsFrom({ place, search }: Read, globs: string[]): boolean {
   if (spellings.some((each) => matchesSpelling(globs, each, true))) return true;
   if (!place.tree) return false;
   // Outside the project, a folder is too large to walk, and what holds a gated folder is stopped as a whole.
-  if ((!search || place.path === undefined) && spellings.some((each) => holdsStartOf(globs, each))) return true;
+  const takesAll = !search || (place.path === undefined && !search.globs?.some((glob) => !glob.startsWith("!")));
+  if (takesAll && spellings.some((each) => holdsStartOf(globs, each))) return true;
   return search !== undefined && isFolder(place.real) && searchShowsMatch(place, search, globs);
 }
 

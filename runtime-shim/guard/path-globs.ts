@@ -2,7 +2,7 @@
 import { sep } from "node:path";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
 import { contains, followLinks, homedir, relativeInside } from "../../core/paths.ts";
-import { expandChoices, matchesList } from "../../core/wildcards.ts";
+import { expandChoices, isExclusion, matchesList } from "../../core/wildcards.ts";
 import type { Place } from "./paths.ts";
 
 /** One name of a file, as each kind of glob would spell it. */
@@ -45,18 +45,32 @@ function align(
   return [glob, inProject ?? (anywhere && glob.startsWith("**/") ? absolute.replace(/^\//, "") : undefined)];
 }
 
-/** A path that lacks a glob's plain parts cannot match it, and most calls then never load the matcher. */
-function holdsPlainParts(glob: string, path: string): boolean {
-  if (/[[(\\|]|\{[^{}]*(?:\{|\.\.)/.test(glob)) return true;
-  const lowered = path.toLowerCase();
-  return expandChoices(glob.toLowerCase()).some((each) => each.split(/[*?/]/).every((part) => lowered.includes(part)));
+const plainParts = new Map<string, string[][]>();
+
+/** For each choice in a glob, the pieces of plain text that a matching path must hold. */
+function plainPartsOf(glob: string): string[][] {
+  const isUnusual = /[[(\\|]|\{[^{}]*(?:\{|\.\.)/.test(glob);
+  const parts =
+    plainParts.get(glob) ??
+    (isUnusual ? [[]] : expandChoices(glob.toLowerCase()).map((each) => each.match(/[^*?/~]+/g) ?? []));
+  plainParts.set(glob, parts);
+  return parts;
+}
+
+/** False only if no glob could match. Most calls end here, and never load the matcher. */
+function mayMatchPath(globs: string[], path: string): boolean {
+  const lowered = path.normalize("NFC").toLowerCase();
+  return globs.some(
+    (glob) => !isExclusion(glob) && plainPartsOf(glob).some((parts) => parts.every((part) => lowered.includes(part))),
+  );
 }
 
 export function matchesSpelling(globs: string[], spelling: Spelling, anywhere: boolean): boolean {
+  if (!mayMatchPath(globs, spelling.absolute)) return false;
   return matchesList(globs, (entry) => {
     const [glob, inner] = align(entry, spelling, anywhere);
     const path = inner?.normalize("NFC");
-    return path !== undefined && holdsPlainParts(glob, path) && matchesGlobs([glob], path || ".", true);
+    return path !== undefined && mayMatchPath([glob], path) && matchesGlobs([glob], path || ".", true);
   });
 }
 
@@ -65,6 +79,6 @@ export function holdsStartOf(globs: string[], spelling: Spelling): boolean {
   return globs.some((entry) => {
     const [glob, path] = align(entry, spelling, false);
     const start = glob.replace(/\/?[^/]*[*?[{].*$/, "");
-    return !entry.startsWith("!") && path !== undefined && start !== "" && contains(path, start);
+    return !isExclusion(entry) && path !== undefined && start !== "" && contains(path, start);
   });
 }

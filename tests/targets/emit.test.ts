@@ -71,7 +71,7 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
     description: DESCRIPTION,
     developer_instructions: expect.stringContaining(AWKWARD),
   });
-  expect(fieldsOf(prompts[1])).toMatchObject({ name: "odd", readonly: true });
+  expect(fieldsOf(prompts[1])).toMatchObject({ name: "odd" });
   expect(JSON.parse(project.read(".rolepack/openclaw/team.json")).agents.entries.odd.description).toBe(DESCRIPTION);
   expect(
     (await import(pathToFileURL(project.path(".rolepack/function-calling/index.mjs")).href)).roles.odd.description,

@@ -4,7 +4,7 @@ import { matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, hasOption, inherited, isSystemProgram, optionsNamed, valuesOf } from "./command.ts";
 import { couldBeFlag } from "./flags.ts";
 import { findSubcommand, itemsOf } from "./programs/table.ts";
-import { awkOnlyPrints, sedOnlyPrints, sqlOnlyQueries } from "./script-checks.ts";
+import { awkOnlyPrints, perlOnlyPrints, sedOnlyPrints, sqlOnlyQueries } from "./script-checks.ts";
 import type { Access, Word } from "./types.ts";
 import { isLocalName } from "./variables.ts";
 
@@ -35,7 +35,10 @@ const listsRefs: Check = (command) => command.operands.length === 0 || hasOption
 /** `-v` makes the shell evaluate a name, subscripts and all. */
 const test: Check = (_command, args) =>
   args.every(({ known, isName, text }) => (known || isName) && text !== "-v" && text !== "-R") ||
-  (args.length <= 3 && /^-[a-uw-z]$/.test(args[0]?.text ?? "") && args[1]?.isSingle === true);
+  (args.length <= 3 && /^-[a-uw-z]$/.test(args[0]?.text ?? "") && args[1]?.isSingle === true) ||
+  (args.length <= 4 &&
+    allAre(args.slice(1, 2), /^(?:!?=+|-(?:eq|ne|[lg][te]))$/) &&
+    args.every(({ known, isSingle }) => known || isSingle));
 const api: Check = (command) =>
   onlyGets(command) && !hasOption(command, "--input") && (hasOption(command, "-X") || !hasOption(command, "-f -F"));
 /** The action is the last word before the first flag, or is followed there by one name. */
@@ -57,6 +60,11 @@ const CHECKS: Record<string, Check> = {
   awk: (command) => scriptsOf(command).every(({ known, text }) => known && awkOnlyPrints(text)),
   sqlite3: ({ operands: [, ...sql] }) =>
     sql.length > 0 && sql.every(({ known, text }) => known && sqlOnlyQueries(text)),
+  perl: (command) =>
+    valuesOf(command, "-e").every(({ known, text }) => known && perlOnlyPrints(text)) &&
+    allAre(command.operands, /^[\w./-]+$/),
+  dd: (_command, args) => allAre(args, /^\w+=/),
+  export: ({ operands }) => operands.every(({ text }) => /^\w+=/.test(text)),
   test,
   "[": test,
   read: (_command, args) => args.every(({ known, text }) => known && (text === "-r" || isLocalName(text))),

@@ -24,6 +24,8 @@ export interface Command {
   words: Word[];
   /** The program's name in the table, or else its bare name. */
   name: string;
+  /** Every name that the program goes by. */
+  spellings: string[];
   /** The table's entries for the program and each subcommand. Empty for a program that the table lacks. */
   entries: Program[];
   /** The last of `entries`. */
@@ -90,6 +92,7 @@ export function parseCommand(words: Word[], packPrograms: Programs): Command {
   const command: Command = {
     words,
     name: found?.name ?? name,
+    spellings: found?.spellings ?? [name],
     entries: [],
     entry: {},
     verbs: [],

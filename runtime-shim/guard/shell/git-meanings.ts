@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { askGit } from "../ask-git.ts";
 import { type Command, hasOption } from "./command.ts";
-import { literal, type Word } from "./types.ts";
+import { literal, UNKNOWN, type Word } from "./types.ts";
 
 /** The variables by which hook managers are told to skip their hooks. */
 const HOOK_SWITCHES = ["HUSKY", "HUSKY_SKIP_HOOKS", "LEFTHOOK", "SKIP", "SKIP_SIMPLE_GIT_HOOKS"];
@@ -32,22 +32,26 @@ export function plainerGitCommand(command: Command, cwds: string[]): Word[] | un
       ...command.options.map(({ name }) => literal(name)),
     ];
   if (verbs[0] !== "checkout" || hasOption(command, "-b -B --orphan -t")) return undefined;
-  const isPath = ({ text }: Word): boolean =>
-    /^(?:\.|:\/)|\*|\/$/.test(text) ||
-    (/\.[a-z]{1,4}$/.test(text.replace(/\.x$/, "")) && !/^v?\d/.test(text) && !isRef(text, cwds)) ||
-    (cwds.some((cwd) => text.length < 256 && !text.includes("\0") && existsSync(resolve(cwd, text))) &&
-      !isRef(text, cwds));
   const hasDashes = operands.some(({ afterDashes }) => afterDashes);
-  const paths = operands.filter((operand, index) => (hasDashes ? operand.afterDashes : index > 0 || isPath(operand)));
+  const paths = operands.filter((operand, index) =>
+    hasDashes ? operand.afterDashes : index > 0 || isPath(operand.text, cwds),
+  );
   if (paths.length === 0 && !hasOption(command, "--pathspec-from-file -p")) return undefined;
-  // Taking one side of a conflict discards nothing that is not committed.
-  const side = hasOption(command, "--ours --theirs") ? ["--ours"] : [];
-  return [...["git", "restore", ...side, "--"].map(literal), ...paths];
+  return [...["git", "restore", "--"].map(literal), ...paths];
+}
+
+/** Git takes a lone name for a branch if there is one, and for a file otherwise. */
+function isPath(name: string, cwds: string[]): boolean {
+  if (/^(?:\.|:\/)|\*|\/$/.test(name)) return true;
+  if (name.includes(UNKNOWN) || name.length > 255) return false;
+  const looksLikeFile =
+    /^(?!v?\d).*\.(?!x$)[a-z]{1,4}$/.test(name) || cwds.some((cwd) => existsSync(resolve(cwd, name)));
+  return looksLikeFile && !isRef(name, cwds);
 }
 
 function isRef(name: string, cwds: string[]): boolean {
   const patterns = ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/remotes/*/"].map((prefix) => prefix + name);
-  return !name.includes("\0") && cwds.some((cwd) => askGit(cwd, ["for-each-ref", "--count=1", ...patterns]));
+  return cwds.some((cwd) => askGit(cwd, ["for-each-ref", "--count=1", ...patterns]));
 }
 
 /** The alias that `git config alias.NAME TEXT` sets, as a setting. */

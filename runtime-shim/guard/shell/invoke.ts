@@ -113,7 +113,10 @@ function followInlineCode(context: Context, { command, input }: Invocation): voi
   const { state } = context;
   const args = command.words.slice(1);
   const hasCode = args.some(({ text }) => /^(?:-\w*[ecpr]|--eval(?:=.*)?|--print|eval|-command)$/is.test(text));
-  const programs = [...(hasCode ? args : []), ...input].map(({ text }) => text);
+  const isAwk = command.name === "awk";
+  const programs = (isAwk ? command.operands.slice(0, 1) : [...(hasCode ? args : []), ...input]).map(
+    ({ text }) => text,
+  );
   if (!state.isForGatesOnly) state.analysis.inlineCode.push(...programs);
   for (const code of programs) {
     const { scripts, commands, reads } = effectsOfInlineCode(code, /^(?:perl|ruby|php)$/.test(command.name));
@@ -197,7 +200,8 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
   };
   state.analysis.invocations.push(invocation);
   if (!first.known) state.unresolved(`the program of \`${showWords(words)}\` is not plain text`);
-  if (first.text.includes(UNKNOWN) || name === "source") state.runsUnseenSource = true;
+  const sourcesText = name === "source" && command.operands.some(({ text }) => /^\/dev\/|^\0$/.test(text));
+  if (sourcesText || (first.text.includes(UNKNOWN) && words.length === 1)) state.runsUnseenSource = true;
   if (!state.isForGatesOnly) {
     if (!state.isFed && relaysInput(command)) state.readsKeyboard = true;
     if (takesTypedCommands(command, state.isFed && !state.readsKeyboard)) state.analysis.interactive ??= `\`${name}\``;
@@ -207,7 +211,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
   state.with(folders.length > 0 ? { folders: state.folders } : {}, () => {
     for (const folder of folders) state.changeFolder(folder);
     noteFiles(context, command);
-    if (INTERPRETER.test(name)) followInlineCode(context, invocation);
+    if (INTERPRETER.test(name) || (name === "awk" && !invocation.access)) followInlineCode(context, invocation);
     if (name === "git") followGit(context, invocation);
     if (name === "find") followFind(context, command);
     followPackageScripts(context, command);

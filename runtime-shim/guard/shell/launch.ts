@@ -146,9 +146,14 @@ const SPECIAL: Record<string, Launcher> = {
   },
   fd: ({ words }) => {
     const start = words.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
-    return start < 0
-      ? undefined
-      : { commands: [[...words.slice(start + 1), { text: UNKNOWN, known: false, isName: true }]], scripts: [] };
+    if (start < 0) return undefined;
+    const found = { text: UNKNOWN, known: false, isName: true };
+    const inner = words.slice(start + 1).map((word) => (word.text.includes("{") ? found : word));
+    // After a semicolon, another command could follow.
+    const isPlain = words.every(
+      ({ known, text }, index) => known && text !== ";" && (index >= start || !/^-\w*[xX]|^--exec/.test(text)),
+    );
+    return { commands: [[...inner, found]], scripts: [], isTransparent: isPlain };
   },
   "yarn workspace": yarnWorkspace,
   "yarn workspaces foreach": yarnWorkspace,

@@ -4,7 +4,7 @@ import type { Program, Programs } from "../../../core/program.ts";
 import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, isDryRun, type Operand, type Option, parseCommand } from "./command.ts";
 import { findFlag } from "./flags.ts";
-import { findProgram, findSubcommand, programName } from "./programs/table.ts";
+import { findSubcommand, programName } from "./programs/table.ts";
 import { literal, UNKNOWN, type Word } from "./types.ts";
 
 /** A command, with the text that it is given on standard input. */
@@ -120,10 +120,9 @@ export function formsOf(words: string[]): string[][] {
   );
 }
 
-function namesProgram(name: string, { command }: Matchable, programs: Programs): boolean {
+function namesProgram(name: string, { spellings }: Command): boolean {
   const bare = programName(name);
-  if (bare === command.name || (bare.includes("*") && matchesWildcard(bare, command.name))) return true;
-  return command.entries[0] !== undefined && findProgram(bare, programs)?.name === command.name;
+  return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
 /**
@@ -138,7 +137,7 @@ export function mayMatchPattern(call: Matchable, pattern: string, programs: Prog
   const runsScript = rest[0] === "run" && SCRIPT_RUNNERS.includes(command.name);
   return expandChoices(names).some((written) => {
     const name = runsScript && SCRIPT_RUNNERS.includes(written) ? command.name : written;
-    if (!isHidden && !namesProgram(name, call, programs)) return false;
+    if (!isHidden && !namesProgram(name, command)) return false;
     return formsOf([name, ...rest]).some((words) => {
       const parsed = parseCommand(words.map(literal), programs);
       if (!isHidden) return matchesParsed(parsed, call, isStrict);

@@ -31,8 +31,16 @@ export function awkOnlyPrints(script: string): boolean {
   const code = script.replace(/"(?:\\.|[^"\\\n])*"|[/#][\s\S]*/g, (text) => (text.startsWith('"') ? '""' : text));
   return [...code.matchAll(/print/g)].every(({ index }) => {
     const statement = /^[^;}/#]*(?:[/#][\s\S]*)?/.exec(code.slice(index))?.[0] ?? "";
-    return !/[>|]/.test(statement);
+    // Inside parentheses, `>` compares.
+    return !/[>|]/.test(/[/#]/.test(statement) ? statement : statement.replace(/\([^()]*\)/g, ""));
   });
+}
+
+/** Only the two forms in which Perl stands in for grep and sed. A pattern can hold code too. */
+export function perlOnlyPrints(script: string): boolean {
+  const part = String.raw`(?:\\.|[^\\/])*/`;
+  const form = new RegExp(String.raw`^\s*(?:print(?: \$\d)? (?:if|unless) /${part}i?|s/${part}${part}[gi]*);?\s*$`);
+  return form.test(script) && !/[?*$@]\{|[$@]\W*\w*[[{]/.test(script);
 }
 
 /** One or more statements that only query, or dot commands that only show. */

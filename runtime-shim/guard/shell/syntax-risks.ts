@@ -22,7 +22,8 @@ export function riskIn(node: SyntaxNode): string | undefined {
       const { operation, prefix, index } = node;
       const isPlain =
         !operation || (["Default", "Remove", "Replace"].includes(operation.type) && !operation.operator.includes("="));
-      return isPlain && prefix !== "!" && !index ? undefined : `it uses ${node.text.slice(0, 40)}`;
+      const isPlainSlice = /^\$\{\w+:\d+(?::\d+)?\}$/.test(node.text);
+      return (isPlain || isPlainSlice) && prefix !== "!" && !index ? undefined : `it uses ${node.text.slice(0, 40)}`;
     }
     case "TestUnary":
       return node.operator === "-v" || node.operator === "-R" ? "it tests a variable by name" : undefined;

@@ -3,12 +3,16 @@ import type { Word } from "./types.ts";
 
 const HARMLESS =
   /^(?:LC_\w+|LANG|TZ|CI|NO_COLOR|FORCE_COLOR|COLUMNS|TERM|NODE_ENV|DEBUG|RUST_BACKTRACE|PYTHON(?:DONTWRITEBYTECODE|UNBUFFERED))$/;
-const SCRIPT_NAME =
-  /^(?:[A-Z]|FILES?|DIR|BASE|HEAD|BRANCH|ROOT|REPO|SRC|SHA|COMMIT|COUNT|TOTAL|PATTERN|START|END|RESULT|OUT)$/;
+/** What the shell itself reads, and what a user's profile may well have exported. */
+const SPECIAL =
+  /PATH|PAGER|EDITOR|VISUAL|BROWSER|OPT|FLAGS|CONFIG|HOME|PROXY|LESS|ENV|SHELL|IGNORE|PWD|TMP|TEMP|RANDOM|CMD|COMMAND|ASKPASS|POSIX|^(?:IFS|PS\d|SECONDS|LINENO|FUNCNEST|GZIP|E?UID|PPID)$|^(?:BASH|GIT|GH|LD|DYLD|NODE|NPM|PYTHON|PERL|RUBY|JAVA|GO|CARGO|SSH|HIST|MAIL|COMP|XDG|TAR|AWK)/;
 
 /** A shell variable that no program looks at. */
 export function isLocalName(name: string): boolean {
-  return SCRIPT_NAME.test(name) || (/^[a-z][a-z0-9_]*$/.test(name) && !/path$|proxy$|^npm_/.test(name));
+  return (
+    (/^[A-Z][A-Z0-9_]*$/.test(name) && !SPECIAL.test(name) && process.env[name] === undefined) ||
+    (/^[a-z][a-z0-9_]*$/.test(name) && !/path$|proxy$|^npm_/.test(name))
+  );
 }
 
 export function isHarmlessVariable(name: string, values: Word[], isExported: boolean): boolean {

@@ -63,22 +63,26 @@ const gitClean: Effects = (command) => {
 const SPECIAL: Record<string, Effects> = {
   cp: transfer(),
   install: transfer(),
-  rsync: (command, isFolder) =>
-    /^[^/]*:/.test(endsOfTransfer(command).target.text) ? [] : transfer()(command, isFolder),
+  rsync(command, isFolder) {
+    const { target } = endsOfTransfer(command);
+    if (/^[^/]*:/.test(target.text)) return [];
+    return [
+      ...transfer()(command, isFolder),
+      ...(hasOption(command, "--delete") ? [{ path: target, removes: true }] : []),
+    ];
+  },
   mv: transfer({ tree: true, entry: true }),
   // A link is a second name to write through, perhaps later in the same line.
   ln: transfer({}),
   chmod: ({ operands }) => each(operands.filter(({ text }) => !/^(?:[0-7]{3,4}|[ugoa]*[-+=][\w,+=-]*)$/.test(text))),
   dd: ({ operands }) =>
     each(operands.flatMap((word) => (word.text.startsWith("of=") ? { ...word, text: word.text.slice(3) } : []))),
-  tar: (command) =>
-    each(
-      hasOption(command, "-x")
-        ? valuesOf(command, "-C")
-        : hasOption(command, "-c -r -u")
-          ? valuesOf(command, "-f").filter(({ text }) => text !== "-")
-          : [],
-    ),
+  tar(command) {
+    if (hasOption(command, "-x")) return each(valuesOf(command, "-C"));
+    const archives = hasOption(command, "-c -r -u") ? valuesOf(command, "-f").filter(({ text }) => text !== "-") : [];
+    const removed = hasOption(command, "--remove-files") ? command.operands : [];
+    return [...each(archives), ...each(removed, { tree: true, entry: true, removes: true })];
+  },
   ...Object.fromEntries(
     ["gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz"].map((name): [string, Effects] => [
       name,

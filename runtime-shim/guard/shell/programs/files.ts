@@ -101,7 +101,8 @@ export const FILE_PROGRAMS: Programs = {
   touch: { flags: "-d|--date= -r|--reference= -t=", operands: "write" },
   mkdir: { flags: "-m|--mode=", operands: "write" },
   truncate: { flags: "-s|--size= -r|--reference=", operands: "write" },
-  "tee sponge": { access: "read", operands: "write", maxOperands: 0 },
+  // What these write is judged as a redirection is.
+  "tee sponge": { access: "read", operands: "write" },
   "dos2unix unix2dos": { operands: "write" },
   chmod: { ...ACTS, flags: "-R|--recursive" },
   "chown chgrp": { flags: "-R|--recursive", operands: "text write" },
@@ -119,7 +120,7 @@ export const FILE_PROGRAMS: Programs = {
     operands: "write read",
     dryRun: "--dry-run",
   },
-  dd: ACTS,
+  dd: REPORTS,
   "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd": {
     access: "read",
     flags: "-c|--stdout|--to-stdout -l|--list -t|--test -S|--suffix= -o=write",

@@ -100,11 +100,12 @@ const git: Program = {
     reset: { ...ACTS, flags: "--hard --merge --keep --soft --mixed" },
     checkout: {
       ...ACTS,
-      flags: `${FORCE} -b= -B= --orphan= -t|--track -p|--patch --ours --theirs --pathspec-from-file=`,
+      flags: `${FORCE} -b= -B= --orphan= -t|--track -p|--patch --pathspec-from-file=`,
     },
     switch: { ...ACTS, flags: "-f|--force|--discard-changes -c|--create= -C|--force-create=" },
-    restore: { ...ACTS, flags: "-s|--source= -S|--staged -W|--worktree -p|--patch --ours --theirs" },
-    "rm mv add|stage prune": DRY,
+    restore: { ...ACTS, flags: "-s|--source= -S|--staged -W|--worktree -p|--patch" },
+    "rm mv add|stage prune": { ...DRY, access: "read", needs: "-n", only: "-n -f -r -v -A -u --all --cached" },
+    fetch: { ...FETCHES, needs: "--dry-run", only: "--dry-run --all --prune -v" },
     "checkout-index read-tree": { ...ACTS, flags: `${FORCE} --reset` },
     "update-ref": { ...ACTS, flags: "-d|--delete -m=" },
     gc: { ...ACTS, flags: "--prune" },
@@ -112,7 +113,7 @@ const git: Program = {
     subtree: { flags: "-P|--prefix=", subcommands: { "push pull add split": ACTS } },
     "filter-branch filter-repo": { ...ACTS, dryRun: "--dry-run --analyze" },
     credential: { subcommands: { fill: ACTS } },
-    "init fetch archive bundle repack replace rerere update-index send-email difftool mergetool maintenance": ACTS,
+    "init archive bundle repack replace rerere update-index send-email difftool mergetool maintenance": ACTS,
   },
 };
 

@@ -48,7 +48,11 @@ function checker(rest: Program): Program {
 
 export const LANGUAGE_PROGRAMS: Programs = {
   npm: { flags: `${NODE_FLAGS} -w|--workspace=`, help: "-h", abbreviates: true, subcommands: NODE_SUBCOMMANDS },
-  pnpm: { flags: NODE_FLAGS, help: "-h", subcommands: NODE_SUBCOMMANDS },
+  pnpm: {
+    flags: NODE_FLAGS,
+    help: "-h",
+    subcommands: { ...NODE_SUBCOMMANDS, store: { subcommands: { "path status": REPORTS } } },
+  },
   "yarn|yarnpkg": {
     flags: NODE_FLAGS,
     help: "-h",
@@ -153,7 +157,14 @@ export const LANGUAGE_PROGRAMS: Programs = {
     operands: "read",
     inPlace: "-w",
   }),
-  "java javac": { singleDash: true, flags: "-version|--version" },
+  rustc: {
+    ...REPORTS_ALONE,
+    flags: "-V|--version --print= --explain=",
+    needs: "-V --explain",
+    only: "-V -v --explain",
+  },
+  "gcc|cc g++|c++ clang clang++ lua nginx": { flags: "-v|--version" },
+  "java javac kotlin scala ffmpeg xcodebuild": { singleDash: true, flags: "-version|--version" },
   "mvn|mvnw|mvnd": {
     singleDash: true,
     flags: "-f|--file= -pl|--projects= -s|--settings= -P= -T= -v|--version",

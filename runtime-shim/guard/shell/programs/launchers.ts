@@ -11,6 +11,9 @@ function wrapper(flags: string, plainFlags = "", skip = 0): Program {
 export const LAUNCHERS: Programs = {
   "sh bash dash zsh ksh ash fish": {
     flags: "-o= -O= --rcfile= --init-file=",
+    access: "read",
+    needs: "-n",
+    only: "-n",
     runs: { transparentWith: "-c -e -u -x -l -o" },
   },
   "source|.": { operands: "read text", runs: {} },
@@ -63,7 +66,15 @@ export const LAUNCHERS: Programs = {
     only: "-c",
     runs: {},
   },
-  perl: { flags: "-e|-E= -I= -M= -i -v|--version", operands: "text read", textFlags: "-e", inPlace: "-i" },
+  perl: {
+    flags: "-e|-E= -I= -M= -i -v|--version",
+    operands: "text read",
+    textFlags: "-e",
+    inPlace: "-i",
+    access: "read",
+    needs: "-e",
+    only: "-e -n -p -l",
+  },
   ruby: { flags: "-e= -I= -r= -v|--version", runs: {} },
   php: { flags: "-r= -d= -v|--version", access: "read", needs: "-l -m -i", only: "-l -m -i", runs: {} },
   "pwsh|powershell": { singleDash: true, flags: "-c|-Command|-command=script" },

@@ -6,13 +6,15 @@ export const SYSTEM_PROGRAMS: Programs = {
   [`: true false cd pushd popd dirs pwd exit echo expr seq sleep tr yes factor numfmt bc cal ncal type which whereis
     whatis apropos help whoami id groups users who w last logname tty uname arch nproc uptime free vmstat iostat mpstat
     ps pgrep pidof pstree lsof lscpu lsblk lsusb lspci lsmod lsmem lsb_release findmnt getconf getent locale printenv
-    netstat sw_vers vm_stat system_profiler jobs times clear tput dpkg-query apt-cache pkg-config break continue
+    netstat sw_vers vm_stat system_profiler jobs times clear tput dpkg-query apt-cache pkg-config break continue wait hash shift return pbpaste
     get-location get-command get-process get-date write-output write-host measure-object`]: REPORTS,
   "test [ printf read set": REPORTS,
   date: { ...REPORTS, flags: "-d|--date= -r|--reference=" },
   "hostname umask ulimit": { ...REPORTS_ALONE, unless: "-F --file -b --boot" },
   "history mount alias": { ...REPORTS_ALONE, only: "-l -p" },
-  "export declare typeset local readonly unset": ACTS,
+  export: { ...REPORTS, only: "-p" },
+  "declare typeset local readonly unset": ACTS,
+  "defaults launchctl diskutil": { subcommands: { "read list info print": REPORTS } },
   "man info": { ...REPORTS, unless: "-P --pager -H --html -o --output -C --config-file" },
   top: { ...REPORTS, needs: "-b -l" },
   ss: { ...REPORTS, unless: "-K --kill -D --diag" },

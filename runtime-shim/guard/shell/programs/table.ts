@@ -10,6 +10,7 @@ import { SYSTEM_PROGRAMS } from "./system.ts";
 export interface Entry {
   /** The first of its spellings. */
   name: string;
+  spellings: string[];
   program: Program;
 }
 
@@ -23,8 +24,10 @@ export function itemsOf(list: string | undefined): string[] {
 export function findEntry(programs: Programs, spelling: string): Entry | undefined {
   for (const key of Object.keys(programs).reverse()) {
     if (!key.includes(spelling)) continue;
-    const item = itemsOf(key).find((each) => each.split("|").includes(spelling));
-    if (item) return { name: item.split("|")[0] as string, program: programs[key] as Program };
+    const spellings = itemsOf(key)
+      .map((item) => item.split("|"))
+      .find((each) => each.includes(spelling));
+    if (spellings) return { name: spellings[0] as string, spellings, program: programs[key] as Program };
   }
   return undefined;
 }
@@ -50,5 +53,5 @@ export function findProgram(name: string, packPrograms: Programs): Entry | undef
   const added = findEntry(packPrograms, name);
   if (!added || !builtIn?.program.subcommands) return builtIn ?? added;
   const subcommands = { ...added.program.subcommands, ...builtIn.program.subcommands };
-  return { name: builtIn.name, program: { ...builtIn.program, subcommands } };
+  return { ...builtIn, program: { ...builtIn.program, subcommands } };
 }
