@@ -6,6 +6,7 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import { toolNamesIn } from "../../compiler/lower/tools.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
+import { hasTool } from "../../core/policy.ts";
 import {
   CLAUDE_DENIAL,
   CLAUDE_START,
@@ -15,7 +16,7 @@ import {
   PROJECT_MCP,
 } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
-import { BOOKKEEPING, nativeTools } from "./tools.ts";
+import { BOOKKEEPING, NATIVE_TOOLS, nativeTools } from "./tools.ts";
 
 export const SETTINGS = ".claude/settings.json";
 export const LOCAL_SETTINGS = ".claude/settings.local.json";
@@ -27,12 +28,19 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   const asTool = (operation: string): string => `mcp__${SERVER_NAME}__${operation}`;
   const mayDelegate = role.delegates.length > 0;
   const tools = listedToolsOf(ir, role);
-  const listed = tools && [
-    ...tools.flatMap(nativeTools),
-    ...BOOKKEEPING,
-    ...(mayDelegate ? ["Agent"] : []),
-    ...operationsOf(ir, role).map(asTool),
-  ];
+  // A list cannot say "every server", so such a role is told what it lacks instead.
+  const lacked = Object.keys(NATIVE_TOOLS).filter(
+    (tool) => !(tools?.includes(tool) ?? hasTool(role, tool)) && (tools || tool !== "shell"),
+  );
+  const listed =
+    !tools || tools.includes("mcp:*")
+      ? undefined
+      : [
+          ...tools.flatMap(nativeTools),
+          ...BOOKKEEPING,
+          ...(mayDelegate ? ["Agent"] : []),
+          ...operationsOf(ir, role).map(asTool),
+        ];
   const skills = skillsOf(ir, role).map(({ name }) => ir.prefix + name);
   const fields = {
     name: ir.prefix + role.name,
@@ -41,6 +49,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
     disallowedTools:
       [
         ...denied.filter((tool) => !listed?.includes(tool)),
+        ...(listed ? [] : lacked.flatMap(nativeTools)),
         ...(listed || mayDelegate ? [] : ["Agent"]),
         ...(listed ? [] : operationsWithheldFrom(ir, role).map(asTool)),
       ].join(", ") || undefined,

@@ -15,7 +15,10 @@ export const headless: Headless = {
     const args = [
       ...["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
       // Nobody is there to answer the host's own questions. The hook still judges each call.
-      `--allowedTools=${(listedToolsOf(ir, role) ?? Object.keys(NATIVE_TOOLS)).flatMap(nativeTools).join(",")}`,
+      `--allowedTools=${(listedToolsOf(ir, role) ?? Object.keys(NATIVE_TOOLS))
+        .filter((tool) => tool !== "mcp:*")
+        .flatMap(nativeTools)
+        .join(",")}`,
       ...(loadsRole ? [`--agent=${ir.prefix}${role.name}`] : []),
       ...(model ? [`--model=${model}`] : []),
     ];

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
+import { parsePlainLine } from "../../runtime-shim/guard/shell/plain-lines.ts";
 import { readShell } from "../../runtime-shim/guard/shell/shell.lazy.ts";
 import { ENV, Project } from "../support/project.ts";
 
@@ -220,6 +222,7 @@ test.each(lines`
   sqlite3 a.db 'select 1; drop table t'
   f=a; for i in 1 2; do sort $f a; f=-oout; done
   f=a; read f; sort $f a
+  f="a$(echo ' -oout')"; sort $f
   git diff $(git rev-parse --output=x)
   gh api -f a=b repos/a/b/issues
   gh pr merge 1
@@ -242,3 +245,25 @@ test.each(pairs`
 `)("the verb is %s in %s", (verb, command) =>
   expect(readShell(command, root).calls.map((call) => call.verb)).toEqual([verb]),
 );
+
+test("a plain line is read just as the full parser reads it", () => {
+  const pieces =
+    String.raw`git push cat cd src rm -rf a=b x~1 'a b' "c;d" '' && || | ; > >> 2> < 2>&1 >&2 &1 1 2 out .env time xargs sh -c find . & ~ * # \\ ! ,`.split(
+      " ",
+    );
+  const line = fc.array(fc.tuple(fc.constantFrom(...pieces), fc.constantFrom(" ", " ", " ", "", "\t")), {
+    minLength: 1,
+    maxLength: 7,
+  });
+  const plain = fc
+    .sample(line, { seed: 3, numRuns: 20_000, unbiased: true })
+    .map((each) => each.flat().join(""))
+    .filter(parsePlainLine);
+  const seen = (text) => {
+    const { calls, reads, ...rest } = readShell(text, root);
+    return JSON.stringify({ ...rest, calls, reads: reads.flatMap((list) => list()) });
+  };
+  expect(plain.length).toBeGreaterThan(1000);
+  // A comment sends the same line to the full parser.
+  expect(plain.filter((text) => seen(text) !== seen(`${text}\n#`))).toEqual([]);
+});

@@ -125,14 +125,27 @@ function namesProgram(name: string, { spellings }: Command): boolean {
   return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
+/** True if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
+function isAboutOther(pattern: string, { name, spellings, entries, verbs, positionals }: Command): boolean {
+  const [, program, verb] = /^([a-z][a-z-]*|\{[a-z,-]+\})(?: ([a-z][a-z-]*))?(?: |$)/.exec(pattern) ?? [];
+  if (program === undefined || SCRIPT_RUNNERS.includes(name))
+    return program !== undefined && !/npm|yarn|bun/.test(program);
+  if (!spellings.some((spelling) => program.includes(spelling))) return true;
+  const [first] = positionals;
+  const isSettled = verbs.length > 0 && first?.known && !first.mayBeValue && !first.text.startsWith("+");
+  if (verb === undefined || !isSettled || verb === verbs[0] || verb === first.text) return false;
+  return findSubcommand(entries[0] as Program, verb)?.name !== verbs[0];
+}
+
 /**
  * Whether the command may be what the pattern means. Help and dry runs are not.
  * With `isStrict`, it must surely be so: that is what an exception to a gate needs.
  */
 export function mayMatchPattern(call: Matchable, pattern: string, programs: Programs, isStrict = false): boolean {
   const { command } = call;
-  const [names = "", ...rest] = wordsOfPattern(pattern);
   const isHidden = !isStrict && command.name.includes(UNKNOWN);
+  if (!isHidden && isAboutOther(pattern, command)) return false;
+  const [names = "", ...rest] = wordsOfPattern(pattern);
   // Every package manager runs the same scripts.
   const runsScript = rest[0] === "run" && SCRIPT_RUNNERS.includes(command.name);
   return expandChoices(names).some((written) => {

@@ -1,6 +1,6 @@
 /** What the walk of a command line knows at one point, and the notes that it takes. */
 import { resolve } from "node:path";
-import { homedir } from "../../../core/paths.ts";
+import { contains, homedir } from "../../../core/paths.ts";
 import type { Programs } from "../../../core/program.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
 import { type Analysis, emptyAnalysis } from "./analysis.ts";
@@ -134,10 +134,20 @@ export class ShellState implements WordScope {
     if (this.isForGatesOnly) return;
     analysis.reads.push(() =>
       cwds.flatMap((cwd) =>
-        (path.patterns ? matchesOf(path.patterns, cwd, true) : [path]).map((each) => ({ ...read, path: each, cwd })),
+        (path.patterns?.flatMap((pattern) => namesFor(pattern, cwd)) ?? [path]).map((each) => ({
+          ...read,
+          path: each,
+          cwd,
+        })),
       ),
     );
   }
+}
+
+/** A search of the whole disk would take too long, so outside the working folder the pattern stands for its files. */
+function namesFor(pattern: string, cwd: string): Word[] {
+  const isNear = contains(cwd, resolve(cwd, pattern));
+  return isNear ? matchesOf([pattern], cwd, true) : [literal(pattern.replace("/**/", "/").replaceAll("*", ""))];
 }
 
 function matchesOf(patterns: string[], cwd: string, known: boolean): Word[] {

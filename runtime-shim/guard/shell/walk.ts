@@ -1,14 +1,21 @@
 /** Walks the syntax of a command line, and hands each simple command to `invoke`. */
-import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
+import type { Command, Redirect, SyntaxNode } from "unbash";
 import type { Programs } from "../../../core/program.ts";
 import type { Analysis, Invocation } from "./analysis.ts";
+import { forEachChild as forEachParsedChild, parse } from "./bash.lazy.ts";
 import { isFolder } from "./folders.ts";
 import { isStandardInput } from "./interactive.ts";
 import { invoke } from "./invoke.ts";
+import { type PlainNode, parsePlainLine } from "./plain-lines.ts";
 import { ShellState } from "./shell-state.ts";
 import { riskIn } from "./syntax-risks.ts";
 import { joinWords, UNKNOWN, type Word } from "./types.ts";
-import { expandWord } from "./words.ts";
+import { expandValue, expandWord } from "./words.ts";
+
+function forEachChild(node: SyntaxNode | PlainNode, visit: (child: SyntaxNode) => void): void {
+  if ("children" in node) for (const child of node.children) visit(child);
+  else forEachParsedChild(node, visit);
+}
 
 class Walker {
   private readonly state: ShellState;
@@ -21,7 +28,9 @@ class Walker {
   }
 
   readonly script = (source: string): void => {
-    this.state.nested(() => this.visit(parse(source.replaceAll(UNKNOWN, () => `\${rolepack_unknown}`))));
+    this.state.nested(() =>
+      this.visit(parsePlainLine(source) ?? parse(source.replaceAll(UNKNOWN, () => `\${rolepack_unknown}`))),
+    );
   };
 
   private inSubshell(action: () => void): void {
@@ -73,7 +82,7 @@ class Walker {
         break;
       case "Assignment":
         children();
-        state.setVariable(node.name, node.value.type === "Word" ? expandWord(node.value, state) : [], false);
+        state.setVariable(node.name, node.value.type === "Word" ? expandValue(node.value, state) : [], false);
         break;
       case "Statement": {
         const before = state.folders;
@@ -89,7 +98,7 @@ class Walker {
       case "For":
         state.setVariable(
           node.name.value,
-          (node.wordlist ?? []).flatMap((word) => expandWord(word, state)),
+          (node.wordlist ?? []).flatMap((word) => expandValue(word, state)),
           false,
         );
         this.loop(children);
@@ -170,7 +179,7 @@ class Walker {
     if (!node.name) return;
     for (const part of node.prefix)
       if (part.type === "Assignment" && !isSplittingFor(node, part))
-        state.setVariable(part.name, part.value.type === "Word" ? expandWord(part.value, state) : [], true);
+        state.setVariable(part.name, part.value.type === "Word" ? expandValue(part.value, state) : [], true);
     const args = node.args.flatMap((arg): Word[] => {
       if (arg.type === "Word") return expandWord(arg, state);
       const values = arg.value.type === "Word" ? expandWord(arg.value, state) : [];

@@ -2,7 +2,7 @@
 import type { Word as WordNode, WordPart } from "unbash";
 import { expandHome } from "../../../core/paths.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
-import { UNKNOWN, type Word } from "./types.ts";
+import { literal, UNKNOWN, type Word } from "./types.ts";
 
 const MAX_ALTERNATIVES = 256;
 
@@ -108,14 +108,22 @@ function expandPiece(piece: Piece, scope: WordScope, atHome: boolean): Word[] {
   return (matches.length > 0 ? matches : [text]).map((each) => ({ text: each, known }));
 }
 
-export function expandWord(node: WordNode, scope: WordScope): Word[] {
+/** What a variable is set to. It may later be split at any space, so its quotes say nothing about it. */
+export function expandValue(node: WordNode, scope: WordScope): Word[] {
   const pieces = node.parts
     ? combine(node.parts.map((part) => alternativesOf(part, scope, false)))
     : [plain(node.value)];
+  const words = pieces.flatMap((piece) => expandPiece(piece, scope, node.text.startsWith("~")));
+  return words.map((word) => (word.known ? literal(word.text) : word));
+}
+
+export function expandWord(node: WordNode, scope: WordScope): Word[] {
+  if (!node.parts && !node.text.startsWith("~")) return [literal(node.value)];
   const isSingle =
     node.parts?.every((part) => /^(?:Literal|SingleQuoted|DoubleQuoted)$/.test(part.type)) && !node.text.includes("@");
-  const words = pieces.flatMap((piece) => expandPiece(piece, scope, node.text.startsWith("~")));
   // Quoted text that starts with a plain character is no flag, whatever follows.
   const isName = isSingle && /^["']?[\w./]/.test(node.text);
-  return words.map((word) => (word.known ? word : { ...word, isSingle, isName: word.isName || isName }));
+  return expandValue(node, scope).map((word) =>
+    word.known ? word : { ...word, isSingle, isName: word.isName || isName },
+  );
 }

@@ -1,0 +1,2 @@
+/** The full parser of bash, which most command lines never load. */
+export { forEachChild, parse } from "unbash";
