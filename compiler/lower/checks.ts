@@ -24,7 +24,8 @@ export function lowerChecks({ value, ref }: Located<RawConfig>, report: Report):
       });
     if (command.includes("${{")) report.add("run-interpolated", ref.at("checks", name).find("${{"), {});
   }
-  return Object.fromEntries(entries.map(([name, command]) => [name, command.trim()]));
+  // A command that was copied from a page may hold no-break spaces, at which no shell splits words.
+  return Object.fromEntries(entries.map(([name, command]) => [name, command.replaceAll("\u00a0", " ").trim()]));
 }
 
 /** Returns the declared checks that a step's `check` names. */

@@ -31,6 +31,15 @@ function missingSiblings(tools: string[], names: string[]): string[] {
   return tools.flatMap((tool) => NATIVE_TOOLS[tool] ?? []).filter((native) => !had.includes(native.toLowerCase()));
 }
 
+/** Whether two of a pack's tools could name the same one. A server or a tool with a wildcard is taken to name any. */
+function overlap(a: string, b: string): boolean {
+  const [parts, others] = [a.split(/[:/]/), b.split(/[:/]/)];
+  return parts.every((part, index) => {
+    const other = others[index] ?? part;
+    return part === other || part.includes("*") || other.includes("*");
+  });
+}
+
 function convert(fields: JsonObject, drop: Drop): Limits & { fields?: JsonObject } {
   const given = "tools" in fields ? namesIn(fields.tools) : ["*"];
   // A build withholds some of its own operations, which is no limit of the role's.
@@ -42,17 +51,8 @@ function convert(fields: JsonObject, drop: Drop): Limits & { fields?: JsonObject
   const listed = narrowest([limitsFromList(names, toolFor, drop, SHELL_PREFIX), isPlanning ? READ_ONLY : {}]);
 
   // Denying any part of a right takes all of it, since other hosts could not keep the rest apart.
-  const lost = denied.map(
-    (name) => toolFor(bare(name)) ?? (/^(?:mcp__)?\*$/.test(name) ? name.replace(/_*\*/, "") : "?"),
-  );
-  const isLost = (tool: string): boolean =>
-    lost.some(
-      (each) =>
-        each === "" ||
-        (each === "mcp" && tool.startsWith("mcp:")) ||
-        `${each}/`.startsWith(`${tool}/`) ||
-        tool.startsWith(`${each}/`),
-    );
+  const lost = denied.flatMap((name) => (name === "*" ? name : (toolFor(bare(name)) ?? [])));
+  const isLost = (tool: string): boolean => lost.some((each) => each === "*" || overlap(each, tool));
   const tools = (listed.tools ?? []).filter((tool) => !isLost(tool));
   const disallowedTools = missingSiblings(tools, names);
   return { ...listed, tools, fields: disallowedTools.length > 0 ? { disallowedTools } : {} };

@@ -48,7 +48,9 @@ test("any text comes back from emitted front matter, in either YAML version, and
   for (const description of fc.sample(text, { seed: 4, numRuns: 3000 })) {
     const yaml = frontMatter({ description }).slice(4, -4);
     expect([parse(yaml), parse(yaml, { version: "1.1" })]).toEqual([{ description }, { description }]);
-    const [agent] = emit({ ...ir, roles: ir.roles.map((role) => ({ ...role, body: description })) });
+    const agent = emit({ ...ir, roles: ir.roles.map((role) => ({ ...role, body: description })) }).find(({ path }) =>
+      path.startsWith(".codex/agents/"),
+    );
     expect(parseToml(agent.content.join("")).developer_instructions.slice(-description.length)).toBe(description);
   }
 });

@@ -22,6 +22,7 @@ describe("a check step", () => {
 
   test.each([
     [{ a: "true", b: "true" }, "done"],
+    [{ a: "true\u00a0x", b: "true" }, "done"],
     [{ a: "false", b: "true" }, "waiting"],
     [{ a: "true", b: "false" }, "waiting"],
     [{ a: "false", b: "false || true" }, "waiting"],

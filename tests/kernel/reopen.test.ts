@@ -126,3 +126,12 @@ test("a rejected approval with no onFail goes back to the last work on retry, wi
   expect(team.phases).toMatchObject({ plan: "done", build: "ready", release: "waiting" });
   expect(lead.start("writer", "build").prompt).toContain("It logs passwords");
 });
+
+test("the lead cannot ask for a second verdict on work that was rejected, though the user can", () => {
+  const { team, lead, work } = running({
+    review: { role: "checker", reviews: "changes", onFail: "repair", next: "end" },
+    repair: { role: "writer", next: "review" },
+  });
+  work("checker", "review", { verdict: "reject" });
+  expect([reopen(lead, "review").code, reopen(team.human, "review").code]).toEqual(["human-only", undefined]);
+});

@@ -29,6 +29,12 @@ function requireWithinLeadsRights(draft: Draft, step: StepRun): void {
   const next = `ask the user to give ${reopenCommand(world.policy, task, step.id)}.`;
   if (step.entries >= step.def.attempts)
     refuse("human-only", `Step ${step.id} has used its ${step.def.attempts} attempts.`, next);
+  if (step.verdict === "reject")
+    refuse(
+      "human-only",
+      `Step ${step.id} rejected this work, which has not changed since.`,
+      `have it mended, or ${next}`,
+    );
   // Trying a failed command or a rejected approval again is the very thing that its escalation asks a human about.
   if (step.def.kind !== "work" && step.phase === "blocked")
     refuse("human-only", `Step ${step.id} waits for the user.`, `reopen an earlier step, or ${next}`);
