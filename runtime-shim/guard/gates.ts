@@ -1,5 +1,5 @@
 /** Which gates an action has to pass. */
-import { describeTool, namesAction } from "../../core/action.ts";
+import { describeTool, namesAction, type Search } from "../../core/action.ts";
 import type { Gate, GateRule } from "../../core/gates.ts";
 import { redact } from "../../core/redact.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
@@ -7,7 +7,7 @@ import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
-import { holdsStartOf, matchesSpelling, spellingsOf } from "./path-globs.ts";
+import { holdsStartOf, matchesSpelling, mayMatchPath, spellingsOf } from "./path-globs.ts";
 import { nameOfPlace, type Place } from "./paths.ts";
 import { hostsOf, type Read, readsOf } from "./reads.ts";
 import { removesAny } from "./removals.ts";
@@ -33,7 +33,11 @@ function writesInto(place: Place, globs: string[]): boolean {
   return mayHoldMatch && isFolder(place.real) && holdsMatch(place, globs);
 }
 
-function readsFrom({ place, search }: Read, globs: string[]): boolean {
+function readsFrom({ names, tree, places, search }: Read, globs: string[]): boolean {
+  return (tree || mayMatchPath(globs, names)) && places().some((place) => readsAt(place, search, globs));
+}
+
+function readsAt(place: Place, search: Search | undefined, globs: string[]): boolean {
   const spellings = spellingsOf(place);
   if (spellings.some((each) => matchesSpelling(globs, each, true))) return true;
   if (!place.tree) return false;

@@ -58,7 +58,7 @@ function plainPartsOf(glob: string): string[][] {
 }
 
 /** False only if no glob could match. Most calls end here, and never load the matcher. */
-function mayMatchPath(globs: string[], path: string): boolean {
+export function mayMatchPath(globs: string[], path: string): boolean {
   const lowered = path.normalize("NFC").toLowerCase();
   return globs.some(
     (glob) => !isExclusion(glob) && plainPartsOf(glob).some((parts) => parts.every((part) => lowered.includes(part))),

@@ -1,13 +1,18 @@
 /** Which files a call reads and which hosts it asks, whatever kind of call it is. */
-import { existsSync } from "node:fs";
+import { realpathSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { Search } from "../../core/action.ts";
+import { expandHome } from "../../core/paths.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { locate, type Place } from "./paths.ts";
-import { UNKNOWN } from "./shell/types.ts";
+import { type FileRead, UNKNOWN } from "./shell/types.ts";
 
 export interface Read {
-  place: Place;
+  /** The path as it was given and as it resolves, which is enough to rule most globs out. */
+  names: string;
+  places(): Place[];
+  tree: boolean;
   search?: Search;
 }
 
@@ -31,23 +36,40 @@ function couldBePath(text: string): boolean {
   );
 }
 
+/** Where the path leads, if something is there. */
+function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // Whatever keeps the guard from the file keeps the call from it too.
+    return undefined;
+  }
+}
+
 export function readsOf(project: Project, { action, shell, cwd }: Effects): Read[] {
-  const at = (from: string, path: string, tree = false, search?: Search): Read[] =>
-    couldBePath(path) ? locate(project, from, path, { tree }).map((place) => ({ place, search })) : [];
-  const exists = ({ place }: Read): boolean => existsSync(place.real);
-  if (action.kind === "read")
-    return (action.paths ?? []).flatMap((path) => at(cwd, path, action.search !== undefined, action.search));
+  const at = (from: string, path: string, { tree = false, search, isGuess }: Omit<FileRead, "path"> = {}): Read[] => {
+    if (!couldBePath(path)) return [];
+    const full = expandHome(path);
+    const named = isAbsolute(full) ? full : `${from}/${full}`;
+    const real = realPathOf(named);
+    let places: Place[] | undefined;
+    const placesOf = (): Place[] => {
+      places ??= locate(project, from, path, { tree });
+      return places;
+    };
+    return isGuess && real === undefined ? [] : [{ names: `${named}\n${real}`, tree, search, places: placesOf }];
+  };
+  if (action.kind === "read") {
+    const { paths = [], search } = action;
+    return paths.flatMap((path) => at(cwd, path, { tree: search !== undefined, search }));
+  }
   if (shell)
     return shell.reads
       .flatMap((list) => list())
-      .flatMap(({ path, cwd: from, tree, search, isGuess }) => {
-        const reads = at(from, path.text.replaceAll(UNKNOWN, "_"), tree, search);
-        return isGuess ? reads.filter(exists) : reads;
-      });
+      .flatMap((read) => at(read.cwd, read.path.text.replaceAll(UNKNOWN, "_"), read));
   return textsIn("input" in action ? action.input : undefined).flatMap(([key, text]) => {
     if (text.startsWith("file://")) return at(cwd, text.slice("file://".length));
-    if (action.kind === "web") return [];
-    return /path|file/i.test(key) ? at(cwd, text) : at(cwd, text).filter(exists);
+    return action.kind === "web" ? [] : at(cwd, text, { isGuess: !/path|file/i.test(key) });
   });
 }
 

@@ -32,6 +32,8 @@ export interface Command {
   entry: Program;
   /** The subcommands, by their names in the table. */
   verbs: string[];
+  /** Every name that the first subcommand goes by. */
+  verbSpellings?: string[];
   /** The flags that hold after the last subcommand. */
   flags: Flag[];
   leadingOptions: Option[];
@@ -81,6 +83,7 @@ function readPositional(command: Command, operand: Operand): void {
   const isFirst = command.operands.every(({ mayBeValue, text }) => mayBeValue || text.startsWith("+"));
   const subcommand = isFirst && operand.known ? findSubcommand(command.entry, operand.text) : undefined;
   if (!subcommand) return void command.operands.push(operand);
+  command.verbSpellings ??= subcommand.spellings;
   command.verbs.push(subcommand.name);
   command.operands = [];
   enter(command, subcommand.program);

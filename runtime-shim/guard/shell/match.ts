@@ -126,15 +126,20 @@ function namesProgram(name: string, { spellings }: Command): boolean {
 }
 
 /** True if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
-function isAboutOther(pattern: string, { name, spellings, entries, verbs, positionals }: Command): boolean {
-  const [, program, verb] = /^([a-z][a-z-]*|\{[a-z,-]+\})(?: ([a-z][a-z-]*))?(?: |$)/.exec(pattern) ?? [];
-  if (program === undefined || SCRIPT_RUNNERS.includes(name))
-    return program !== undefined && !/npm|yarn|bun/.test(program);
+function isAboutOther(pattern: string, { name, spellings, verbSpellings, positionals }: Command): boolean {
+  const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
+  if (program.includes("*") || program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}")))
+    return false;
+  // These share their scripts, and npm takes the start of a subcommand for the whole.
+  if (SCRIPT_RUNNERS.includes(name)) return !SCRIPT_RUNNERS.some((runner) => program.includes(runner));
   if (!spellings.some((spelling) => program.includes(spelling))) return true;
   const [first] = positionals;
-  const isSettled = verbs.length > 0 && first?.known && !first.mayBeValue && !first.text.startsWith("+");
-  if (verb === undefined || !isSettled || verb === verbs[0] || verb === first.text) return false;
-  return findSubcommand(entries[0] as Program, verb)?.name !== verbs[0];
+  if (!verbSpellings || !first?.known || first.mayBeValue || first.text.startsWith("+")) return false;
+  return (
+    /^(?:[a-z][a-z-]*|\{[a-z][a-z,-]*\})$/.test(verb) &&
+    !verb.includes(",-") &&
+    !verbSpellings.some((spelling) => verb.includes(spelling.toLowerCase()))
+  );
 }
 
 /**

@@ -7,7 +7,7 @@ const SEARCH_FLAGS = `-e|--regexp= -f|--file=read -A|--after-context= -B|--befor
   -i|--ignore-case -v|--invert-match -F|--fixed-strings -l|--files-with-matches -c|--count -q|--quiet`;
 const COPY_FLAGS = "-t|--target-directory= -T|--no-target-directory -S|--suffix= -f|--force";
 
-export const FILE_PROGRAMS: Programs = {
+export const filePrograms = (): Programs => ({
   [`cat tac nl rev od hexdump|hd strings cmp comm join paste expand unexpand fmt fold pr column col colrm tsort look
     zcat|gzcat bzcat xzcat zstdcat lz4cat zdiff zcmp diff3 colordiff more most base32 basenc readelf nm objdump size
     otool c++filt xsv csvlook csvcut csvstat get-content|gc`]: PRINTS,
@@ -147,4 +147,4 @@ export const FILE_PROGRAMS: Programs = {
       "x509 dgst sha256 verify crl": { ...REPORTS, unless: "-out -CAcreateserial" },
     },
   },
-};
+});

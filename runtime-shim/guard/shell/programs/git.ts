@@ -126,7 +126,7 @@ const HOSTED: Program = {
   },
 };
 
-export const GIT_PROGRAMS: Programs = {
+export const gitPrograms = (): Programs => ({
   git,
   "gh glab": {
     flags: "-R|--repo= -b|--body= -t|--title= -F|--body-file=read --json= -q|--jq=",
@@ -155,4 +155,4 @@ export const GIT_PROGRAMS: Programs = {
     },
   },
   "pre-commit lefthook husky": { subcommands: { "install uninstall run": ACTS } },
-};
+});

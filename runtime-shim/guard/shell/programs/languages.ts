@@ -46,7 +46,7 @@ function checker(rest: Program): Program {
   return { ...REPORTS, ...rest };
 }
 
-export const LANGUAGE_PROGRAMS: Programs = {
+export const languagePrograms = (): Programs => ({
   npm: { flags: `${NODE_FLAGS} -w|--workspace=`, help: "-h", abbreviates: true, subcommands: NODE_SUBCOMMANDS },
   pnpm: {
     flags: NODE_FLAGS,
@@ -219,4 +219,4 @@ export const LANGUAGE_PROGRAMS: Programs = {
       pub: { subcommands: { deps: REPORTS, publish: { flags: "-n|--dry-run", dryRun: "-n" } } },
     },
   },
-};
+});

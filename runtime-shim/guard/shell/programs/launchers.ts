@@ -8,7 +8,7 @@ function wrapper(flags: string, plainFlags = "", skip = 0): Program {
   return { flags, runs: { skip, transparentWith: `${flags.replaceAll("=", "")} ${plainFlags}` } };
 }
 
-export const LAUNCHERS: Programs = {
+export const launchers = (): Programs => ({
   "sh bash dash zsh ksh ash fish": {
     flags: "-o= -O= --rcfile= --init-file=",
     access: "read",
@@ -78,4 +78,4 @@ export const LAUNCHERS: Programs = {
   ruby: { flags: "-e= -I= -r= -v|--version", runs: {} },
   php: { flags: "-r= -d= -v|--version", access: "read", needs: "-l -m -i", only: "-l -m -i", runs: {} },
   "pwsh|powershell": { singleDash: true, flags: "-c|-Command|-command=script" },
-};
+});

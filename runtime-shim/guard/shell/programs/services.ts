@@ -34,7 +34,7 @@ const COMPOSE: Program = {
 /** These nest their subcommands to any depth, and name the action last. */
 const CLOUD: Program = { ...FETCHES, help: "-h", dryRun: "--dry-run --dryrun --what-if" };
 
-export const SERVICE_PROGRAMS: Programs = {
+export const servicePrograms = (): Programs => ({
   "docker|podman|nerdctl": {
     leadingFlags: "-H|--host= -c|--context= --config= -l|--log-level= -v|--version",
     subcommands: {
@@ -143,4 +143,4 @@ export const SERVICE_PROGRAMS: Programs = {
   },
   "rails artisan manage.py|django-admin|django alembic flyway liquibase knex sequelize|sequelize-cli typeorm drizzle-kit mix":
     ACTS,
-};
+});

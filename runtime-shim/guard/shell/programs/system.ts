@@ -2,7 +2,7 @@
 import type { Programs } from "../../../../core/program.ts";
 import { ACTS, FETCHES, REPORTS, REPORTS_ALONE } from "./common.ts";
 
-export const SYSTEM_PROGRAMS: Programs = {
+export const systemPrograms = (): Programs => ({
   [`: true false cd pushd popd dirs pwd exit echo expr seq sleep tr yes factor numfmt bc cal ncal type which whereis
     whatis apropos help whoami id groups users who w last logname tty uname arch nproc uptime free vmstat iostat mpstat
     ps pgrep pidof pstree lsof lscpu lsblk lsusb lspci lsmod lsmem lsb_release findmnt getconf getent locale printenv
@@ -92,4 +92,4 @@ export const SYSTEM_PROGRAMS: Programs = {
   },
   "http|https|xh": { flags: "-o|--output=write -a|--auth=" },
   "lynx w3m": { access: "fetch", singleDash: true, needs: "-dump", only: "-dump -nolist", operands: "url" },
-};
+});

@@ -1,11 +1,11 @@
 /** The one table of programs. The read-only check, the write check and the gates all look here. */
 import type { Program, Programs } from "../../../../core/program.ts";
-import { FILE_PROGRAMS } from "./files.ts";
-import { GIT_PROGRAMS } from "./git.ts";
-import { LANGUAGE_PROGRAMS } from "./languages.ts";
-import { LAUNCHERS } from "./launchers.ts";
-import { SERVICE_PROGRAMS } from "./services.ts";
-import { SYSTEM_PROGRAMS } from "./system.ts";
+import { filePrograms } from "./files.ts";
+import { gitPrograms } from "./git.ts";
+import { languagePrograms } from "./languages.ts";
+import { launchers } from "./launchers.ts";
+import { servicePrograms } from "./services.ts";
+import { systemPrograms } from "./system.ts";
 
 export interface Entry {
   /** The first of its spellings. */
@@ -14,7 +14,10 @@ export interface Entry {
   program: Program;
 }
 
-const BUILT_IN = [GIT_PROGRAMS, FILE_PROGRAMS, SYSTEM_PROGRAMS, LAUNCHERS, LANGUAGE_PROGRAMS, SERVICE_PROGRAMS];
+/** Each group is made when a name is first looked for in it, and the commonest come first. */
+const GROUPS = [gitPrograms, filePrograms, systemPrograms, launchers, languagePrograms, servicePrograms];
+
+const made: Programs[] = [];
 
 export function itemsOf(list: string | undefined): string[] {
   return list?.match(/\S+/g) ?? [];
@@ -25,9 +28,10 @@ export function findEntry(programs: Programs, spelling: string): Entry | undefin
   for (const key of Object.keys(programs).reverse()) {
     if (!key.includes(spelling)) continue;
     const spellings = itemsOf(key)
-      .map((item) => item.split("|"))
-      .find((each) => each.includes(spelling));
-    if (spellings) return { name: spellings[0] as string, spellings, program: programs[key] as Program };
+      .find((item) => `|${item}|`.includes(`|${spelling}|`))
+      ?.split("|");
+    if (spellings?.includes(spelling))
+      return { name: spellings[0] as string, spellings, program: programs[key] as Program };
   }
   return undefined;
 }
@@ -49,7 +53,10 @@ export function programName(text: string): string {
 /** To a built-in program a pack can only add subcommands, so that it cannot talk its way past a gate. */
 export function findProgram(name: string, packPrograms: Programs): Entry | undefined {
   let builtIn: Entry | undefined;
-  for (const programs of BUILT_IN) builtIn ??= findEntry(programs, name);
+  for (let index = 0; index < GROUPS.length && !builtIn; index++) {
+    made[index] ??= (GROUPS[index] as () => Programs)();
+    builtIn = findEntry(made[index] as Programs, name);
+  }
   const added = findEntry(packPrograms, name);
   if (!added || !builtIn?.program.subcommands) return builtIn ?? added;
   const subcommands = { ...added.program.subcommands, ...builtIn.program.subcommands };
