@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { COMMON } from "../compiler/emit/emit.ts";
-import { contentHash } from "../compiler/write/content.ts";
+import { findBlock } from "../compiler/write/block-marks.ts";
 import { type FileRecord, MANIFEST, type Manifest, ownersIn, readManifest } from "../compiler/write/manifest.ts";
-import { findBlock } from "../compiler/write/text-block.ts";
+import { hashIgnoringLayout } from "../compiler/write/reformatting.ts";
 import { unlessMissing, writeAtomically } from "../core/disk.ts";
 import { digest } from "../core/hash.ts";
 import { followLinks, relativeInside } from "../core/paths.ts";
@@ -45,7 +45,9 @@ export function readBundle(root: string, { name: target, settings = [] }: Host):
     return { ...file, bytes: file.bytes?.subarray(start, end) };
   });
   // The hash leaves out what differs between checkouts, so that a committed receipt holds for a teammate too.
-  const hash = digest([...own, ...shared, ...blocks].map(({ path, bytes }) => [path, bytes && contentHash(bytes)]));
+  const hash = digest(
+    [...own, ...shared, ...blocks].map(({ path, bytes }) => [path, bytes && hashIgnoringLayout(path, bytes)]),
+  );
 
   // These come last, so that a whole settings file replaces its block in the copy.
   const withUsersSettings = [...sharedIn(committed), ...settings.map(({ path }) => path)].filter(

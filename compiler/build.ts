@@ -7,6 +7,7 @@ import { COMMON, emitAll } from "./emit/emit.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
 import type { Change } from "./write/change.ts";
+import { checkGit } from "./write/git-checks.ts";
 import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
 import { planChanges } from "./write/plan.ts";
 import { applyChanges } from "./write/writer.ts";
@@ -49,11 +50,18 @@ export function buildProject(
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
   // A target that is left as it is still needs its place in the policy.
-  const kept = targets ? ownersIn(readManifest(root, MANIFEST, report)) : [];
-  const all = emitAll(ir, toolchain, named([...ir.targets, ...(targets ?? []), ...kept]), selected);
+  const kept = targets ? ownersIn(readManifest(root, MANIFEST, new Report())) : [];
+  const used = named([...ir.targets, ...(targets ?? []), ...kept]);
+  const all = emitAll(ir, toolchain, used, selected);
   const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
-  const outputs = check ? all.filter((output) => !("local" in output)) : all;
-  const plan = planChanges({ root, outputs, covers, sources: ir.sources, force }, report);
+  const committed = all.filter((output) => !("local" in output));
+  const personalFiles = used.flatMap(({ settings = [] }) =>
+    settings.flatMap(({ path, isPersonal }) => (isPersonal ? path : [])),
+  );
+  const plan = planChanges(
+    { root, outputs: check ? committed : all, covers, sources: ir.sources, force, personalFiles },
+    report,
+  );
   const changes = plan.changes.filter(({ local }) => !(check && local));
 
   const explanation = explainRules(ir, selected);
@@ -65,6 +73,12 @@ export function buildProject(
   for (const { path, action } of check ? changes : [])
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
   if (!check && !report.failed) applyChanges(root, plan.steps);
+  checkGit(
+    root,
+    committed.map(({ path }) => path),
+    personalFiles,
+    report,
+  );
   const diagnostics = [...compilation.diagnostics, ...report.diagnostics];
   return { ...compilation, diagnostics, explanation, changes: report.failed && !check ? [] : summarize(changes) };
 }

@@ -68,6 +68,12 @@ export interface Target {
   builtInCommands?: string[];
   /** The most that the host takes: characters of a role's prompt, and bytes of the team's shared text with the rules. */
   caps?: { role?: number; brief?: number };
+  /** Its settings files in the project. A personal one is kept out of git. */
+  settings?: { path: string; isPersonal?: true }[];
+  /** The hosts that run its hooks as well as their own, and so need their adapters even if they are no targets. */
+  borrowers?: string[];
+  /** It calls rolepack's operations in its own process, and starts no MCP server. */
+  inProcess?: true;
   importer?: Importer;
   /** Present if `run` can send a step to this host. */
   headless?: object;

@@ -5,6 +5,8 @@ import { sentByWindsurf } from "./windsurf/borrowing.ts";
 
 const BORROWERS = { cursor: sentByCursor, copilot: sentByCopilot, windsurf: sentByWindsurf };
 
+export const BORROWER_NAMES = Object.keys(BORROWERS);
+
 export function borrowerOf(payload: object): string | undefined {
   return Object.entries(BORROWERS).find(([, sent]) => sent(payload))?.[0];
 }

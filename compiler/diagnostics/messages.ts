@@ -209,6 +209,18 @@ export const MESSAGES = {
     "Repair the file, or use --force, which backs it up.",
   ),
   "output-blocked": error("Nothing can be written here: {problem}.", "Replace the link or move what is in the way."),
+  "output-conflict": error(
+    "This file has a merge conflict in your own part of it.",
+    "Resolve it, taking either side of rolepack's part, and run `rolepack build`.",
+  ),
+  "output-ignored": warning(
+    "Git ignores this built file, so a teammate's checkout will lack it.",
+    "Stop ignoring it (`git check-ignore -v` shows the rule), or have everybody run `rolepack build`.",
+  ),
+  "output-personal": warning(
+    "This file holds one person's settings, but it is committed.",
+    "Run `git rm --cached {path}`. Each teammate's `rolepack build` then writes their own.",
+  ),
   "output-stale": error("A build would {change} this file.", "Run `rolepack build`."),
   "manifest-invalid": error(
     "The manifest cannot be read: {reason}.",

@@ -1,7 +1,13 @@
 /** Compares what a build wants with the disk and the manifest. It changes nothing: `--check` stops here. */
-import type { Report } from "../diagnostics/report.ts";
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { Report } from "../diagnostics/report.ts";
+import { COMMON, type OwnedOutput } from "../emit/emit.ts";
+import { biomeOverride, ignoreBlocks } from "../emit/tool-hints.ts";
+import { findBiomeConfig } from "./biome.ts";
 import type { Change } from "./change.ts";
-import { emptyManifest, LOCAL_MANIFEST, MANIFEST, readManifest } from "./manifest.ts";
+import { emptyManifest, LOCAL_MANIFEST, MANIFEST, type Manifest, readManifest, splitShared } from "./manifest.ts";
 import { Planner, type PlanRequest } from "./planner.ts";
 import { PENDING, pendingText, recover } from "./recovery.ts";
 
@@ -17,6 +23,21 @@ function groupByPath<Item extends { path: string }>(items: Item[]): Map<string, 
   return groups;
 }
 
+/** These are made from the new manifest, so that they also cover the targets that this build leaves alone. */
+function toolHints(
+  { root, outputs, sources, personalFiles = [] }: PlanRequest,
+  { files, shared }: Manifest,
+): OwnedOutput[] {
+  if (outputs.length === 0) return [];
+  const paths = { generated: [...Object.keys(files), MANIFEST], shared: Object.keys(shared), personal: personalFiles };
+  const biome = findBiomeConfig(root);
+  const markdown = sources
+    .filter((source) => statSync(join(root, source), { throwIfNoEntry: false })?.isDirectory())
+    .map((folder) => `${folder}/**/*.md`);
+  const hints = [...ignoreBlocks(paths), ...(biome ? [biomeOverride(biome, paths, markdown)] : [])];
+  return hints.map((hint) => ({ ...hint, owner: COMMON }));
+}
+
 /**
  * Returns the changes in the order to make them. The shim is whole before a hook names it, a hook is gone before the shim
  * is, and the manifests come last, so that the next build finishes one that was killed.
@@ -24,26 +45,39 @@ function groupByPath<Item extends { path: string }>(items: Item[]): Map<string, 
 export function planChanges(request: PlanRequest, report: Report): Plan {
   const { root, outputs } = request;
   const planner = new Planner(request, report);
-  const committed = { name: MANIFEST, before: readManifest(root, MANIFEST, report), after: emptyManifest() };
-  const local = { name: LOCAL_MANIFEST, before: readManifest(root, LOCAL_MANIFEST, report), after: emptyManifest() };
+  // A forced build starts afresh from a manifest that it cannot read, and backs up whatever is then in its way.
+  const read = (name: string): Manifest =>
+    readManifest(root, name, request.force && outputs.length > 0 ? new Report() : report);
+  const committed = { name: MANIFEST, before: read(MANIFEST), after: emptyManifest() };
+  const local = { name: LOCAL_MANIFEST, before: read(LOCAL_MANIFEST), after: emptyManifest() };
   const { unfinished, leftovers } = recover(planner.tree, [committed.before, local.before]);
   planner.unfinished = unfinished;
 
   const files = groupByPath(outputs.filter((output) => "content" in output));
   for (const [path, group] of files) planner.planFile(path, group, committed.before, committed.after);
-  for (const { name, before, after } of [committed, local]) {
-    const isLocal = name === LOCAL_MANIFEST;
-    const shared = groupByPath(
-      outputs.filter((output) => "entries" in output).filter((output) => Boolean(output.local) === isLocal),
-    );
-    for (const path of new Set([...shared.keys(), ...Object.keys(before.shared)]))
-      planner.planShared(path, shared.get(path) ?? [], before, after, isLocal);
-  }
-  const blocks = groupByPath(outputs.filter((output) => "block" in output));
-  for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
-    planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
+  const planShared = (wanted: OwnedOutput[], known: string[], { name, before, after }: typeof committed): void => {
+    const shared = groupByPath(wanted.filter((output) => "entries" in output));
+    for (const path of new Set([...shared.keys(), ...known]))
+      planner.planShared(path, shared.get(path) ?? [], before, after, name === LOCAL_MANIFEST);
+  };
+  const { hosts, tools } = splitShared(committed.before);
+  planShared(
+    outputs.filter((output) => !("local" in output)),
+    Object.keys(hosts),
+    committed,
+  );
+  planShared(
+    outputs.filter((output) => "local" in output),
+    Object.keys(local.before.shared),
+    local,
+  );
   for (const path of [...Object.keys(committed.before.files), ...unfinished])
     if (!files.has(path)) planner.planFile(path, [], committed.before, committed.after);
+  const hints = toolHints(request, committed.after);
+  planShared(hints, Object.keys(tools), committed);
+  const blocks = groupByPath([...outputs, ...hints].filter((output) => "block" in output));
+  for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
+    planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
   planner.planAdopted(committed.after);
   for (const { name, after } of [local, committed]) planner.planManifest(name, after);
 

@@ -6,11 +6,13 @@ import { positionIn } from "../load/source.ts";
 import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";
 import { type Adopted, backupName, readAdopted } from "./adopted.ts";
 import type { Change } from "./change.ts";
-import { contentHash, sharedEncoder } from "./content.ts";
+import { contentHash, type FileContent, sharedEncoder, toBytes } from "./content.ts";
 import { type FileRecord, isEmpty, LOCAL_MANIFEST, type Manifest, manifestText } from "./manifest.ts";
+import { hunksIn } from "./merge.ts";
 import { OutputTree } from "./output-tree.ts";
-import { type EntryConflict, updateShared } from "./shared-file.ts";
-import { updateBlock } from "./text-block.ts";
+import { hashIgnoringLayout, isReformatted } from "./reformatting.ts";
+import { type EntryConflict, resolveEntryConflicts, updateShared } from "./shared-file.ts";
+import { resolveBlockConflicts, updateBlock } from "./text-block.ts";
 
 export interface PlanRequest {
   root: string;
@@ -20,11 +22,19 @@ export interface PlanRequest {
   /** Folders that no output may lead into. */
   sources: string[];
   force: boolean;
+  /** The files of every target in use that must not be committed. */
+  personalFiles?: string[];
 }
 
 function ownersOf(others: string[], outputs: { owner: string }[]): string[] {
   const owners = others.concat(outputs.map(({ owner }) => owner));
   return owners.length > 1 ? [...new Set(owners)].sort() : owners;
+}
+
+/** Returns the file's hash. A JSON file that was only reformatted counts as having the hash that it had before. */
+function hashAmong(path: string, bytes: Buffer, expected: (string | undefined)[]): string {
+  const hash = contentHash(bytes);
+  return expected.includes(hash) ? hash : hashIgnoringLayout(path, bytes);
 }
 
 export class Planner {
@@ -72,6 +82,28 @@ export class Planner {
       this.changes.push({ ...change, action: change.content === undefined ? "delete" : bytes ? "change" : "create" });
   }
 
+  /** Decides about a file that holds neither what the last build wrote nor what this one wants. */
+  private planOverwrite(
+    path: string,
+    bytes: Buffer,
+    known: FileRecord | undefined,
+    wanted: FileContent | undefined,
+  ): void {
+    const isUnfinished = !known && this.unfinished.has(path);
+    if (isUnfinished && bytes.length === 0) return;
+    const isAdopted = !known && contentHash(bytes) === own(this.adopted, path)?.hash;
+    const isMerged = known && (known.merged || hunksIn(bytes.toString("latin1")).length > 0);
+    if (isUnfinished || isAdopted || isMerged || (known && wanted && isReformatted(path, bytes, toBytes(wanted))))
+      this.backUp(path, bytes);
+    else this.overwrite(path, bytes, () => this.report.add(known ? "output-edited" : "output-foreign", path, {}));
+  }
+
+  /** Not even `--force` chooses a side in the user's own merge conflict. */
+  private reportMergeConflict(path: string, text: string): void {
+    const line = text.slice(0, hunksIn(text)[0]?.start).split("\n").length;
+    this.report.add("output-conflict", { position: () => ({ file: path, line, column: 1 }) }, {});
+  }
+
   planFile(path: string, outputs: (FileOutput & { owner: string })[], before: Manifest, after: Manifest): void {
     const known = own(before.files, path);
     const others = known?.owners.filter((owner) => !this.request.covers(owner)) ?? [];
@@ -98,15 +130,9 @@ export class Planner {
       this.claimed.set(real, { path, record });
       after.files[path] = record;
     }
-    const [present, hash] = bytes ? [contentHash(bytes), record?.hash] : [];
-    const original = own(this.adopted, path)?.hash;
-    if (bytes && !known && present !== hash && this.unfinished.has(path)) {
-      if (bytes.length > 0) this.backUp(path, bytes);
-    } else if (bytes && !known && present === original) {
-      this.backUp(path, bytes);
-    } else if (bytes && ![hash, known?.hash].includes(present)) {
-      this.overwrite(path, bytes, () => this.report.add(known ? "output-edited" : "output-foreign", path, {}));
-    }
+    const hash = record?.hash;
+    const present = bytes && hashAmong(path, bytes, [hash, known?.hash]);
+    if (bytes && present !== hash && present !== known?.hash) this.planOverwrite(path, bytes, known, content);
     const lostExecute = output?.executable && process.platform !== "win32" && bytes && !((existing.mode ?? 0) & 0o100);
     if (bytes ? present === hash && !lostExecute : !record) return;
     const action = !output ? "delete" : bytes ? "change" : "create";
@@ -142,7 +168,9 @@ export class Planner {
     ].sort((a, b) => (a.owner < b.owner ? -1 : Number(a.owner > b.owner)));
     // Latin-1 maps every byte to itself, so nothing foreign is altered by being decoded. The entries are ASCII.
     const original = bytes?.toString("latin1").replace(/^\xEF\xBB\xBF/, "\uFEFF");
-    const { text, record, conflicts } = updateShared(original, known, wanted);
+    const resolved = original && resolveEntryConflicts(original, known);
+    if (original && resolved === undefined) return void this.reportMergeConflict(path, original);
+    const { text, record, conflicts } = updateShared(resolved, known, wanted);
     this.overwriteConflicts(path, bytes, conflicts);
     if (wanted.length > 0) after.shared[path] = { ...record, real: linked };
     this.change(
@@ -170,7 +198,10 @@ export class Planner {
     const { real, linked, bytes, mode } = existing;
     const duplicate =
       known ?? own(before.blocks, linked) ?? Object.values(before.blocks).find((each) => each.real === path);
-    const { text, record, conflicts } = updateBlock(path, bytes?.toString("latin1"), duplicate, outputs[0]?.block);
+    const original = bytes?.toString("latin1");
+    const resolved = original && resolveBlockConflicts(path, original);
+    if (original && resolved === undefined) return void this.reportMergeConflict(path, original);
+    const { text, record, conflicts } = updateBlock(path, resolved, duplicate, outputs[0]?.block);
     this.overwriteConflicts(path, bytes, conflicts);
     if (record) {
       after.blocks[path] = {
@@ -208,6 +239,12 @@ export class Planner {
   planManifest(path: string, manifest: Manifest): void {
     const existing = this.tree.inspect(path);
     const content = isEmpty(manifest) ? undefined : manifestText(manifest);
-    if (existing) this.change({ path, real: existing.real, local: path === LOCAL_MANIFEST, content }, existing.bytes);
+    const onlyLayoutDiffers =
+      content &&
+      existing?.bytes &&
+      existing.bytes.toString() !== content &&
+      hashIgnoringLayout(path, existing.bytes) === hashIgnoringLayout(path, Buffer.from(content));
+    if (existing && !onlyLayoutDiffers)
+      this.change({ path, real: existing.real, local: path === LOCAL_MANIFEST, content }, existing.bytes);
   }
 }

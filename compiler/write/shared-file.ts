@@ -4,6 +4,7 @@ import {
   getNodeValue,
   type Node,
   type ParseError,
+  parse,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
@@ -12,6 +13,7 @@ import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Entry } from "../target.ts";
 import { insertMember, removeMember } from "./json-text.ts";
 import type { SharedRecord } from "./manifest.ts";
+import { sidesOf } from "./merge.ts";
 
 export interface EntryConflict {
   key: string;
@@ -27,6 +29,7 @@ export interface SharedResult {
   conflicts: EntryConflict[];
 }
 
+const WHOLE_FILE = "the top";
 const EMPTY = "{}\n";
 const BOM = "\uFEFF";
 
@@ -129,7 +132,7 @@ function open(original: string | undefined, created: string[][]): JsonDocument {
   if (errors.length === 0 && tree?.type === "object") return new JsonDocument(original, created);
   const replacement = new JsonDocument(EMPTY, [[]]);
   const problem = `the file is not a JSON map (${errors[0] ? printParseErrorCode(errors[0].error) : tree?.type})`;
-  replacement.conflicts.push({ key: "the top", problem, offset: errors[0]?.offset ?? 0 });
+  replacement.conflicts.push({ key: WHOLE_FILE, problem, offset: errors[0]?.offset ?? 0 });
   return replacement;
 }
 
@@ -164,4 +167,13 @@ export function updateShared(
     record: { entries, created: file.created },
     conflicts: file.conflicts,
   };
+}
+
+/** Removes rolepack's entries from a file with a merge conflict. Returns undefined if the user's part conflicts too. */
+export function resolveEntryConflicts(text: string, before: SharedRecord | undefined): string | undefined {
+  const sides = sidesOf(text)?.map((side) => updateShared(side, before, []));
+  if (!sides) return text;
+  if (sides.some(({ conflicts }) => conflicts.some(({ key }) => key === WHOLE_FILE))) return undefined;
+  const [ours, theirs] = sides.map((side) => side.text ?? EMPTY) as [string, string];
+  return digest(parse(ours)) === digest(parse(theirs)) ? ours : undefined;
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { hasTool } from "../../core/policy.ts";
+import { BORROWER_NAMES } from "../borrowers.ts";
 import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
@@ -46,6 +47,7 @@ export const claudeCode: Host = {
   agentMarkers: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"],
   requirements,
   settings,
+  borrowers: BORROWER_NAMES,
   folder: ".claude",
   policy: {
     hookSettings: [SETTINGS, LOCAL_SETTINGS],

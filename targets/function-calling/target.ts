@@ -19,6 +19,7 @@ export const functionCalling: Host = {
       fix: "Call `guard` from .rolepack/function-calling/index.mjs before every tool call of your own.",
     },
   ],
+  inProcess: true,
   emit,
   driver,
 };

@@ -53,6 +53,7 @@ export const openclaw: Host = {
   enforcer: (kind, ir, role) => (kind === "tools" && role && hasNativeTools(ir, role) ? "host" : "shim"),
   requirements,
   install,
+  inProcess: true,
   emit,
   driver,
 };

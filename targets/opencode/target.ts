@@ -45,6 +45,7 @@ export const opencode: Host = {
     "compact connect details editor exit export help init models new redo review sessions share themes undo unshare".split(
       " ",
     ),
+  inProcess: true,
   emit,
   driver,
   headless,

@@ -9,6 +9,19 @@ const OWN_TIMEOUT_MS = 20_000;
 /** In a denial, this stands for the loader's message. */
 export const REASON = "<reason>";
 
+/**
+ * A hook in ignored settings outlives a switch to a branch from before rolepack. With neither a build nor a config in
+ * any folder from `start` upwards, this is no rolepack project, and the hook says nothing.
+ */
+const exitOutsideProject = (start: string): string =>
+  [
+    "const tried=g=>{try{return g()}catch{}};",
+    "const named=c=>tried(()=>f.readdirSync(c).some(n=>/^[.]?rolepack(rc|[.]config)/.test(n)));",
+    "const ours=c=>named(c)||named(p.join(c,'.config'))||tried(()=>require(p.resolve(c,'package.json')).rolepack)",
+    "||p.relative(c,p.dirname(c))&&ours(p.dirname(c));",
+    `if(Boolean(has('shim.cjs')||has('manifest.json')||ours(${start}))===false)process.exit(0);`,
+  ].join("");
+
 export interface LoaderOptions {
   /** What the host must be told when the shim cannot answer. Without it, the hook only observes. */
   denial?: JsonObject;
@@ -30,7 +43,7 @@ function loader({ denial, start = "process.cwd()" }: LoaderOptions): string {
     "while((has('shim.cjs')||has('manifest.json'))===false&&p.relative(d,p.dirname(d)))d=p.dirname(d);",
     `const run=()=>require(p.resolve(d,'${ROLEPACK_DIR}/shim.cjs')).main(d,process.argv.slice(1));`,
     `try{require('vm').runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
-    `catch(e){const m='${repair}';f.writeSync(2,m);`,
+    `catch(e){${exitOutsideProject(start)}const m='${repair}';f.writeSync(2,m);`,
     answer ? `f.writeSync(1,JSON.stringify(${answer}));process.exit(2)}` : "process.exit(1)}",
   ].join("");
 }

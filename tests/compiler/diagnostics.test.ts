@@ -35,6 +35,12 @@ const PROVOKED = {
   },
   "rule-unenforced": () => build(new Project("minimal").root, { targets: ["cursor"], strict: true }),
   "output-edited": () => build(new Project("minimal").build().write(".claude/agents/writer.md", "Mine now.").root),
+  "output-conflict": () =>
+    build(new Project("minimal", { ".mcp.json": '<<<<<<< a\n{ "a": 1 }\n=======\n{}\n>>>>>>> b\n' }).root),
+  "output-ignored": () => build(new Project("minimal", { ".gitignore": ".mcp.json" }).commit().root),
+  "output-personal": () => build(new Project("minimal", { ".claude/settings.local.json": "{}" }).commit().root),
+  "folder-missing": () => compile(new Project().path("nowhere")),
+  "disk-failed": () => build(new Project("minimal", { ".rolepack/manifest.json/file": "" }).root),
   "output-stale": () => build(new Project("minimal").root, { check: true }),
   "install-blocked"() {
     const project = new Project("minimal", { "home/.openclaw/openclaw.json": "{" }).build("--target", "openclaw");
