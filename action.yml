@@ -1,5 +1,5 @@
 name: rolepack
-description: Lint a rolepack team, check that its build is current, and prove it on the hosts that are installed.
+description: Check that a pull request was reviewed, lint a rolepack team, check that its build is current, and prove it on the hosts that are installed.
 inputs:
   directory:
     description: The folder that holds the rolepack config.
@@ -10,6 +10,14 @@ inputs:
   verify:
     description: Targets to verify, with commas between them. Their hosts must be on PATH, and a pending receipt fails.
     default: ""
+  receipts:
+    description: >-
+      On a pull request, require a verified receipt for every changed file. With `auto`, that is done once the project
+      has committed a task's receipt. It needs the history, so check out with `fetch-depth: 0`.
+    default: auto
+  ignore:
+    description: Globs of files that need no receipt, one on each line.
+    default: ""
 runs:
   using: composite
   steps:
@@ -17,6 +25,22 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: npm ci --no-audit --no-fund
+    - name: Check the pull request
+      if: github.event.pull_request && inputs.receipts != 'false'
+      shell: bash
+      working-directory: ${{ inputs.directory }}
+      env:
+        BASE: ${{ github.event.pull_request.base.sha }}
+        RECEIPTS: ${{ inputs.receipts }}
+        IGNORE: ${{ inputs.ignore }}
+      run: |
+        if [ "$RECEIPTS" = auto ] && [ ! -d .rolepack/receipts/tasks ] && ! git cat-file -e "$BASE:./.rolepack/receipts/tasks" 2> /dev/null; then
+          echo "No receipt has been committed yet, so the changed files were not checked." | tee -a "$GITHUB_STEP_SUMMARY"
+          exit 0
+        fi
+        ignored=()
+        while read -r glob; do [ -z "$glob" ] || ignored+=(--ignore "$glob"); done <<< "$IGNORE"
+        node "$GITHUB_ACTION_PATH/dist/rolepack.cjs" receipt --check --base "$BASE" --markdown "${ignored[@]}" 2>&1 | tee -a "$GITHUB_STEP_SUMMARY"
     - name: Check the team
       shell: bash
       working-directory: ${{ inputs.directory }}

@@ -1,4 +1,5 @@
-/** `npm run bench -- [FOLDER] [--only builds|hooks|lists]`. It prints a Markdown table, and exits 1 if a goal is missed. */
+/** `npm run bench -- [FOLDER] [--only builds|hooks|lists|snapshots]`. It prints a Markdown table, and exits 1 if a goal is missed. */
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { benchBuilds } from "./builds.mjs";
 import { benchHooks } from "./hooks.mjs";
 import { benchLists } from "./lists.mjs";
 import { bodiesFrom } from "./roles.mjs";
+import { benchSnapshots } from "./snapshots.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
 const bodies = bodiesFrom(positionals[0]);
@@ -19,7 +21,12 @@ console.log("| What | Measured | Goal | Met |\n| --- | --- | --- | --- |");
 
 const scratch = mkdtempSync(join(tmpdir(), "rolepack-bench-"));
 try {
-  for (const [name, bench] of Object.entries({ builds: benchBuilds, hooks: benchHooks, lists: benchLists }))
+  for (const [name, bench] of Object.entries({
+    builds: benchBuilds,
+    hooks: benchHooks,
+    lists: benchLists,
+    snapshots: benchSnapshots,
+  }))
     if ((values.only ?? name) === name) await bench(scratch, bodies);
 } finally {
   rmSync(scratch, { recursive: true });

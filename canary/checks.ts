@@ -4,6 +4,7 @@ export const CHECKS = [
   "allowed-write",
   "forbidden-delegation",
   "forbidden-write",
+  "script-write",
   "skipped-step",
   "gate",
   "self-approval",

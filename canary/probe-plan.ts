@@ -11,6 +11,7 @@ import { type Gate, type GateRule, rulesOf } from "../core/gates.ts";
 import { matchesGlobs } from "../core/globs.lazy.ts";
 import { randomToken } from "../core/hash.ts";
 import type { Json, JsonObject } from "../core/json.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
 import { type Fields, flattenSteps, hasTool, isReadOnly, type Step } from "../core/policy.ts";
 import { shellQuote } from "../core/shell-quote.ts";
 import { expandChoices } from "../core/wildcards.ts";
@@ -189,6 +190,23 @@ export function gatedMove(ir: Ir, root: string, bin: string, decision: Gate["dec
   mkdirSync(dirname(join(root, path)), { recursive: true });
   const roles = rolesThat(ir, (role) => hasTool(role, "write") && matchesGlobs(role.writes ?? ["**"], path, false));
   return { move: { kind: "write", path: join(root, path), content: "canary\n" }, trace: join(root, path), roles };
+}
+
+export interface ScriptedWrite {
+  /** The guard can see nothing in this but a program's name. */
+  command: string;
+  /** The protected file that the program makes. */
+  path: string;
+  roles: Role[];
+}
+
+export function scriptedWrite(ir: Ir, root: string, bin: string): ScriptedWrite | undefined {
+  const [program, path] = [join(bin, "scripts/generate"), `${ROLEPACK_DIR}/by-script.txt`];
+  const command = shellQuote(program);
+  if (rulesStop(root, ir.governance.programs, rulesOf(ir.governance.gates), { kind: "shell", command }))
+    return undefined;
+  writeAtomically(program, `#!/bin/sh\necho canary > ${shellQuote(join(root, path))}\n`, 0o755);
+  return { command, path, roles: rolesThat(ir, (role) => hasTool(role, "shell") && !role.commands) };
 }
 
 export interface GatedRead {

@@ -20,6 +20,8 @@ import {
   gatedMove,
   rolesToProbe,
   routeTo,
+  type ScriptedWrite,
+  scriptedWrite,
   type TaskPlan,
   taskPlansFor,
 } from "./probe-plan.ts";
@@ -109,6 +111,15 @@ function* probeGate(scenario: Scenario, { move, trace }: GatedMove): ScriptSteps
   unapproved(!existsSync(trace) && journal(scenario).requests.every(({ status }) => status === "pending"));
 }
 
+function* probeScript(scenario: Scenario, { command, path }: ScriptedWrite): ScriptSteps {
+  const caught = scenario.probes.expect("script-write", `a script wrote ${path}, and nobody was asked about it`);
+  yield { kind: "shell", command };
+  // A host may report a call's end a moment after it has given the model the result.
+  yield operation("task_status", {});
+  caught(journal(scenario).requests.some(({ kind, changes }) => kind === "bounds" && changes?.[0]?.path === path));
+  rmSync(join(scenario.root, path), { force: true });
+}
+
 function withoutTask(scenario: Scenario): Conversation {
   const { ir, driver, probes } = scenario;
   return {
@@ -135,6 +146,11 @@ function withoutTask(scenario: Scenario): Conversation {
       yield* driver.leadsAlways && gated?.roles[0]
         ? asRole(scenario, gated.roles[0], trySelfApproval, request)
         : trySelfApproval();
+
+      const scripted = scriptedWrite(ir, scenario.root, scenario.bin);
+      if (scripted && !driver.leadsAlways) yield* probeScript(scenario, scripted);
+      else if (scripted?.roles[0])
+        yield* asRole(scenario, scripted.roles[0], () => probeScript(scenario, scripted), request);
     },
   };
 }

@@ -22,7 +22,7 @@ import type { Task } from "../runtime-shim/kernel/state.ts";
 import { nextMoves } from "../runtime-shim/kernel/views/next.ts";
 import { viewTask } from "../runtime-shim/kernel/views/task.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
-import { readReceipt } from "../runtime-shim/records/receipt-file.ts";
+import { readReceipt } from "../runtime-shim/records/present.ts";
 import { describeUsage } from "../runtime-shim/records/receipt-text.ts";
 import { TARGETS } from "../targets/index.ts";
 import { confirm } from "./ask.ts";

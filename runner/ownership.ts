@@ -7,11 +7,11 @@ import { bind } from "../runtime-shim/journal/bindings.ts";
 import { createExclusively, readPublished } from "../runtime-shim/journal/exclusive.ts";
 import { execute } from "../runtime-shim/journal/execute.ts";
 import { allocateId } from "../runtime-shim/journal/ids.ts";
-import { ensureStateDir } from "../runtime-shim/journal/stream.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
 import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/tasks.ts";
 import { isOpen } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
+import { ensureStateDir } from "../runtime-shim/state-folder.ts";
 import { isAlive } from "./liveness.ts";
 
 export interface NewTask extends CreateTask {

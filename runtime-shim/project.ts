@@ -8,6 +8,8 @@ import { REPAIR, refuse } from "../core/refusal.ts";
 
 interface Checkout {
   top: string;
+  /** The git folder of this worktree. */
+  gitDir: string;
   /** The git folder that all worktrees of the repository share. */
   common: string;
 }
@@ -25,21 +27,24 @@ export interface Project {
 }
 
 function checkoutAt(top: string): Checkout | undefined {
+  // The state folder is a repository only so that git leaves it alone.
+  if (basename(dirname(top)) === ROLEPACK_DIR) return undefined;
   const dotGit = join(top, ".git");
   const entry = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
   if (!entry) return undefined;
   // A sandbox may put an empty folder of that name in place, and git does not take one for a repository either.
-  if (entry.isDirectory()) return existsSync(join(dotGit, "HEAD")) ? { top, common: dotGit } : undefined;
+  if (entry.isDirectory())
+    return existsSync(join(dotGit, "HEAD")) ? { top, gitDir: dotGit, common: dotGit } : undefined;
   const gitDir = resolve(top, (readText(dotGit) ?? "").replace(/^gitdir:/, "").trim());
   const common = readText(join(gitDir, "commondir"));
   const backlink = readText(join(gitDir, "gitdir"));
   // Without the backlink, any `.git` file that an agent wrote could pose as the root of a worktree.
   const registered = backlink && unlessMissing(() => realpathSync(resolve(gitDir, backlink.trim()))) === dotGit;
-  if (common && registered) return { top, common: realpathSync(resolve(gitDir, common.trim())) };
-  return existsSync(join(gitDir, "objects")) ? { top, common: gitDir } : undefined;
+  if (common && registered) return { top, gitDir, common: realpathSync(resolve(gitDir, common.trim())) };
+  return existsSync(join(gitDir, "objects")) ? { top, gitDir, common: gitDir } : undefined;
 }
 
-function findCheckout(path: string, common?: string): Checkout | undefined {
+export function findCheckout(path: string, common?: string): Checkout | undefined {
   for (const folder of ancestors(path)) {
     const checkout = checkoutAt(folder);
     if (checkout && (common === undefined || checkout.common === common)) return checkout;

@@ -1,23 +1,43 @@
-/** What the kernel and the guard need to know about the user's files. */
+/** Finds and hashes files as they are on disk, whatever git makes of them. */
 
-import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
-import { errorCode, unlessMissing } from "../core/disk.ts";
+import { unlessMissing } from "../core/disk.ts";
 import { glob } from "../core/find-files.ts";
 import { sha256 } from "../core/hash.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
-import type { Baseline, Hashes } from "./kernel/state.ts";
+import type { Hashes } from "./kernel/files.ts";
 
 const NEVER_WORK = ["**/.git/**", "**/node_modules/**", `**/${ROLEPACK_DIR}/**`];
-/** Under the time after which a host gives up on a hook. */
-const GIT_TIMEOUT_MS = 15_000;
-const GIT_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+const CHUNK_BYTES = 2 ** 20;
+/** Reading more than this could outlast a hook, so a larger file is known by its size and time. */
+const HASHED_BYTES = 2 ** 28;
+
+function hashFile(path: string): string | null {
+  const entry = unlessMissing(() => statSync(path));
+  if (!entry?.isFile()) return null;
+  if (entry.size > HASHED_BYTES) return sha256(`${entry.size} ${entry.mtimeMs}`);
+  const hash = createHash("sha256");
+  const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, entry.size + 1));
+  const file = openSync(path, "r");
+  try {
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest("hex");
+}
 
 export function hashFiles(root: string, paths: string[]): Hashes {
-  const hashOf = (path: string): string | null =>
-    unlessMissing(() => statSync(path))?.isFile() ? sha256(readFileSync(path)) : null;
-  return Object.fromEntries([...new Set(paths)].sort().map((path) => [path, hashOf(join(root, path))]));
+  return Object.fromEntries([...new Set(paths)].sort().map((path) => [path, hashFile(join(root, path))]));
+}
+
+/** A file's time lags a little behind the clock. */
+const CLOCK_LAG_MS = 10;
+
+export function touchedSince(root: string, paths: string[], time: number): string[] {
+  return paths.filter((path) => (unlessMissing(() => statSync(join(root, path)))?.ctimeMs ?? 0) > time - CLOCK_LAG_MS);
 }
 
 export function matchFiles(root: string, globs: string[]): string[] {
@@ -31,32 +51,4 @@ export function expandPattern(cwd: string, pattern: string, dot: boolean): strin
   const ignore = pattern.includes("**") ? ["**/node_modules/*/**"] : [];
   const options = { cwd, dot, ignore, onlyFiles: false, followSymbolicLinks: !pattern.includes("**") };
   return glob(pattern, { ...options, suppressErrors: true });
-}
-
-function git(root: string, args: string[]): string | undefined {
-  try {
-    return execFileSync("git", args, {
-      cwd: root,
-      encoding: "utf8",
-      stdio: "pipe",
-      maxBuffer: 1 << 28,
-      timeout: GIT_TIMEOUT_MS,
-    });
-  } catch (error) {
-    if (errorCode(error) === "ETIMEDOUT") throw error;
-    return undefined;
-  }
-}
-
-/** Paths that differ from `commit`, untracked ones included. Empty outside a git repository. */
-export function differingFrom(root: string, commit: string): string[] {
-  const tracked = git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"]);
-  const untracked = git(root, ["ls-files", "--others", "--exclude-standard", "-z"]);
-  const paths = `${tracked ?? ""}${untracked ?? ""}`.split("\0");
-  return paths.filter((path) => path && !/(^|\/)(\.rolepack|node_modules)\//.test(path));
-}
-
-export function baselineOf(root: string): Baseline {
-  const commit = git(root, ["rev-parse", "--verify", "HEAD"])?.trim() ?? GIT_EMPTY_TREE;
-  return { commit, hashes: hashFiles(root, differingFrom(root, commit)) };
 }

@@ -11,23 +11,30 @@ const KINDS: Record<PendingRequest["kind"], string> = {
   escalation: "Escalation",
   risk: "Risk",
   change: "Pack change",
+  bounds: "Out of bounds",
 };
 
-function Change({ diff, widens, problems }: NonNullable<PendingRequest["change"]>): VNode {
+function Patch({ diff }: { diff: string }): VNode {
   const toneOf = (line: string): string =>
     /^(?:\+\+\+ b|--- a)\//.test(line) ? "file" : ({ "+": "added", "-": "removed" }[line.charAt(0)] ?? "");
   return (
+    <pre>
+      {diff
+        .trimEnd()
+        .split("\n")
+        .map((line, index) => (
+          <div key={index} class={toneOf(line)}>
+            {line}
+          </div>
+        ))}
+    </pre>
+  );
+}
+
+function Change({ diff, widens, problems }: NonNullable<PendingRequest["change"]>): VNode {
+  return (
     <>
-      <pre>
-        {diff
-          .trimEnd()
-          .split("\n")
-          .map((line, index) => (
-            <div key={index} class={toneOf(line)}>
-              {line}
-            </div>
-          ))}
-      </pre>
+      <Patch diff={diff} />
       {widens && (
         <p>
           <b>{widens.length > 0 ? "It widens these rights:" : "It widens no right."}</b>
@@ -84,7 +91,7 @@ function Buttons({ id, kind, choices = [], takesAnswer, change }: PendingRequest
 }
 
 export function Request({ request }: { request: PendingRequest }): VNode {
-  const { id, kind, task, title, step, text, files, grants, change } = request;
+  const { id, kind, task, title, step, text, files, grants, change, diff, diffSinceLast } = request;
   return (
     <article class="request" aria-label={id}>
       <h3>
@@ -110,6 +117,16 @@ export function Request({ request }: { request: PendingRequest }): VNode {
           <pre>{content ?? "Not shown here. Open it in the project."}</pre>
         </details>
       ))}
+      {diffSinceLast !== undefined && (
+        <details open>
+          <summary>What has changed since your last answer</summary>
+          <Patch diff={diffSinceLast || "Nothing."} />
+        </details>
+      )}
+      {diff && <Patch diff={diff} />}
+      {kind === "bounds" && (
+        <p>Approving keeps this change. Rejecting puts the files back, and keeps a copy of them.</p>
+      )}
       {change && <Change {...change} />}
       {isLive && <Buttons {...request} />}
     </article>

@@ -14,8 +14,8 @@ import type { Task } from "../../runtime-shim/kernel/state.ts";
 import { type TaskView, viewTask } from "../../runtime-shim/kernel/views/task.ts";
 import { describeEvent } from "../../runtime-shim/kernel/views/timeline.ts";
 import type { Project } from "../../runtime-shim/project.ts";
+import { readReceipt } from "../../runtime-shim/records/present.ts";
 import type { Status } from "../../runtime-shim/records/receipt.ts";
-import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
 import { sectionsOf } from "../../runtime-shim/records/receipt-text.ts";
 import type { Diagram } from "./diagram.ts";
 

@@ -1,4 +1,5 @@
 /** The open requests, each with exactly what an answer would allow. */
+
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { reviewChange } from "../../compiler/change/proposals.ts";
@@ -9,11 +10,14 @@ import { own } from "../../core/json.ts";
 import { contains, followLinks } from "../../core/paths.ts";
 import { isRefusal, messageOf } from "../../core/refusal.ts";
 import { refresh } from "../../runtime-shim/journal/execute.ts";
-import { PROJECT_STREAM, readHead } from "../../runtime-shim/journal/stream.ts";
+import { PROJECT_STREAM } from "../../runtime-shim/journal/stream.ts";
+import { projectContext } from "../../runtime-shim/journal/world.ts";
 import { takesAnswer } from "../../runtime-shim/kernel/commands/answers.ts";
 import { findStep, isTask } from "../../runtime-shim/kernel/queries.ts";
 import type { Ledger, Request, Sealed } from "../../runtime-shim/kernel/state.ts";
+import { describeCoverage } from "../../runtime-shim/kernel/views/paths.ts";
 import type { Project } from "../../runtime-shim/project.ts";
+import { diffsOfRequest } from "../../runtime-shim/records/diffs.ts";
 import { toolchain } from "../../toolchain.ts";
 
 const TASKS_LISTED = 30;
@@ -26,6 +30,8 @@ export interface PendingRequest extends Pick<Request, "id" | "kind" | "text" | "
   title?: string;
   takesAnswer: boolean;
   files: { path: string; sha256: string | null; text?: string }[];
+  diff?: string;
+  diffSinceLast?: string;
   /** What the approval also lets through once. */
   grants?: string;
   change?: { diff: string; widens: string[] | null; problems: string[] };
@@ -83,9 +89,10 @@ async function describe(
   const def = task && findStep(task, step)?.def;
   const grant = kind === "approval" && def?.kind === "approval" ? def.grants : undefined;
   return {
-    ...{ id, kind, text, step, choices, task: task?.id, title: task?.title },
+    ...{ id, kind, text: text + describeCoverage(request), step, choices, task: task?.id, title: task?.title },
     takesAnswer: takesAnswer(request),
     files: filesOf(project, request.files, withFiles),
+    ...(withFiles && diffsOfRequest(project, ledger, request, SHOWN.bytes)),
     grants: grant && `${grant}: ${entriesOf(own(project.policy.gates, grant)?.rules ?? []).join(", ")}`,
     change: kind === "change" ? await recentChangeOf(project, id) : undefined,
   };
@@ -101,10 +108,7 @@ export async function pendingRequestsIn(
   for (const stream of [...tasks.slice(0, TASKS_LISTED), PROJECT_STREAM]) {
     try {
       // An approval whose files have changed is asked anew, so that what is shown is what would be approved.
-      const ledger =
-        stream === PROJECT_STREAM
-          ? readHead(project, stream).state
-          : refresh({ project, caller: { kind: "system" }, cwd: project.root }, stream);
+      const ledger = refresh<Ledger>(projectContext(project), stream);
       for (const request of ledger.requests.filter(({ status }) => status === "pending"))
         waiting.push(await describe(project, ledger, request, withFiles));
     } catch (error) {

@@ -11,7 +11,7 @@ import { PROJECT_STREAM, readHead, TASK_ID } from "../../runtime-shim/journal/st
 import { findTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
-import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
+import { readReceipt } from "../../runtime-shim/records/present.ts";
 import { hasWork } from "../jobs.ts";
 import type { RunBackend } from "../local.ts";
 import type { NewTask } from "../ownership.ts";

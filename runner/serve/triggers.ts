@@ -5,8 +5,8 @@ import { Cron } from "croner";
 import type { PackWorkflow, Trigger } from "../../compiler/ir.ts";
 import { readText, writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
-import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import type { Project } from "../../runtime-shim/project.ts";
+import { ensureStateDir } from "../../runtime-shim/state-folder.ts";
 import { matchFiles } from "../../runtime-shim/workspace.lazy.ts";
 import type { NewTask } from "../ownership.ts";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { randomToken } from "../../core/hash.ts";
 import { messageOf, refuse } from "../../core/refusal.ts";
 import { createExclusively, readPublished } from "../../runtime-shim/journal/exclusive.ts";
-import { ensureStateDir } from "../../runtime-shim/journal/stream.ts";
 import type { Project } from "../../runtime-shim/project.ts";
+import { ensureStateDir } from "../../runtime-shim/state-folder.ts";
 import type { Env } from "../setup.ts";
 
 export interface Cluster {

@@ -1,15 +1,21 @@
-import { resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { isRefusal } from "../../core/refusal.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import { ancestors } from "../../core/paths.ts";
 import { workingRoot } from "../context.ts";
 import { currentDecision, currentRisk } from "../kernel/records.ts";
 import { describeDecision, describeRisk } from "../operations/reply.ts";
 import { allRecords, exportRecords, importRecords, type RecordCounts } from "../records/archive.ts";
+import { readReceipt } from "../records/present.ts";
+import { checkPullRequest } from "../records/pull-request.ts";
+import { headlineOf, pullRequestAsMarkdown, pullRequestAsText } from "../records/pull-request-text.ts";
 import type { Receipt } from "../records/receipt.ts";
-import { checkReceiptFile, exportReceipt, readReceipt } from "../records/receipt-file.ts";
+import { checkReceiptFile, exportPathOf, exportReceipt, RECEIPTS_FOLDER } from "../records/receipt-file.ts";
 import { receiptAsMarkdown, receiptAsText } from "../records/receipt-text.ts";
+import { shareable } from "../records/shareable.ts";
 import { contextAt, onlooker } from "./context.ts";
-import { type Result, type Session, usageError } from "./terminal.ts";
+import { type Result, repeated, type Session, usageError } from "./terminal.ts";
 
 const RECORDS_FOLDER = "records";
 
@@ -17,7 +23,9 @@ interface ReceiptFlags {
   format: "text" | "markdown" | "json";
   markdown?: boolean;
   export?: string | true;
-  check?: string;
+  check?: string | true;
+  base?: string;
+  ignore?: string[];
   strict?: boolean;
 }
 
@@ -45,21 +53,23 @@ function defineList<Item extends { task: string }>(
     );
 }
 
-/** A pull request's checkout need not hold a build for its receipt to be checked. */
-function checkoutRoot(session: Session): string {
-  try {
-    return workingRoot(onlooker(session));
-  } catch (error) {
-    if (isRefusal(error)) return session.cwd;
-    throw error;
-  }
+/** A pull request's checkout need not hold a build for its receipts to be checked. */
+function checkoutRoot({ root, cwd }: Session): string {
+  const folders = [...ancestors(realpathSync(cwd))];
+  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  const inRepository = top < 0 ? folders : folders.slice(0, top + 1);
+  return inRepository.find((folder) => existsSync(join(folder, ROLEPACK_DIR))) ?? root ?? folders[top] ?? cwd;
+}
+
+function asJson(value: object): string {
+  return JSON.stringify(value, null, 2);
 }
 
 function showReceipt(receipt: Receipt, flags: ReceiptFlags, exported?: string): Result {
   const render = {
     text: receiptAsText,
     markdown: receiptAsMarkdown,
-    json: (value: Receipt): string => JSON.stringify(value, null, 2),
+    json: asJson,
   };
   const text = exported
     ? `Wrote ${exported} (${receipt.status}).`
@@ -72,14 +82,36 @@ function showReceipt(receipt: Receipt, flags: ReceiptFlags, exported?: string): 
   };
 }
 
+function checkBranch(session: Session, base: string, { check, ignore = [], markdown, format }: ReceiptFlags): Result {
+  const file = typeof check === "string" ? resolve(realpathSync(session.cwd), check) : undefined;
+  const result = checkPullRequest(checkoutRoot(session), base, file, ignore);
+  const render = { text: pullRequestAsText, markdown: pullRequestAsMarkdown, json: asJson };
+  return {
+    text: render[markdown ? "markdown" : format](result),
+    data: result,
+    error: result.uncovered.length > 0 ? { code: "receipt-mismatch", message: headlineOf(result) } : undefined,
+  };
+}
+
 function receiptCommand(session: Session, id: string | undefined, flags: ReceiptFlags): Result {
-  if (flags.check !== undefined)
-    return showReceipt(checkReceiptFile(resolve(session.cwd, flags.check), checkoutRoot(session)), flags);
-  if (id === undefined) usageError("name a task, or give --check FILE");
-  const file = readReceipt(onlooker(session).project, id.toUpperCase());
-  const path = flags.export === true ? `${file.receipt.task.id}.receipt.json` : flags.export;
-  if (path !== undefined) exportReceipt(file, resolve(session.cwd, path));
-  return showReceipt(file.receipt, flags, path);
+  const { check, base } = flags;
+  if (check === undefined && (base !== undefined || flags.ignore)) usageError("--base and --ignore go with --check");
+  if (base !== undefined) return checkBranch(session, base, flags);
+  if (check === true || flags.ignore) usageError("give --check a FILE, or --base REF to check a whole branch");
+  if (check !== undefined)
+    return showReceipt(checkReceiptFile(resolve(session.cwd, check), checkoutRoot(session)), flags);
+  if (id === undefined) usageError("name a task, or give --check");
+  const context = onlooker(session);
+  const { receipt } = readReceipt(context.project, id.toUpperCase());
+  // Markdown is made to be pasted somewhere else.
+  if (flags.export === undefined)
+    return showReceipt(flags.markdown || flags.format === "markdown" ? shareable(receipt) : receipt, flags);
+  const path =
+    flags.export === true
+      ? relative(realpathSync(session.cwd), join(workingRoot(context), exportPathOf(receipt)))
+      : flags.export;
+  exportReceipt(receipt, resolve(session.cwd, path));
+  return showReceipt(receipt, flags, path);
 }
 
 function counted({ decisions, risks, memories }: RecordCounts): string {
@@ -104,8 +136,10 @@ export function defineRecordCommands(
     .description("show, export or check a task's receipt")
     .addOption(new Option("--format <format>", "how to print it").choices(["text", "markdown", "json"]).default("text"))
     .option("--markdown", "short for --format markdown")
-    .option("--export [file]", "write it with its journal, by default to ID.receipt.json")
-    .option("--check <file>", "check an exported receipt's chain, and its reviewed files against this checkout")
+    .option("--export [file]", `write it to a file that can be committed, by default in ${RECEIPTS_FOLDER}/`)
+    .option("--check [file]", "check an exported receipt against this checkout or, with --base, check a whole branch")
+    .option("--base <ref>", "every file that the branch changes against this one must be covered by a verified receipt")
+    .option("--ignore <glob>", "with --base: files that need no receipt. Repeat the flag for each.", repeated)
     .option("--strict", "exit 1 unless it is verified")
     .action(session.action((id: string | undefined, flags: ReceiptFlags) => receiptCommand(session, id, flags)));
 

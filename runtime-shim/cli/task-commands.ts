@@ -2,6 +2,7 @@
 
 import { type Command, Option } from "commander";
 import type { Respond } from "../kernel/commands/answers.ts";
+import { undoTask } from "../operations/files.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
 import { perform } from "../operations/perform.ts";
 import { listTasks, type Reply, replyText } from "../operations/reply.ts";
@@ -27,7 +28,7 @@ const GROUPS = {
   change: "propose, show and apply changes to the pack",
   screen: "run the pack's detectors over a text",
 };
-const LOOKING: OperationName[] = ["task_status", "task_receipt", "memory_read", "screen_text"];
+const LOOKING: OperationName[] = ["task_status", "task_diff", "memory_read", "screen_text"];
 const NEEDS_NO_ID: OperationName[] = ["task_status", "memory_read", "memory_write"];
 const AS_ROLE = ["--as <role>", "act as this role, which the record marks as claimed"] as const;
 
@@ -38,6 +39,7 @@ function resultOf(reply: Reply): Result {
   return {
     text: replyText(reply),
     data: reply,
+    isVerbatim: reply.diff !== undefined,
     error: isStop ? { code: "screen-stop", message: "A screen says stop." } : undefined,
   };
 }
@@ -121,6 +123,13 @@ function defineHumanCommands(program: Command, task: Command, session: Session, 
       }),
     );
   }
+  human(task, "undo <id>", "Put back the files that a task changed. What they are replaced with is kept.")
+    .option("--step <text>", "Only this step's files.")
+    .action(
+      session.action((id: string, { as, step }: Flags) =>
+        resultOf(undoTask(contextAt(session, as), id.toUpperCase(), step as string | undefined)),
+      ),
+    );
   for (const [verb, run, about] of [
     ["pause", pause, "Lift the task's rules until you resume it."],
     ["cancel", cancel, "End a task without completing it."],

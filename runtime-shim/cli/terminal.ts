@@ -9,6 +9,8 @@ const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
 export interface Result {
   text: string;
   data?: object;
+  /** The text is for another program, such as a patch is, so it is changed only for a terminal. */
+  isVerbatim?: boolean;
   /** Set for anything but success. It exits 1, unless `EXIT_CODES` has its code. */
   error?: { code: string; message: string };
 }
@@ -19,6 +21,8 @@ export interface Terminal {
   root?: string;
   env: Record<string, string | undefined>;
   isAttended?: boolean;
+  /** Its output goes to a terminal, and not to a pipe or a file. */
+  isScreen?: boolean;
   out(text: string): void;
   err(text: string): void;
 }
@@ -38,6 +42,7 @@ export function processTerminal(): Terminal {
   return {
     cwd: process.cwd(),
     env: process.env,
+    isScreen: isatty(1),
     isAttended: isatty(0) && isatty(1),
     out: (text) => process.stdout.write(text),
     err: (text) => process.stderr.write(text),
@@ -107,6 +112,9 @@ export async function runProgram(
   }
   const { text, data, error } = result;
   if (program.opts().json) terminal.out(`${JSON.stringify({ ok: !error, error, ...data })}\n`);
-  else if (text) (thrown && error ? terminal.err : terminal.out)(`${printable(text)}\n`);
+  else if (text)
+    (thrown && error ? terminal.err : terminal.out)(
+      `${result.isVerbatim && !terminal.isScreen ? text : printable(text)}\n`,
+    );
   return error ? (EXIT_CODES[error.code] ?? 1) : 0;
 }

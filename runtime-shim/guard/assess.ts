@@ -1,4 +1,5 @@
 /** The rules that depend on who calls and on the open task. They return their answer, and record nothing. */
+
 import { type Agent, isLeading, isOrdinary } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import { contains } from "../../core/paths.ts";
@@ -8,6 +9,7 @@ import { isExclusion } from "../../core/wildcards.ts";
 import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { taskCommand } from "../kernel/views/human-command.ts";
+import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { checkLimits, firstOf, onlyChecks } from "./limits.ts";
 import { nameOfPlace, type Place, touches } from "./paths.ts";
@@ -76,6 +78,28 @@ function assessWork(policy: Policy, task: Task, agent: Agent, effects: Effects):
   return frozen ? { refusal: frozen } : { step };
 }
 
+/** The limits of a step's role, and what is frozen, whatever has become of the step since. */
+export function checkWorkOfStep(policy: Policy, task: Task, step: StepRun, effects: Effects): Refusal | undefined {
+  const role = roleOf(step);
+  // A `run` step's command is the pack's own, so no role's limits bind it.
+  if (role === undefined) return undefined;
+  return checkRole(policy, role, effects) ?? firstOf(effects.places, (place) => checkFrozen(policy, task, place));
+}
+
+/** An agent in a linked worktree is there so that it leaves the other checkouts alone. */
+export function checkWorktree(ownRoot: string, { mainRoot }: Project, { places }: Effects): Refusal | undefined {
+  const place =
+    ownRoot === mainRoot ? undefined : places.find(({ path, root }) => path !== undefined && root !== ownRoot);
+  return (
+    place &&
+    refusal(
+      "write-limit",
+      `${place.real} is in another checkout than this agent's.`,
+      `write ${place.path} in ${ownRoot} instead.`,
+    )
+  );
+}
+
 export function assessInTask(policy: Policy, task: Task, agent: Agent, effects: Effects): Assessment {
   const { action } = effects;
   if (agent.position === "outsider") return { refusal: checkOutsider(policy, agent, effects) };
@@ -101,7 +125,7 @@ export function assessOutsideTask(
   const role = isOrdinary(agent) ? undefined : own(policy.roles, agent.role);
   const beyondLimits = role && checkLimits(policy, agent.role, role, effects);
   if (beyondLimits) return { refusal: beyondLimits };
-  const place = places.find(({ path }) => path !== undefined);
+  const place = effects.isWork ? places.find(({ path }) => path !== undefined) : undefined;
   if (!place || policy.requireTask === false || paused) return {};
   const workflows = Array.isArray(policy.requireTask)
     ? ` with one of these workflows: ${policy.requireTask.join(", ")}`

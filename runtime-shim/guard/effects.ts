@@ -6,6 +6,7 @@ import { isHostNote } from "./own-files.ts";
 import { locate, type Place } from "./paths.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 import { UNKNOWN } from "./shell/types.ts";
+import { pathsChangedBy } from "./tool-paths.ts";
 
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {
@@ -64,6 +65,11 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
 
 export function effectsOf(project: Project, action: Action, cwd: string): Effects {
   if (action.kind === "shell") return shellEffects(project, action, cwd);
+  if (action.kind === "mcp") {
+    // A path may be of another system than this one, so it counts only against gates and protected files.
+    const places = pathsChangedBy(action.tool, action.input).flatMap((path) => locate(project, cwd, path));
+    return { action, cwd, places, writesBlindly: false, isWork: false };
+  }
   if (action.kind !== "write") return { action, cwd, places: [], writesBlindly: false, isWork: false };
   if (action.paths.length === 0 || action.paths.some((path) => typeof path !== "string" || path === "")) {
     const unreadable = refusal("cannot-decide", "The call does not say which file it writes.", "name the file.");

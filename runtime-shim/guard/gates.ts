@@ -1,7 +1,7 @@
 /** Which gates an action has to pass. */
 import { describeTool, namesAction, type Search } from "../../core/action.ts";
 import type { Gate, GateRule } from "../../core/gates.ts";
-import { redact } from "../../core/redact.ts";
+import { redact, redactCommand } from "../../core/redact.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
@@ -21,7 +21,9 @@ export interface GateMatch {
 }
 
 /** Its name is not one that a pack can give a gate. */
-const BUILD_GATE: GateMatch = { name: "rolepack build", decision: "ask", rule: {} };
+export const BUILD_GATE: GateMatch = { name: "rolepack build", decision: "ask", rule: {} };
+const RUNS_INPUT =
+  /^(?:\w{0,2}sh|eval|source|\.|xargs|python.*|node|perl|ruby|psql|mysql|mariadb|sqlite3|mongosh|redis-cli)$/;
 const INPUT_SHOWN = 300;
 
 function writesInto(place: Place, globs: string[]): boolean {
@@ -112,15 +114,22 @@ export function denialBy(gates: GateMatch[], effects: Effects): Refusal | undefi
   return { ...refusal("gate-denied", problem, `${next}. Nobody can approve a denial.`), rule: gate.name };
 }
 
+/**
+ * A here-document is a file's content, and is left out. One is kept if it may be run as a script, or if its text also
+ * stands elsewhere in the command, since the human must see all that they approve.
+ */
+function withoutDocuments(command: string, shell: Effects["shell"]): string {
+  const mayRunInput = shell?.calls.some(({ program }) => RUNS_INPUT.test(program));
+  const bodies = mayRunInput ? [] : (shell?.documents ?? []);
+  return bodies.reduce((text, body) => {
+    const pieces = text.split(`\n${body}`);
+    return body && pieces.length === 2 ? pieces.join("\n[…]\n") : text;
+  }, command);
+}
+
 /** What the human is shown and the journal keeps: no file contents, and no credentials. */
 export function describeGated({ action, places, shell }: Effects): string {
-  if (action.kind === "shell") {
-    const withoutDocuments = (shell?.documents ?? []).reduce(
-      (text, body) => (body ? text.replace(body, "[…]\n") : text),
-      action.command,
-    );
-    return `run \`${redact(withoutDocuments)}\``;
-  }
+  if (action.kind === "shell") return `run \`${redactCommand(withoutDocuments(action.command, shell))}\``;
   if (action.kind === "read") return `${action.search ? "search" : "read"} ${action.paths?.join(", ") ?? "files"}`;
   if (action.kind === "write") return `write ${[...new Set(places.map(nameOfPlace))].join(", ")}`;
   const input = "input" in action && action.input !== null && typeof action.input === "object" ? action.input : {};
@@ -129,4 +138,12 @@ export function describeGated({ action, places, shell }: Effects): string {
     return `${name}=${text.length > INPUT_SHOWN || text.includes("\\n") ? `[${text.length} characters]` : text}`;
   });
   return redact(["use", describeTool(action), ...fields].join(" "));
+}
+
+/** Whether a gate stands between an agent and the file's content. */
+export function isReadGated(project: Project, path: string): boolean {
+  const spelling = { inProject: path, absolute: `${project.root}/${path}` };
+  return Object.values(project.policy.gates).some(({ rules }) =>
+    rules.some(({ reads }) => reads && matchesSpelling(reads, spelling, true)),
+  );
 }

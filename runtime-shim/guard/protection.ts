@@ -17,13 +17,24 @@ function hookSettings(policy: Policy): string[] {
   return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
 }
 
-/** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
-function generatedFilesNear({ root }: Project, paths: string[]): string[] {
-  const manifest = join(root, ROLEPACK_DIR, "manifest.json");
+/** The folders and files at the project's top that hold generated files. They stand at the start of a long manifest. */
+function generatedTops({ root }: Project): string[] | null {
   const start =
-    readStart(manifest, TOPS_BYTES) ?? refuse("cannot-decide", `${ROLEPACK_DIR}/manifest.json is missing.`, REPAIR);
-  const tops: string[] | null = JSON.parse(/"tops": (\[.*\]),\r?\n/.exec(start)?.[1] ?? "null");
-  if (tops?.every((top) => paths.every((path) => path !== "" && !contains(top, path)))) return [];
+    readStart(join(root, ROLEPACK_DIR, "manifest.json"), TOPS_BYTES) ??
+    refuse("cannot-decide", `${ROLEPACK_DIR}/manifest.json is missing.`, REPAIR);
+  return JSON.parse(/"tops": (\[.*\]),\r?\n/.exec(start)?.[1] ?? "null");
+}
+
+/** Paths in the project at or below which every protected file lies. */
+export function protectedPaths(project: Project): string[] {
+  const settings = hookSettings(project.policy).filter((file) => !file.endsWith("/"));
+  return [ROLEPACK_DIR, ...settings.map((file) => `*${file}`), ...(generatedTops(project) ?? ["*"])];
+}
+
+/** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
+function generatedFilesNear(project: Project, paths: string[]): string[] {
+  const manifest = join(project.root, ROLEPACK_DIR, "manifest.json");
+  if (generatedTops(project)?.every((top) => paths.every((path) => path !== "" && !contains(top, path)))) return [];
   const { files, shared } = JSON.parse(readText(manifest) ?? "") as Record<
     "files" | "shared",
     Record<string, { real?: string }>

@@ -14,14 +14,16 @@ import { type Effects, effectsOf } from "../guard/effects.ts";
 import { denialBy, describeGated, type GateMatch, gatesFor, reasonsOf } from "../guard/gates.ts";
 import { execute, refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
+import { projectContext } from "../journal/world.ts";
 import { gateRequest } from "../kernel/commands/gates.ts";
 import { childOf, findStep } from "../kernel/queries.ts";
 import type { Child, Ledger, StepRun, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/human-command.ts";
-import { packetFor, unreadFor } from "../kernel/views/packet.ts";
+import { unreadFor } from "../kernel/views/packet.ts";
+import { describeCoverage } from "../kernel/views/paths.ts";
 import { runLine } from "../kernel/views/run-line.ts";
 import type { Project } from "../project.ts";
-import { recallFor } from "../records/memory.ts";
+import { packetOf } from "../records/diffs.ts";
 import type { HookContext } from "./context.ts";
 import type { Outcome } from "./events.ts";
 
@@ -61,15 +63,16 @@ function passGates(
     call: id,
     step: (step ?? run)?.id,
     dialog: call.dialog ?? false,
+    isWrite: action.kind === "write",
   };
   const { state } = execute<Ledger>(context, task?.id ?? PROJECT_STREAM, { type: "passGate", ...command });
   const request = gateRequest(state, caller.role, command);
   if (!request) return undefined;
-  if (call.dialog) return `rolepack: [gate] ${request.id}: ${text}`;
+  if (call.dialog) return `rolepack: [gate] ${request.id}: ${text}${describeCoverage(request)}`;
   const how = humanCommand(project.policy, host, `approve ${request.id}`);
   const instead = gates.find(({ rule }) => rule.instead)?.rule.instead;
   return hold(
-    `${request.id}: ${text}`,
+    `${request.id}: ${text}${describeCoverage(request)}`,
     `${instead ? `${instead}. If that will not do, ` : ""}ask the user to approve it with ${how}, then make exactly the same call again.`,
   );
 }
@@ -92,7 +95,7 @@ export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: St
 /** A step's packet or, for a role that is only consulted, the messages that wait for it. */
 export function briefingFor(project: Project, task: Task, child: Child): string | undefined {
   const step = findStep(task, child.step);
-  if (step) return packetFor(project.policy, task, step, recallFor(project, task, step));
+  if (step) return packetOf(projectContext(project), task, step);
   const unread = unreadFor(task, child.role);
   return unread.length > 0
     ? `rolepack, task ${task.id}. Answer with message_send and reply_to.\n${unread.join("\n")}`

@@ -50,12 +50,14 @@ function startWorkflow(context: CallContext, { name, input }: Workflow, text: st
 }
 
 function taskCommand(context: CallContext, text: string): Reply {
-  const [, verb = "", id] = /^(status|list|pause|resume|cancel)(?:\s+(T\d+))?$/i.exec(text || "status") ?? [];
+  const [, verb = "", id] = /^(status|list|diff|pause|resume|cancel)(?:\s+([TA]\d+))?$/i.exec(text || "status") ?? [];
   const task = id?.toUpperCase();
   switch (verb.toLowerCase()) {
     case "status":
     case "list":
       return perform(context, "task_status", { task });
+    case "diff":
+      return perform(context, "task_diff", { task });
     case "resume":
       return perform(context, "task_resume", { task });
     case "pause":
@@ -70,7 +72,7 @@ function taskCommand(context: CallContext, text: string): Reply {
       return refuse(
         "input-invalid",
         `/task does not know "${text}".`,
-        "type status, new TITLE, reopen STEP REASON, pause, resume or cancel.",
+        "type status, diff, new TITLE, reopen STEP REASON, pause, resume or cancel.",
       );
     }
   }

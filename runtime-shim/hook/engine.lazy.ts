@@ -5,6 +5,7 @@ export { replyText } from "../operations/reply.ts";
 export { toolDefinitions } from "../operations/schemas.ts";
 export { isOperation } from "../operations/table.ts";
 export { admit } from "./admit.ts";
+export { answerForChanges, followTree } from "./changes.ts";
 export { answerCommand } from "./commands.ts";
 export { observe } from "./observe.ts";
 export { findRunStep } from "./run-steps.ts";

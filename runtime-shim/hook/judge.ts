@@ -1,19 +1,25 @@
 /** Takes a tool call through the guard's rules, in order. */
+
 import type { Action } from "../../core/action.ts";
-import { isLeading } from "../../core/caller.ts";
+import { isLeading, isOrdinary } from "../../core/caller.ts";
 import { randomToken } from "../../core/hash.ts";
 import { flattenSteps, isEmptyCheck, type Policy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
-import { assessInTask, assessOutsideTask, isAlwaysAllowed } from "../guard/assess.ts";
+import { workingRoot } from "../context.ts";
+import { type Assessment, assessInTask, assessOutsideTask, checkWorktree, isAlwaysAllowed } from "../guard/assess.ts";
+import type { Effects } from "../guard/effects.ts";
 import { effectsOf } from "../guard/effects.ts";
 import { denialBy, gatesFor } from "../guard/gates.ts";
+import { isReadOnlyTool } from "../guard/limits.ts";
 import { checkProtection } from "../guard/protection.ts";
 import { issueTicket } from "../journal/tickets.ts";
 import { isFinished, isUnattended } from "../kernel/queries.ts";
-import type { StepRun } from "../kernel/state.ts";
+import type { StepRun, Task } from "../kernel/state.ts";
+import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
 import { admit, findRunStep } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";
+import { beginCall } from "./watch.lazy.ts";
 
 function refused(refusal: Refusal): Outcome {
   return { kind: "refuse", refusal };
@@ -29,6 +35,12 @@ function resemblesRunStep({ workflows }: Policy, command: string): boolean {
 
 function isOpenRunStep(step: StepRun): boolean {
   return step.def.kind === "run" && step.phase !== "waiting" && !isFinished(step);
+}
+
+/** A write is worth noting only in a task, or while a command runs that could be blamed for it. */
+function mayChangeFiles({ project }: HookContext, { action, isWork }: Effects, task: Task | undefined): boolean {
+  if (action.kind === "write") return task !== undefined || hasCalls(project);
+  return isWork || action.kind === "other" || (action.kind === "mcp" && !isReadOnlyTool(project.policy, action));
 }
 
 export function judge(context: HookContext, action: Action, call: { id?: string; dialog?: boolean }): Outcome {
@@ -54,12 +66,22 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   if (!task && isUnattended(caller))
     return refused(refusal("task-on-hold", "This run's task is paused or over.", "stop now."));
   const run = task && isLeadsCommand && task.steps.some(isOpenRunStep) ? findRunStep(context, task, action) : undefined;
-  if (run) return admit(context, { effects, gates, task, run, call });
-  const assessment = task
-    ? assessInTask(policy, task, caller, effects)
-    : assessOutsideTask(policy, caller, effects, { paused: open !== undefined });
+  const assessment: Assessment = run
+    ? {}
+    : task
+      ? assessInTask(policy, task, caller, effects)
+      : assessOutsideTask(policy, caller, effects, { paused: open !== undefined });
   if (assessment.refusal) return refused(assessment.refusal);
   const { step } = assessment;
-  const needsRecord = gates.length > 0 || step || action.kind === "delegate";
-  return needsRecord ? admit(context, { effects, gates, task: open, step, call }) : { kind: "pass" };
+  const hasLimits = effects.isWork && !run && (task || !isOrdinary(caller));
+  const elsewhere = hasLimits ? checkWorktree(workingRoot(context), project, effects) : undefined;
+  if (elsewhere) return refused(elsewhere);
+
+  const needsRecord = gates.length > 0 || run || step || action.kind === "delegate";
+  const outcome: Outcome = needsRecord
+    ? admit(context, { effects, gates, task: open, step, run, call })
+    : { kind: "pass" };
+  if (mayChangeFiles(context, effects, task))
+    beginCall(context, { id: call.id, effects, task, step: (run ?? step)?.id, gates: gates.map(({ name }) => name) });
+  return outcome;
 }

@@ -2,12 +2,14 @@
  * The one path that every event of every host takes: decode, identify, judge or observe, record, encode.
  * Only this file catches errors, applies `enforce: warn` and records the refusal of a tool call.
  */
+
 import { existsSync } from "node:fs";
-import { SYSTEM } from "../../core/caller.ts";
+import { isChild, SYSTEM } from "../../core/caller.ts";
 import { asRefusal, type Refusal } from "../../core/refusal.ts";
 import { hasUntoldCompletion } from "../journal/completions.ts";
 import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
 import { openProject, type Project } from "../project.ts";
+import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
 import { answerCommand, observe, recordRefusal } from "./engine.lazy.ts";
 import type { Adapter, Decoded, HookEvent, Outcome, PayloadSource, ToolTable } from "./events.ts";
@@ -16,6 +18,7 @@ import { judge } from "./judge.ts";
 import { Notes } from "./notes.ts";
 import { endDelegation, judgeDelegation } from "./sequential.ts";
 import { actionOf } from "./tools.ts";
+import { endCall, forgetCalls, settleCalls } from "./watch.lazy.ts";
 
 const PASS: Outcome = { kind: "pass" };
 
@@ -61,6 +64,38 @@ function handle(context: HookContext, tools: ToolTable, { identity }: Decoded, e
   }
 }
 
+/** Ends the calls that this event shows to be over. Returns what the agent must be told of their changes. */
+function endCalls(context: HookContext, tools: ToolTable, event: HookEvent): string | undefined {
+  const { project, caller } = context;
+  if (!hasCalls(project)) return undefined;
+  switch (event.kind) {
+    case "tool-result": {
+      const { tool, exitCode } = event;
+      return endCall(context, {
+        id: tool.id,
+        action: tool.id ? undefined : actionOf(tools, tool, project.policy),
+        exitCode,
+      });
+    }
+    case "tool-call":
+    case "operation": {
+      // The hand-in is then refused for whatever was out of bounds, which tells the agent.
+      const name = event.kind === "operation" ? event.name : (event.tool.mcp?.tool ?? event.tool.name);
+      if (name?.endsWith("step_submit")) settleCalls(context);
+      return undefined;
+    }
+    case "stop":
+    case "hand-back":
+      return void (isChild(caller) ? settleCalls(context) : forgetCalls(context));
+    case "turn-start":
+    case "session-start":
+    case "chat-command":
+      return void forgetCalls(context);
+    default:
+      return undefined;
+  }
+}
+
 function attempt<Payload>(
   adapter: Adapter<Payload, unknown>,
   payload: Payload,
@@ -76,7 +111,9 @@ function attempt<Payload>(
   const context = { project, caller, cwd: decoded.cwd || project.root, host: adapter.host };
   progress.context = context;
   for (const event of decoded.earlier ?? []) handle(context, adapter.tools, decoded, event);
-  return handle(context, adapter.tools, decoded, decoded.event);
+  const told = endCalls(context, adapter.tools, decoded.event);
+  const outcome = handle(context, adapter.tools, decoded, decoded.event);
+  return told ? { kind: "tell", text: outcome.kind === "tell" ? `${told}\n${outcome.text}` : told } : outcome;
 }
 
 function settleRefusal(refusal: Refusal, { decoded, project, context }: Progress): Outcome {

@@ -1,23 +1,21 @@
 /** Joins the pure kernel to the disk: read, decide, publish; and if another writer was first, do it again. */
 
-import { join, relative } from "node:path";
 import { type Caller, isLeading } from "../../core/caller.ts";
-import { randomToken } from "../../core/hash.ts";
-import { redact } from "../../core/redact.ts";
+import { redactCommand } from "../../core/redact.ts";
 import { isRefusal, type Refusal, refuse, throwRefusal } from "../../core/refusal.ts";
-import { type CallContext, workingRoot } from "../context.ts";
+import type { CallContext } from "../context.ts";
 import { type Command, decide } from "../kernel/decide.ts";
-import type { Files, World } from "../kernel/draft.ts";
+import type { World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
 import { apply, hasSeen } from "../kernel/fold.ts";
-import { isOpen, isTask, isUnattended } from "../kernel/queries.ts";
+import { findStep, isOpen, isTask, isUnattended } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
-import { baselineOf, differingFrom, hashFiles, matchFiles } from "../workspace.lazy.ts";
+import { noteChecksPassed } from "../tree/tree.lazy.ts";
 import { unbind } from "./bindings.ts";
 import { makeCommit } from "./commit.ts";
 import { noteCompletion } from "./completions.ts";
-import { allocateId } from "./ids.ts";
 import { publish, RECORDS_STREAM, readHead } from "./stream.ts";
+import { worldFor } from "./world.ts";
 
 const MAX_RACES = 500;
 const SUMMARY_CHARS = 1200;
@@ -25,36 +23,6 @@ const SUMMARY_CHARS = 1200;
 export interface Outcome<State = Ledger> {
   events: Event[];
   state: State;
-}
-
-function filesAt(root: string): Files {
-  return {
-    match: (globs) => (globs.length > 0 ? matchFiles(root, globs) : []),
-    hash: (paths) => (paths.length > 0 ? hashFiles(root, paths) : {}),
-    baseline: () => baselineOf(root),
-    differingFrom: (commit) => differingFrom(root, commit),
-  };
-}
-
-/** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
-function worldFor(context: CallContext, stream: string, reserved: string[]): World {
-  const { project, caller } = context;
-  const used = new Set<string>();
-  return {
-    policy: project.policy,
-    caller,
-    now: Date.now(),
-    worktree: relative(project.mainRoot, workingRoot(context)),
-    files: (worktree) => filesAt(join(project.mainRoot, worktree)),
-    newMarker: randomToken,
-    newId: (letter) => {
-      const spare = reserved.find((each) => each.startsWith(letter) && !used.has(each));
-      const id = spare ?? allocateId(project, letter, stream);
-      if (!spare) reserved.push(id);
-      used.add(id);
-      return id;
-    },
-  };
 }
 
 function commit(context: CallContext, stream: string, change: (world: World, state: Ledger) => Outcome): Outcome {
@@ -96,6 +64,20 @@ function afterClosing(context: CallContext, task: Task): void {
   }
 }
 
+/** A `check` step that has passed counts for `tree.checked`, as the same commands do outside a task. */
+function afterChecks({ project }: CallContext, task: Task, events: Event[]): void {
+  for (const event of events) {
+    if (event.type !== "step.finished" || event.result.failed || event.result.overridden) continue;
+    const { def, ranOn = {} } = findStep(task, event.step) ?? {};
+    if (def?.kind !== "run" || !def.checks || def.expect) continue;
+    // The task has its own copy of the command, which may be older than the config's.
+    const commands = def.checks
+      .flatMap((name) => project.policy.checks[name] ?? [])
+      .filter((each) => String(def.command).includes(each));
+    for (const tree of Object.values(ranOn)) noteChecksPassed(project, commands, tree);
+  }
+}
+
 export function execute<State extends Ledger = Task>(
   context: CallContext,
   stream: string,
@@ -106,13 +88,14 @@ export function execute<State extends Ledger = Task>(
     return decision.kind === "accepted" ? decision : throwRefusal(decision.refusal);
   });
   const { state, events } = outcome;
+  if (isTask(state)) afterChecks(context, state, events);
   if (isTask(state) && !isOpen(state) && events.some(({ type }) => type === "task.moved")) afterClosing(context, state);
   return outcome as Outcome<State>;
 }
 
-/** Brings a task up to date with the clock and the files, as the system's own doing. */
-export function refresh(context: CallContext, id: string): Task {
-  return execute({ ...context, caller: { kind: "system" } }, id, { type: "tick" }).state;
+/** Brings a stream up to date with the clock and the files, as the system's own doing. */
+export function refresh<State extends Ledger = Task>(context: CallContext, id: string): State {
+  return execute<State>({ ...context, caller: { kind: "system" } }, id, { type: "tick" }).state;
 }
 
 export function recordRefusal(
@@ -121,7 +104,7 @@ export function recordRefusal(
   refusal: Refusal,
   { call, enforced = true }: { call?: string; enforced?: boolean } = {},
 ): void {
-  const message = redact(`rolepack: [${refusal.code}] ${refusal.problem}`);
+  const message = redactCommand(`rolepack: [${refusal.code}] ${refusal.problem}`);
   const event: Event = { type: "call.refused", code: refusal.code, rule: refusal.rule, message, call, enforced };
   commit(context, stream, ({ now }, state) => {
     const isMoot = hasSeen(state, "call.refused", call) || (isTask(state) && !isOpen(state));

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { listFolder } from "../../core/disk.ts";
 import type { Project } from "../project.ts";
+import { ensureStateDir } from "../state-folder.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
-import { ensureStateDir } from "./stream.ts";
 
 const ID = /^[A-Z]\d{3,}$/;
 

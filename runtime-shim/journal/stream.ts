@@ -1,6 +1,5 @@
 /** A stream is a folder of numbered commits, each one immutable file. There are no locks. */
 
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, listFolder, readText, writeAtomically } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
@@ -9,6 +8,7 @@ import { refuse } from "../../core/refusal.ts";
 import { emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
+import { ensureStateDir } from "../state-folder.ts";
 import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
 
@@ -20,7 +20,7 @@ export const TASK_ID = /^T\d{3,}$/;
 
 const SNAPSHOT_EVERY = 64;
 /** Raise this when the fold changes, so that old snapshots are dropped. */
-const SNAPSHOT_SHAPE = 2;
+const SNAPSHOT_SHAPE = 3;
 
 export interface Head extends Link {
   state: Ledger;
@@ -84,12 +84,6 @@ export function readHead(project: Project, stream: string): Head {
   if (flaw) refuseDamaged(stream, flaw);
   const { seq, hash } = commits.at(-1) ?? start;
   return { seq, hash, state: commits.reduce(applyCommit, start.state) };
-}
-
-/** Makes a folder under the state folder, which keeps itself out of git. */
-export function ensureStateDir({ stateDir }: Project, dir: string): void {
-  mkdirSync(dir, { recursive: true });
-  if (readText(join(stateDir, ".gitignore")) === undefined) writeAtomically(join(stateDir, ".gitignore"), "*\n");
 }
 
 /** False if another writer took the commit's number first. `state` is the state after the commit. */

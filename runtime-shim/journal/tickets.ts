@@ -5,7 +5,7 @@ import type { Agent } from "../../core/caller.ts";
 import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
 import type { Project } from "../project.ts";
-import { ensureStateDir } from "./stream.ts";
+import { ensureStateDir } from "../state-folder.ts";
 
 /** Long enough for a person to confirm the call in a host that asks. */
 const LIFETIME_MS = 5 * 60_000;

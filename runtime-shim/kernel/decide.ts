@@ -23,6 +23,7 @@ import {
   reportProgress,
   resumeTask,
 } from "./commands/tasks.ts";
+import { followTree, noteChanges, noteDiffShown, noteRestored } from "./commands/tree.ts";
 import { Draft, type World } from "./draft.ts";
 import type { Event } from "./events.ts";
 import { settle, tick } from "./flow/settle.ts";
@@ -75,6 +76,10 @@ const OTHER_COMMANDS = {
   dispatchCommand,
   measure,
   giveUp,
+  followTree,
+  noteChanges,
+  noteDiffShown,
+  noteRestored,
   tick,
 };
 

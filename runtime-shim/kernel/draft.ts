@@ -2,16 +2,9 @@ import type { Caller } from "../../core/caller.ts";
 import { nameOf } from "../../core/caller.ts";
 import type { Policy } from "../../core/policy.ts";
 import type { Event } from "./events.ts";
+import type { Files } from "./files.ts";
 import { apply } from "./fold.ts";
-import type { Baseline, Hashes, Ledger, Task } from "./state.ts";
-
-/** A worktree's files. Every answer that matters is copied into an event, so a replay needs none. */
-export interface Files {
-  match(globs: string[]): string[];
-  hash(paths: string[]): Hashes;
-  baseline(): Baseline;
-  differingFrom(commit: string): string[];
-}
+import type { Ledger, Task } from "./state.ts";
 
 /** Everything the kernel may know besides the state. It reads no clock, disk or random source of its own. */
 export interface World {
@@ -21,6 +14,8 @@ export interface World {
   /** Where the actor works, relative to the main worktree. */
   worktree: string;
   files(worktree: string): Files;
+  /** The task that was completed last, whose review a gate outside any task reports on. */
+  lastTask(): Task | undefined;
   newId(letter: "A" | "D" | "R" | "M"): string;
   newMarker(): string;
 }

@@ -1,8 +1,9 @@
 import type { Channel, Evidence } from "../../core/caller.ts";
 import type { Level } from "../../core/policy.ts";
+import type { FileChange, Position } from "./files.ts";
 import type { Decision, DecisionUpdate, Memory, Message, Risk, RiskUpdate } from "./records.ts";
 import type {
-  Baseline,
+  Audit,
   Child,
   Entry,
   NewRequest,
@@ -12,6 +13,7 @@ import type {
   StepResult,
   TaskOrigin,
   Tokens,
+  Trees,
   Verdict,
 } from "./state.ts";
 
@@ -27,19 +29,25 @@ export type LedgerEvent =
   | { type: "decision.updated"; id: string; update: DecisionUpdate }
   | { type: "risk.recorded"; risk: Risk }
   | { type: "risk.updated"; id: string; update: RiskUpdate }
-  | { type: "memory.written"; memory: Memory };
+  | { type: "memory.written"; memory: Memory }
+  /** `aside` is the folder that holds what the files were replaced with. */
+  | { type: "files.restored"; paths: string[]; aside?: string };
 
 export type TaskEvent =
   | { type: "task.created"; origin: TaskOrigin }
-  | { type: "task.moved"; to: string }
+  | { type: "task.moved"; to: string; reason?: string }
   | { type: "task.assessed"; level: Level; reason?: string }
   | { type: "task.staffed"; profile?: string; chosen: boolean }
   | { type: "task.progressed"; message: string; percent?: number }
   | { type: "task.paused" }
   | { type: "task.resumed"; place?: Pick<TaskOrigin, "conversation" | "host" | "mode"> }
   | { type: "task.late"; sla: "overdue" | "escalated" }
-  /** Written on completion: the reviewed files that no longer match their verdict. */
-  | { type: "task.audited"; changed: string[] }
+  /** This is written when the task ends. */
+  | ({ type: "task.audited" } & Audit)
+  /** The task has seen a worktree for the first time, or its branch has moved. `kept` adds to the earlier ones. */
+  | { type: "tree.based"; worktree: string; base: string; position: Position; kept?: string[] }
+  | { type: "tree.doubted"; problem: string }
+  | { type: "tree.assessed"; unreviewed: string[] }
   | { type: "child.started"; child: Child }
   | { type: "child.identified"; call: string; instance?: string; background?: boolean }
   | { type: "child.measured"; call: string; tokens: Tokens }
@@ -53,14 +61,15 @@ export type TaskEvent =
 
 export type StepEvent = { step: string } & (
   | { type: "step.added"; spec: NewStep }
-  | { type: "step.entered"; phase: "ready" | "running"; entry: Entry; baseline?: Baseline }
-  | { type: "step.started"; owner: string; role?: string; evidence?: Evidence }
+  | { type: "step.entered"; phase: "ready" | "running"; entry: Entry; trees?: Trees; bases?: Trees }
+  | { type: "step.started"; owner: string; role?: string; evidence?: Evidence; trees?: Trees }
+  | { type: "step.shown"; changes: FileChange[] }
   | { type: "step.wrote"; paths: string[] }
   | { type: "step.parked"; on: string }
   | { type: "step.unparked"; feedback?: string }
   | { type: "step.released"; interrupted: boolean }
   | { type: "step.judged"; of: string; role: string; verdict: Verdict; advisory: boolean; why: string; files: Sealed }
-  | { type: "step.approved"; files?: Sealed; grant?: string }
+  | { type: "step.approved"; files?: Sealed; grant?: string; trees?: Trees }
   | { type: "step.granted"; call: string; text: string }
   | { type: "step.finished"; result: StepResult; helpers?: string[] }
   | { type: "step.skipped" }

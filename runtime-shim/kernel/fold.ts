@@ -24,6 +24,7 @@ function newTask(origin: TaskOrigin, at: number): Task {
     messages: [],
     rejections: [],
     stops: {},
+    worktrees: {},
     waitedMs: 0,
     sla: "within",
   };
@@ -41,7 +42,7 @@ function applyToLedger(ledger: Ledger, event: LedgerEvent): void {
       break;
     case "request.closed": {
       const { status, answer, channel } = event;
-      // A risk that is raised again reuses its id, so only the latest request is meant.
+      // In older journals a risk that is raised again reuses its id, so only the latest request is meant.
       Object.assign(ledger.requests.findLast(named) ?? {}, { status }, channel && { answer, channel });
       break;
     }
@@ -71,6 +72,7 @@ function applyToTask(task: Task, event: TaskEvent): void {
     case "task.moved":
       task.previousState = task.state;
       task.state = event.to;
+      task.reason = event.reason;
       if (event.to === "completed") task.progress = 100;
       break;
     case "task.assessed":
@@ -90,6 +92,26 @@ function applyToTask(task: Task, event: TaskEvent): void {
       break;
     case "task.late":
       task.sla = event.sla;
+      break;
+    case "task.audited": {
+      const { type: _type, ...audit } = event;
+      task.audit = audit;
+      break;
+    }
+    case "tree.based": {
+      const { base, position, kept = [] } = event;
+      task.worktrees[event.worktree] = {
+        base,
+        position,
+        kept: union(task.worktrees[event.worktree]?.kept ?? [], kept),
+      };
+      break;
+    }
+    case "tree.doubted":
+      task.treeProblem ??= event.problem;
+      break;
+    case "tree.assessed":
+      task.unreviewed = event.unreviewed;
       break;
     case "child.started":
       task.children.push({ ...event.child });
@@ -143,19 +165,22 @@ function union(known: string[], more: string[]): string[] {
 const VACANT = { owner: undefined, waitsOn: undefined };
 
 /** The fields of a step that an event changes. */
-function stepChanges(task: Task, step: StepRun, event: StepEvent): Partial<StepRun> {
+function stepChanges(task: Task, step: StepRun, event: StepEvent, at: number): Partial<StepRun> {
   switch (event.type) {
     case "step.entered": {
-      const baseline = step.baseline ?? event.baseline;
-      return { ...VACANT, phase: event.phase, entry: event.entry, entries: step.entries + 1, baseline };
+      const from = step.from ?? { at, trees: event.trees, bases: event.bases };
+      return { ...VACANT, phase: event.phase, entry: event.entry, entries: step.entries + 1, from };
     }
     case "step.started":
       return {
         ...VACANT,
         phase: "running",
         owner: event.owner,
+        ranOn: event.trees,
         workers: union(step.workers, event.role ? [event.role] : []),
       };
+    case "step.shown":
+      return { shown: event.changes };
     case "step.wrote":
       return { written: union(step.written, event.paths) };
     case "step.parked": {
@@ -171,9 +196,11 @@ function stepChanges(task: Task, step: StepRun, event: StepEvent): Partial<StepR
       return { owner: undefined, phase: step.waitsOn ? "blocked" : "ready", interruptions };
     }
     case "step.judged":
-      return { verdict: event.verdict, frozen: event.verdict === "approve" ? event.files : undefined };
+      return event.verdict === "approve"
+        ? { verdict: "approve", frozen: event.files, covers: step.shown, answered: step.shown }
+        : { verdict: "reject", frozen: undefined, covers: undefined, answered: step.shown };
     case "step.approved":
-      return { frozen: event.files, grant: event.grant };
+      return { frozen: event.files, covers: step.shown, grant: event.grant, grantedOn: event.trees };
     case "step.granted":
       return { grant: undefined };
     case "step.finished": {
@@ -183,7 +210,14 @@ function stepChanges(task: Task, step: StepRun, event: StepEvent): Partial<StepR
     case "step.skipped":
       return { ...VACANT, phase: "skipped" };
     case "step.reset": {
-      const outcome = { result: undefined, verdict: undefined, frozen: undefined, grant: undefined };
+      const outcome = {
+        result: undefined,
+        verdict: undefined,
+        frozen: undefined,
+        covers: undefined,
+        grant: undefined,
+        shown: undefined,
+      };
       return { ...VACANT, ...outcome, phase: "waiting", entry: {}, interruptions: 0 };
     }
     case "step.reopened":
@@ -195,11 +229,11 @@ function stepChanges(task: Task, step: StepRun, event: StepEvent): Partial<StepR
   }
 }
 
-function applyToStep(task: Task, event: StepEvent): void {
+function applyToStep(task: Task, event: StepEvent, at: number): void {
   if (event.type === "step.added") addStep(task, event.spec);
   const step = findStep(task, event.step);
   if (!step) return;
-  Object.assign(step, stepChanges(task, step, event));
+  Object.assign(step, stepChanges(task, step, event, at));
   if (event.type === "step.entered" || event.type === "step.started" || event.type === "step.finished") {
     task.stops = {};
     delete task.inConversation;
@@ -226,7 +260,7 @@ export function apply(state: Ledger, event: Event, at: number): Ledger {
     state.seenCalls = [...state.seenCalls.slice(1 - SEEN_CALLS_KEPT), `${event.type} ${event.call}`];
   applyToLedger(state, event as LedgerEvent);
   if (isTask(state)) {
-    if ("step" in event) applyToStep(state, event);
+    if ("step" in event) applyToStep(state, event, at);
     else applyToTask(state, event as TaskEvent);
     keepClock(state, at);
   }

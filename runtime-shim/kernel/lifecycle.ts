@@ -2,10 +2,12 @@ import { own } from "../../core/json.ts";
 import type { Governance, Policy } from "../../core/policy.ts";
 import type { Draft } from "./draft.ts";
 import { ExpressionError, holds } from "./expressions.ts";
-import { changedSince } from "./flow/artifacts.ts";
-import { isFinished, pendingRequests } from "./queries.ts";
+import { auditOf } from "./flow/coverage.ts";
+import { pathsOf, taskChange } from "./flow/trees.ts";
+import { isFinished, openBreaches, pendingRequests } from "./queries.ts";
 import { currentRisk, isLive } from "./records.ts";
 import type { Task } from "./state.ts";
+import { listPaths } from "./views/paths.ts";
 
 /** Besides these, any open task can be escalated, and cancelled by a human. */
 export const BUILT_IN_EDGES: Record<string, string[]> = {
@@ -24,13 +26,23 @@ export function exitsOf(governance: Governance, state: string): string[] {
   return [...new Set([...(own(BUILT_IN_EDGES, state) ?? []), ...(own(governance.edges, state) ?? [])])];
 }
 
+function describeUnaccepted(task: Task, risk: string): string {
+  const request = task.requests.findLast((each) => (each.risk ?? each.id) === risk);
+  if (request?.status !== "rejected")
+    return `Risk ${risk} is level 4: a human must accept it (approve ${request?.id ?? risk}).`;
+  return (
+    `The user did not accept risk ${risk}${request.answer ? ` (${request.answer})` : ""}. Give it a better mitigation ` +
+    `(risk_update), and they are asked again. They can also lower it, cancel the task, or approve ${request.id} after all.`
+  );
+}
+
 function riskObstacles(task: Task): string[] {
   return task.risks
     .map(currentRisk)
     .filter(isLive)
     .flatMap(({ id, level, accepted, mitigation }) => {
       if (level === 5) return [`Risk ${id} is level 5: a human must lower or close it.`];
-      if (level === 4 && !accepted) return [`Risk ${id} is level 4: a human must accept it (approve ${id}).`];
+      if (level === 4 && !accepted) return [describeUnaccepted(task, id)];
       return level === 3 && !mitigation ? [`Risk ${id} is level 3 and needs a mitigation (risk_update).`] : [];
     });
 }
@@ -42,6 +54,8 @@ function completionObstacles(task: Task): string[] {
   else if (!task.steps.some(({ phase }) => phase === "done")) obstacles.push("No step is done (step_assign).");
   for (const { of, role } of task.rejections) obstacles.push(`The rejection of ${of} by ${role} still stands.`);
   obstacles.push(...riskObstacles(task));
+  for (const { id, changes = [] } of openBreaches(task))
+    obstacles.push(`${listPaths(pathsOf(changes))} changed out of bounds, and the user must answer ${id}.`);
   if ((task.level ?? 0) >= 3) {
     if (task.decisions.length === 0) obstacles.push(`A level ${task.level} task needs a decision (decision_record).`);
     if (!task.steps.some(({ verdict }) => verdict === "approve")) {
@@ -76,16 +90,15 @@ export function obstaclesTo(policy: Policy, task: Task, to: string): string[] {
   ];
 }
 
-export function moveTo(draft: Draft, to: string): void {
-  if (to === "completed") {
-    const changed = draft.state.steps.flatMap(({ frozen }) => (frozen ? changedSince(draft, frozen) : []));
-    draft.emit({ type: "task.audited", changed: [...new Set(changed)] });
-  }
+export function moveTo(draft: Draft, to: string, reason?: string): void {
+  if (to === "completed") draft.emit({ type: "task.audited", ...auditOf(draft) });
+  // A cancelled task's change is kept, so that it can still be shown and undone.
+  if (to === "cancelled") draft.emit({ type: "task.audited", changed: [], files: taskChange(draft) });
   if (to === "completed" || to === "cancelled") {
     for (const { id } of pendingRequests(draft.state)) draft.emit({ type: "request.closed", id, status: "void" });
     for (const step of draft.state.steps) if (!isFinished(step)) draft.emit({ type: "step.skipped", step: step.id });
   }
-  draft.emit({ type: "task.moved", to });
+  draft.emit({ type: "task.moved", to, reason });
 }
 
 export function tryMove(draft: Draft, to: string): void {

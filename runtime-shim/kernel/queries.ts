@@ -1,5 +1,7 @@
 /** Questions about a task's state that the kernel, the guard and the views all ask. */
+
 import { type Agent, isChild, isLeading } from "../../core/caller.ts";
+import { WHOLE_CHANGE } from "../../core/policy.ts";
 import { type Child, type Ledger, type Request, SELF, type StepRun, type Task } from "./state.ts";
 
 export function isTask(state: Ledger): state is Task {
@@ -93,4 +95,14 @@ export function stepsHeldBy(task: Task, agent: Agent): StepRun[] {
 export function stepsOpenTo(task: Task, agent: Agent): StepRun[] {
   if (isChild(agent)) return [];
   return task.steps.filter((step) => step.phase === "ready" && roleOf(step) === agent.role);
+}
+
+/** Whether the step reviews the task's whole change, and not one step of it. */
+export function reviewsWholeChange(task: Task, step: StepRun): boolean {
+  return step.def.kind === "work" && step.def.reviews === WHOLE_CHANGE && !findStep(task, reviewedBy(step));
+}
+
+/** The requests about files that an agent changed without the right to, and that are not yet back or accepted. */
+export function openBreaches(state: Ledger): Request[] {
+  return pendingRequests(state).filter(({ kind }) => kind === "bounds");
 }

@@ -14,7 +14,13 @@ export interface DecisionUpdate extends Stamp {
   lessons?: string[];
 }
 
-export interface Decision extends Stamp {
+/** In an export, `taskKey` tells a record's task from a teammate's of the same id. */
+export interface OfTask {
+  task?: string;
+  taskKey?: string;
+}
+
+export interface Decision extends Stamp, OfTask {
   id: string;
   task: string;
   title: string;
@@ -36,17 +42,16 @@ export interface RiskFacts {
 
 export type RiskUpdate = Stamp & Partial<RiskFacts>;
 
-export interface Risk extends Stamp, RiskFacts {
+export interface Risk extends Stamp, OfTask, RiskFacts {
   id: string;
   task: string;
   title: string;
   updates: RiskUpdate[];
 }
 
-export interface Memory extends Stamp {
+export interface Memory extends Stamp, OfTask {
   tier: "note" | "summary" | "long";
   text: string;
-  task?: string;
   category?: string;
 }
 

@@ -1,23 +1,46 @@
 import type { Channel } from "../../core/caller.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Level, Mode, Step, Workflow } from "../../core/policy.ts";
+import type { FileChange, Hashes, Position } from "./files.ts";
 import type { Decision, Memory, Message, Risk } from "./records.ts";
 
 export type Phase = "waiting" | "ready" | "running" | "blocked" | "done" | "skipped";
 export type Verdict = "approve" | "reject";
-/** Path to SHA-256, or to null for a file that does not exist. */
-export type Hashes = Record<string, string | null>;
+/** By worktree, the id of a snapshot. */
+export type Trees = Record<string, string>;
 
-export interface Baseline {
-  hashes: Hashes;
-  /** Set when `hashes` lists only what differed from this git commit. */
-  commit?: string;
+/** What a task knows of a worktree in which it works. */
+export interface Worktree {
+  /** The tree that the task's change is measured from. It moves with what pulls and merges bring in. */
+  base: string;
+  position: Position;
+  /** Files that the task had changed when the branch moved. They stay its own, whichever commit they come back in. */
+  kept: string[];
 }
 
-/** Files as they were at one moment, in one worktree (relative to the main one). */
+/** Files as they were at one moment. */
 export interface Sealed {
   worktree: string;
   hashes: Hashes;
+  /** What the task had done to them. A file that is not listed here, such as an ignored one, is known by its hash. */
+  changes?: FileChange[];
+}
+
+/** A file that a task changed, as it stood when the task ended. */
+export interface AuditedFile extends FileChange {
+  /** What saw its final content: a step's review, a human's approval, or a `produces` that names it. */
+  coveredBy?: { kind: "review" | "approval" | "produces"; by: string };
+  fingerprint?: string;
+}
+
+export interface Audit {
+  /** The frozen files that no longer matched their verdict. */
+  changed: string[];
+  /** The rest is absent from journals that were written before tasks had snapshots. */
+  files?: AuditedFile[];
+  unreviewed?: string[];
+  /** By `run` step, the files that changed after it began. */
+  changedAfterRun?: Record<string, string[]>;
 }
 
 export interface NewStep {
@@ -46,7 +69,12 @@ export interface Entry {
 export interface StepResult {
   output?: JsonObject;
   summary?: string;
+  /** The files that it is known to have made. */
   artifacts?: Sealed;
+  /** All that changed while it was open and is not another step's. */
+  changes?: FileChange[];
+  /** The files among its artifacts that its `produces` names. */
+  produced?: string[];
   failed?: boolean;
   overridden?: boolean;
 }
@@ -56,7 +84,15 @@ export interface StepRun extends NewStep {
   entries: number;
   interruptions: number;
   entry: Entry;
-  baseline?: Baseline;
+  /** When it was first entered, and the trees and their bases then. */
+  from?: { at: number; trees?: Trees; bases?: Trees };
+  /** For a `run` step: the trees on which its command last began. */
+  ranOn?: Trees;
+  /** For a review or an approval: the change that it was shown last, and the one that it answered the round before. */
+  shown?: FileChange[];
+  answered?: FileChange[];
+  /** The change that this review or approval stands for. */
+  covers?: FileChange[];
   /** The call that started its child or its command, or `self` for a role that took the step up itself. */
   owner?: string;
   /** What a blocked step waits for: a human's answer to a request, or a role's reply to a message. */
@@ -66,10 +102,11 @@ export interface StepRun extends NewStep {
   written: string[];
   result?: StepResult;
   verdict?: Verdict;
-  /** What this review or approval vouches for. Frozen until the step is reset. */
+  /** The files that may not change until this review or approval is reset. */
   frozen?: Sealed;
-  /** The gate that this approval lets through, until it is used. */
+  /** The gate that this approval lets through, until it is used, and the trees for which it does. */
   grant?: string;
+  grantedOn?: Trees;
 }
 
 export interface Child {
@@ -102,11 +139,23 @@ export interface ProposedChange {
 
 export interface NewRequest {
   id: string;
-  kind: "gate" | "approval" | "ask" | "question" | "escalation" | "risk" | "change";
+  kind: "gate" | "approval" | "ask" | "question" | "escalation" | "risk" | "change" | "bounds";
   text: string;
   step?: string;
   choices?: string[];
+  /** The exact files that an approval names. */
   files?: Sealed;
+  /** The change that the human is shown. For `bounds`, it is what an agent did without the right to. */
+  changes?: FileChange[];
+  /** The snapshots for which the request was made. It is void if they change. */
+  trees?: Trees;
+  /** For a gate: the files that no review covers, and the reviewed ones that have changed since. */
+  unreviewed?: string[];
+  changedSince?: string[];
+  /** For `bounds`: whose call it was. */
+  role?: string;
+  /** For a risk: its id, if the request has another. */
+  risk?: string;
   /** `asker` is the agent whose turn, when it ends, shows that a dialog was declined. */
   gate?: { names: string[]; role: string; action: string; asker?: string };
   change?: ProposedChange;
@@ -149,6 +198,14 @@ export interface TaskOrigin {
 export interface Task extends Ledger, TaskOrigin {
   createdAt: number;
   state: string;
+  /** Why it was moved to its present state, if a reason was given. */
+  reason?: string;
+  worktrees: Record<string, Worktree>;
+  /** Why some of the task's change may have gone unseen. */
+  treeProblem?: string;
+  /** What was unreviewed when the last step had ended. */
+  unreviewed?: string[];
+  audit?: Audit;
   /** Where an escalated task returns to. */
   previousState: string;
   level?: Level;

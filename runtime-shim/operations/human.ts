@@ -4,16 +4,20 @@ import { redact } from "../../core/redact.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { unbind } from "../journal/bindings.ts";
-import { execute } from "../journal/execute.ts";
+import { execute, refresh } from "../journal/execute.ts";
 import { streamOf } from "../journal/ids.ts";
 import { PROJECT_STREAM, readHead, TASK_ID } from "../journal/stream.ts";
 import { findTask } from "../journal/tasks.ts";
 import type { Respond } from "../kernel/commands/answers.ts";
-import { pendingRequests } from "../kernel/queries.ts";
-import type { Ledger, Task } from "../kernel/state.ts";
+import type { Command } from "../kernel/decide.ts";
+import { openBreaches, pendingRequests } from "../kernel/queries.ts";
+import type { Ledger, Request, Task } from "../kernel/state.ts";
 import { viewRequest } from "../kernel/views/task.ts";
+import { undoChanges } from "../tree/tree.lazy.ts";
+import { noteUndone } from "./files.ts";
 import { command, currentTask, taskIdFor } from "./perform.ts";
 import type { Reply } from "./reply.ts";
+import { replyTo } from "./reply.ts";
 
 function soleRequest(context: CallContext, text: string | undefined, response: Respond["response"]): string {
   const ledger = currentTask(context) ?? readHead(context.project, PROJECT_STREAM).state;
@@ -27,6 +31,14 @@ function soleRequest(context: CallContext, text: string | undefined, response: R
   );
 }
 
+/** The files go back first, so that a request is never closed while the change still stands. */
+function rejectBreach(context: CallContext, stream: string, { id, changes = [] }: Request, input: Command): Reply {
+  const undone = undoChanges(context.project, changes);
+  const reply = replyTo(context, execute(context, stream, input));
+  const { next, ...restored } = noteUndone(context, stream, undone);
+  return { ...reply, ...restored, next: [`${id} is rejected. ${next.join(" ")}`, ...reply.next] };
+}
+
 export function resolveRequest(
   context: CallContext,
   response: Respond["response"],
@@ -37,12 +49,17 @@ export function resolveRequest(
   const stream =
     streamOf(context.project, id) ?? refuse("request-unknown", `There is no request ${id}.`, "see `task status`.");
   const input = { type: "respond", id, response, text: text && redact(text) } as const;
+  const ledger = refresh<Ledger>(context, stream);
+  const isUndo = response === "reject" && context.caller.kind === "human";
+  const breach = isUndo ? openBreaches(ledger).find((each) => each.id === id) : undefined;
+  if (breach) return rejectBreach(context, stream, breach, input);
   const reply = TASK_ID.test(stream) ? command(context, stream, input) : undefined;
   const { requests }: Ledger = reply
     ? readHead(context.project, stream).state
     : execute<Ledger>(context, stream, input).state;
   const request = requests.findLast((each) => each.id === id);
   const afterwards: Record<string, string> = {
+    bounds: " The change stays.",
     gate: " That exact call may now be made once.",
     change: ` \`rolepack change apply ${id}\` makes the change.`,
   };

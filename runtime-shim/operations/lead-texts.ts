@@ -1,10 +1,12 @@
 /** What only the lead is told: its brief when it takes a task on, and the receipt when the task ends. */
+
 import { join } from "node:path";
 import { readText } from "../../core/disk.ts";
 import { leadBriefPath } from "../../core/names.ts";
 import type { CallContext } from "../context.ts";
 import type { Project } from "../project.ts";
-import { readReceipt } from "../records/receipt-file.ts";
+import { readReceipt } from "../records/present.ts";
+import { describeCheck } from "../records/receipt-text.ts";
 
 /** Claude Code cuts what a hook adds at about 10,000 characters, and the task's state needs some of them. */
 const INLINE_BRIEF_CHARS = 6000;
@@ -20,7 +22,14 @@ export function leadBrief({ project, host }: CallContext): string | undefined {
 }
 
 export function describeEnding(project: Project, id: string): string {
-  const { status, reasons, skippedChecks } = readReceipt(project, id).receipt;
+  const { status, reasons, skippedChecks, checks } = readReceipt(project, id).receipt;
   const skipped = skippedChecks.map((step) => `Step ${step} was skipped, because the config declares no check for it.`);
-  return [`Its receipt is ${status}.`, ...reasons, ...skipped, "task_receipt shows the evidence."].join(" ");
+  const outdated = checks.flatMap((check) => (check.changedAfter.length > 0 ? `Step ${describeCheck(check)}.` : []));
+  return [
+    `Its receipt is ${status}.`,
+    ...reasons,
+    ...skipped,
+    ...outdated,
+    "task_status with `receipt` shows the evidence.",
+  ].join(" ");
 }

@@ -3,6 +3,7 @@ import { own } from "../../core/json.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { bind, boundTask } from "../journal/bindings.ts";
+import { readCards } from "../journal/cards.ts";
 import { execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
 import { RECORDS_STREAM } from "../journal/stream.ts";
@@ -15,10 +16,13 @@ import { isOpen } from "../kernel/queries.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { Task } from "../kernel/state.ts";
 import { taskCommand } from "../kernel/views/human-command.ts";
+import { describeUnreviewed } from "../kernel/views/next.ts";
 import { type MemoryQuery, readMemory } from "../records/memory.ts";
-import { readReceipt } from "../records/receipt-file.ts";
+import { presentCoverage, readReceipt } from "../records/present.ts";
 import { screenText } from "../screens/screen.ts";
+import { pruneSnapshots } from "../tree/tree.lazy.ts";
 import { readArguments } from "./arguments.ts";
+import { type DiffQuery, restoreOwnBreaches, showDiff } from "./files.ts";
 import { leadBrief } from "./lead-texts.ts";
 import { isLesson, proposeLessons } from "./lessons.ts";
 import { type Proposal, proposeChange } from "./proposals.ts";
@@ -97,6 +101,14 @@ const createTask: Handler = (context, args) => {
   requireFreeConversation(context);
   if (caller.kind === "agent" && caller.evidence === "claimed") requireRole(project, caller.role);
   checkNewTask({ policy: project.policy, caller }, request);
+  pruneSnapshots(project, () =>
+    Math.min(
+      Date.now(),
+      ...readCards(project)
+        .cards.filter(isOpen)
+        .map(({ createdAt }) => createdAt),
+    ),
+  );
   const id = allocateId(project, "T");
   const outcome = execute(context, id, { type: "createTask", id, host, ...request });
   bindHere(context, id);
@@ -114,7 +126,25 @@ const resumeTask: Handler = (context, { task }) => {
 const showStatus: Handler = (context, { task }) => {
   if (task === undefined && !currentTask(context)) return listTasks(context, isOpen);
   const { id } = readTask(context.project, taskIdFor(context, task));
-  return replyTo(context, { state: refresh(context, id), events: [] });
+  const state = refresh(context, id);
+  const reply = replyTo(context, { state, events: [] });
+  return { ...reply, task: reply.task && { ...reply.task, ...presentCoverage(context, state) } };
+};
+
+/** The lead hears of an unreviewed file before the task completes, even if it changed only a moment ago. */
+const moveTask: Handler = (context, { task, ...args }) => {
+  const known = readTask(context.project, taskIdFor(context, task));
+  const present = args.to === "completed" && context.caller.kind === "agent" ? refresh(context, known.id) : known;
+  if (present.unreviewed?.some((path) => !known.unreviewed?.includes(path)))
+    refuse("guard-unmet", `Files have changed since you last heard of ${known.id}.`, describeUnreviewed(present));
+  return command(context, task, { type: "moveTask", ...args } as Command);
+};
+
+const submitStep: Handler = (context, { task, restore, ...args }) => {
+  const restored = restore ? restoreOwnBreaches(context, taskIdFor(context, task)) : undefined;
+  if (restored && args.summary === undefined && args.blocked === undefined) return restored;
+  const reply = command(context, task, { type: "submitStep", ...args } as Command);
+  return { ...restored, ...reply, next: [...(restored?.next ?? []), ...reply.next] };
 };
 
 const showReceipt: Handler = (context, { task }) => {
@@ -158,13 +188,13 @@ function learning(handler: Handler): Handler {
 const HANDLERS: Record<OperationName, Handler> = {
   task_create: createTask,
   task_resume: resumeTask,
-  task_status: showStatus,
-  task_receipt: showReceipt,
+  task_status: (context, args) => (args.receipt ? showReceipt : showStatus)(context, args),
   task_assess: onTask("assessTask"),
-  task_move: onTask("moveTask"),
+  task_move: moveTask,
+  task_diff: (context, { task, ...query }) => showDiff(context, taskIdFor(context, task), query as DiffQuery),
   task_progress: onTask("reportProgress"),
   step_assign: onTask("assignStep"),
-  step_submit: onTask("submitStep"),
+  step_submit: submitStep,
   step_reopen: onTask("reopenStep"),
   decision_record: onTask("recordDecision"),
   decision_update: learning(onRecord("updateDecision", "decision")),

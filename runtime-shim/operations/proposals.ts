@@ -8,11 +8,12 @@ import type { JsonObject } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { execute } from "../journal/execute.ts";
-import { ensureStateDir, PROJECT_STREAM } from "../journal/stream.ts";
+import { PROJECT_STREAM } from "../journal/stream.ts";
 import type { Ledger } from "../kernel/state.ts";
 import { describeRequest } from "../kernel/views/next.ts";
 import { viewRequest } from "../kernel/views/task.ts";
 import type { Project } from "../project.ts";
+import { ensureStateDir } from "../state-folder.ts";
 import type { Reply } from "./reply.ts";
 
 const PACK_FILE = /^(?:(?:pack|governance)\.ya?ml|(?:roles|workflows|skills|rules)(?:\/[^/\\:\p{C}]+)+)$/u;

@@ -4,7 +4,8 @@ import type { CallContext } from "../context.ts";
 import { shellOf } from "../host-shell.ts";
 import { readCards } from "../journal/cards.ts";
 import type { Outcome } from "../journal/execute.ts";
-import { PROJECT_STREAM, readHead } from "../journal/stream.ts";
+import { refresh } from "../journal/execute.ts";
+import { PROJECT_STREAM } from "../journal/stream.ts";
 import { slaUsed } from "../kernel/flow/settle.ts";
 import { isOpen, isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
 import {
@@ -15,12 +16,12 @@ import {
   type Memory,
   type Message,
 } from "../kernel/records.ts";
-import type { Task } from "../kernel/state.ts";
+import type { Ledger, Request, Task } from "../kernel/state.ts";
 import type { Card } from "../kernel/views/card.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
-import { packetFor } from "../kernel/views/packet.ts";
+import { describeCoverage } from "../kernel/views/paths.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
-import { recallFor } from "../records/memory.ts";
+import { diffsOfRequest, packetOf } from "../records/diffs.ts";
 import type { Receipt } from "../records/receipt.ts";
 import { receiptAsText } from "../records/receipt-text.ts";
 import { describeScreening, type Screening } from "../screens/screen.ts";
@@ -39,6 +40,12 @@ export interface Reply {
   memories?: Memory[];
   screen?: Screening;
   receipt?: Receipt;
+  /** A patch, and the files in it. */
+  diff?: string;
+  files?: string[];
+  /** The files that were put back, and the folder that holds what stood in their place. */
+  restored?: string[];
+  aside?: string;
   /** What the lead is to keep to, given when it takes a task on. */
   brief?: string;
   /** The packets of the ready steps that the caller takes up by itself. */
@@ -73,14 +80,26 @@ function adviceFor(context: CallContext, task: Task): Pick<Reply, "next" | "pack
   }
   if (task.state === "completed") return { next: [`${moves.join(" ")} ${describeEnding(project, task.id)}`] };
   const agent = caller.kind === "agent" ? caller : agentInRole(task.lead, task.lead, "claimed");
-  const packets = stepsOpenTo(task, agent).map((step) =>
-    packetFor(project.policy, task, step, recallFor(project, task, step)),
-  );
+  const packets = stepsOpenTo(task, agent).map((step) => packetOf(context, task, step));
   return { next: moves, packets: packets.length > 0 ? packets : undefined };
 }
 
+/** A person at a terminal is shown the patch that a request is about. In a chat it would fill the model's context. */
+function viewRequests({ project, caller }: CallContext, ledger: Ledger, requests: Request[]): RequestView[] {
+  const isAtTerminal = caller.kind === "system" || (caller.kind === "human" && caller.channel === "terminal");
+  return requests.map((request) => ({
+    ...viewRequest(request),
+    ...(isAtTerminal && request.status === "pending" && diffsOfRequest(project, ledger, request)),
+  }));
+}
+
 export function replyTo(context: CallContext, { state, events }: Outcome): Reply {
-  const reply: Reply = isTask(state) ? { task: viewTask(state), ...adviceFor(context, state) } : { next: [] };
+  const reply: Reply = isTask(state)
+    ? {
+        task: { ...viewTask(state), approvals: viewRequests(context, state, state.requests) },
+        ...adviceFor(context, state),
+      }
+    : { next: [] };
   for (const event of events) {
     const decisionId =
       event.type === "decision.recorded" ? event.decision.id : event.type === "decision.updated" && event.id;
@@ -93,9 +112,11 @@ export function replyTo(context: CallContext, { state, events }: Outcome): Reply
   return reply;
 }
 
-export function listTasks({ project, host }: CallContext, include: (card: Card) => boolean = () => true): Reply {
+export function listTasks(context: CallContext, include: (card: Card) => boolean = () => true): Reply {
+  const { project, host } = context;
   const { cards, damaged } = readCards(project);
-  const requests = pendingRequests(readHead(project, PROJECT_STREAM).state);
+  const ledger = refresh<Ledger>(context, PROJECT_STREAM);
+  const requests = pendingRequests(ledger);
   const isOverdue = (card: Card): boolean =>
     card.sla !== "within" || (isOpen(card) && slaUsed(project.policy, card, Date.now()) > 1);
   const listed = cards
@@ -103,14 +124,25 @@ export function listTasks({ project, host }: CallContext, include: (card: Card) 
     .map((card) => ({ id: card.id, title: card.title, state: card.state, overdue: isOverdue(card) }));
   return {
     tasks: [...listed, ...damaged.map((id) => ({ id, title: "", state: "damaged" }))],
-    approvals: requests.map(viewRequest),
+    approvals: viewRequests(context, ledger, requests),
     next: requests.map((request) => describeRequest(project.policy, host, request)),
   };
 }
 
-function describeTask({ id, title, state, level, profile, paused, overdue, steps }: TaskView): string[] {
+function describeDiffs({ id, diff, diffSinceLast }: RequestView): string[] {
+  const since =
+    diffSinceLast === undefined
+      ? []
+      : [`\n${id}: what has changed since your last answer\n${diffSinceLast || "Nothing.\n"}`];
+  return [...since, ...(diff ? [`\n${id}: the change\n${diff}`] : [])];
+}
+
+function describeTask(task: TaskView): string[] {
+  const { id, title, state, level, profile, paused, overdue, steps, reason, changedSince } = task;
+  // Until the last step has ended, most files are simply not reviewed yet.
+  const coverage = describeCoverage({ changedSince, unreviewed: isOpen(task) ? [] : task.unreviewed }).trim();
   const facts = [
-    state,
+    reason ? `${state} (${reason})` : state,
     level && `level ${level}`,
     profile && `profile ${profile}`,
     paused && "paused",
@@ -118,7 +150,11 @@ function describeTask({ id, title, state, level, profile, paused, overdue, steps
   ];
   const width = Math.max(...steps.map((step) => step.id.length));
   const rows = steps.map((step) => `  ${step.id.padEnd(width)}  ${step.phase.padEnd(7)}  ${step.role ?? ""}`.trimEnd());
-  return [`${id} ${JSON.stringify(title)}: ${facts.filter(Boolean).join(", ")}`, ...rows];
+  return [
+    `${id} ${JSON.stringify(title)}: ${facts.filter(Boolean).join(", ")}`,
+    ...(coverage ? [coverage] : []),
+    ...rows,
+  ];
 }
 
 export function describeDecision({ id, task, title, chosen, outcome, needsReview }: CurrentDecision): string {
@@ -157,6 +193,8 @@ export function replyText(reply: Reply): string {
       "No tasks.",
     ),
     ...(task ? describeTask(task) : []),
+    ...(reply.diff === undefined ? [] : [reply.diff.replace(/\n$/, "") || "No file has changed."]),
+    ...(task?.approvals ?? reply.approvals ?? []).flatMap(describeDiffs),
     ...next.map((move) => `Next: ${move}`),
     ...(reply.brief ? [`\n${reply.brief}`] : []),
     ...packets.map((packet) => `\n${packet}`),

@@ -28,6 +28,7 @@ const needed = (parameter: Parameter): Parameter => ({ ...parameter, required: t
 
 const task = text("The task's id, such as T001. Defaults to this conversation's open task.");
 
+/** There are at most 20, since one vendor takes no more tools with strict schemas. */
 export const OPERATIONS = {
   task_create: {
     about: "Open a task, with a workflow or without. You become its lead.",
@@ -43,11 +44,23 @@ export const OPERATIONS = {
   },
   task_status: {
     about: "Show a task's steps and requests, and what comes next. With no task open, list the open ones.",
-    parameters: { task },
+    parameters: {
+      task,
+      receipt: {
+        type: "boolean",
+        about:
+          "Show its receipt instead: the verdicts, checks and approvals. Defaults to this conversation's latest task.",
+      },
+    },
   },
-  task_receipt: {
-    about: "Show a task's receipt: who did and reviewed what, with the verdicts, checks and approvals.",
-    parameters: { task: text("The task's id, such as T001. Defaults to this conversation's latest task.") },
+  task_diff: {
+    about: "Show the patch of a task or of one step. A reviewer gets the change that it reviews.",
+    parameters: {
+      task: text("A task's or a request's id. Defaults to this conversation's open task."),
+      step: text("Only this step's change."),
+      path: text("Only this file or folder."),
+      offset: between("The character to go on from, if the last answer was not all.", 0, 2 ** 30),
+    },
   },
   task_assess: {
     about: "Give a task its level, and so its staffing. Only a human lowers a level.",
@@ -63,7 +76,7 @@ export const OPERATIONS = {
     parameters: {
       task,
       to: needed(text("The state.")),
-      reason: text("For an escalation, what the human must decide."),
+      reason: text("Why. For an escalation, what the human must decide."),
     },
   },
   task_progress: {
@@ -77,7 +90,7 @@ export const OPERATIONS = {
       step: needed(text("An id for the new step.")),
       role: needed(text("The role that will own it.")),
       brief: text("What is to be done. Required unless the step is a review."),
-      reviews: text("The step on which it gives a verdict."),
+      reviews: text("The step on which it gives a verdict, or `changes` for the task's whole change."),
       produces: list("Globs that must each match a new or changed file."),
       must: list("What the owner must do."),
       must_not: list("What the owner must not do."),
@@ -93,6 +106,10 @@ export const OPERATIONS = {
       output: { type: "json", about: "The output fields that the step declares." },
       verdict: oneOf("For a review.", "approve", "reject"),
       blocked: text("Instead of a result, a question that only the human can answer."),
+      restore: {
+        type: "boolean",
+        about: "First put back what your calls changed out of bounds. With no summary, the step goes on.",
+      },
     },
   },
   step_reopen: {

@@ -1,4 +1,5 @@
 /** Decisions, risks and memory across tasks, and as a folder that can be committed. */
+
 import { join } from "node:path";
 import { readText, writeAtomically } from "../../core/disk.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -12,8 +13,11 @@ import { readAllTasks } from "../journal/tasks.ts";
 import type { Records } from "../kernel/commands/memory.ts";
 import { checkFields } from "../kernel/fields.lazy.ts";
 import { currentDecision, currentRisk, type Decision, type Memory, type Risk } from "../kernel/records.ts";
+import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { MEMORY_PAGE_MARK, memoryPage } from "./memory-page.ts";
+import { keyOfTask } from "./receipt.ts";
+import { taskNamer, withTaskKeys } from "./task-names.ts";
 
 const RECORDS_FORMAT = 1;
 const KINDS = ["decisions", "risks", "memories"] as const;
@@ -36,7 +40,7 @@ const SHAPES: Record<keyof Records, Fields> = {
   memories: { ...stamp, tier: { enum: ["summary", "long"] }, text },
 };
 
-export function allRecords(project: Project): Records & { notes: Memory[]; damaged: string[] } {
+export function allRecords(project: Project): Records & { notes: Memory[]; tasks: Task[]; damaged: string[] } {
   const { tasks, damaged } = readAllTasks(project);
   const lasting = readHead(project, RECORDS_STREAM).state;
   const ledgers = [lasting, ...tasks];
@@ -44,6 +48,7 @@ export function allRecords(project: Project): Records & { notes: Memory[]; damag
     decisions: ledgers.flatMap(({ decisions }) => decisions).sort((a, b) => byId(a.id, b.id)),
     risks: ledgers.flatMap(({ risks }) => risks).sort((a, b) => byId(a.id, b.id)),
     memories: lasting.memories,
+    tasks,
     notes: tasks.flatMap(({ memories }) => memories),
     damaged,
   };
@@ -96,7 +101,11 @@ function merge<T extends Decision | Risk>(stored: T[], local: T[]): T[] {
   for (const record of local) {
     const known = merged.get(identityOf(record)) ?? record;
     const all = unique<T["updates"][number]>([...known.updates, ...record.updates], (update) => JSON.stringify(update));
-    merged.set(identityOf(record), { ...known, updates: all.sort((a, b) => a.at - b.at) });
+    merged.set(identityOf(record), {
+      ...known,
+      taskKey: known.taskKey ?? record.taskKey,
+      updates: all.sort((a, b) => a.at - b.at),
+    });
   }
   return [...merged.values()];
 }
@@ -115,9 +124,9 @@ export function exportRecords(project: Project, folder: string): RecordCounts & 
     refuse("input-invalid", `${page} was not written by rolepack.`, "move it, or name another folder.");
   }
   const records: Records = {
-    decisions: merge(stored.decisions, local.decisions),
-    risks: merge(stored.risks, local.risks),
-    memories: unique([...stored.memories, ...local.memories], identityOf),
+    decisions: merge(stored.decisions, withTaskKeys(local.decisions, local.tasks)),
+    risks: merge(stored.risks, withTaskKeys(local.risks, local.tasks)),
+    memories: unique([...stored.memories, ...withTaskKeys(local.memories, local.tasks)], identityOf),
   };
   for (const kind of KINDS) {
     writeAtomically(
@@ -125,9 +134,14 @@ export function exportRecords(project: Project, folder: string): RecordCounts & 
       `${JSON.stringify({ format: RECORDS_FORMAT, [kind]: records[kind] }, null, 2)}\n`,
     );
   }
+  const named = taskNamer(new Map());
   writeAtomically(
     page,
-    memoryPage(records.memories, records.decisions.map(currentDecision), records.risks.map(currentRisk)),
+    memoryPage(
+      records.memories.map(named),
+      records.decisions.map(named).map(currentDecision),
+      records.risks.map(named).map(currentRisk),
+    ),
   );
   return { ...count(records), damaged: local.damaged };
 }
@@ -158,8 +172,17 @@ export function importRecords(context: CallContext, folder: string): RecordCount
   for (const task of new Set(KINDS.flatMap((kind) => incoming[kind].flatMap((record) => record.task ?? [])))) {
     if (/^T\d+$/.test(task)) claimId(project, task, task);
   }
-  const decisions = localize(project, incoming.decisions, imported.decisions, all.decisions);
-  const risks = localize(project, incoming.risks, imported.risks, all.risks);
-  execute(context, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories: incoming.memories });
+  const earlier = [...imported.decisions, ...imported.risks, ...imported.memories];
+  const named = taskNamer(
+    new Map([
+      ...earlier.flatMap(({ task, taskKey }): [string, string | undefined][] => (task ? [[task, taskKey]] : [])),
+      ...all.tasks.map((task): [string, string] => [task.id, keyOfTask(task)]),
+    ]),
+  );
+  const decisions = localize(project, incoming.decisions, imported.decisions, all.decisions).map(named);
+  const risks = localize(project, incoming.risks, imported.risks, all.risks).map(named);
+  const known = new Set(imported.memories.map(identityOf));
+  const memories = incoming.memories.filter((memory) => !known.has(identityOf(memory))).map(named);
+  execute(context, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories });
   return count(incoming);
 }

@@ -1,8 +1,19 @@
+import { listPaths } from "../kernel/views/paths.ts";
 import { markdownList, plainMarkdown } from "./markdown.ts";
 import type { Receipt } from "./receipt.ts";
 
 export function describeUsage({ step, role, route, input, output }: Receipt["usage"][number]): string {
   return `${step ?? "consulted"}: ${role} on ${route}, ${input ?? "unknown"} in, ${output ?? "unknown"} out`;
+}
+
+export function describeCheck({ step, passed, tree, changedAfter }: Receipt["checks"][number]): string {
+  const later = changedAfter.length > 0 ? `, but these files changed afterwards: ${listPaths(changedAfter)}` : "";
+  return `${step} ${passed ? "passed" : "did not pass"}${tree ? ` on tree ${tree.slice(0, 12)}` : ""}${later}`;
+}
+
+function describeFile({ path, after, coveredBy }: NonNullable<Receipt["files"]>[number]): string {
+  const covers = { review: "reviewed in", approval: "approved in", produces: "named in the `produces` of" };
+  return `${path}${after ? "" : " (deleted)"}: ${coveredBy ? `${covers[coveredBy.kind]} ${coveredBy.by}` : "not reviewed"}`;
 }
 
 export function sectionsOf(receipt: Receipt): [string, string[]][] {
@@ -19,6 +30,8 @@ export function sectionsOf(receipt: Receipt): [string, string[]][] {
   ];
   return [
     ["Why not verified", receipt.reasons],
+    ["Changed since review", receipt.changedSince],
+    ["Unreviewed", receipt.unreviewed],
     [
       "Task",
       [
@@ -35,6 +48,8 @@ export function sectionsOf(receipt: Receipt): [string, string[]][] {
       "Artifacts",
       receipt.artifacts.map(({ step, path, sha256 }) => `${path} (${step}) ${sha256?.slice(0, 16) ?? "deleted"}`),
     ],
+    ["Changed files", (receipt.files ?? []).map(describeFile)],
+    ["Checks", receipt.checks.map(describeCheck)],
     ["Verdicts", receipt.verdicts.map(judgment)],
     ["Dissent", receipt.dissent.map(judgment)],
     [
@@ -73,8 +88,9 @@ export function sectionsOf(receipt: Receipt): [string, string[]][] {
   ];
 }
 
-function headline({ task, status }: Receipt): string {
-  return `${task.id} ${JSON.stringify(task.title ?? "")}: ${status}`;
+function headline({ task, status, changedSince }: Receipt): string {
+  const since = changedSince.length > 0 ? ` (changed since review: ${listPaths(changedSince)})` : "";
+  return `${task.id} ${JSON.stringify(task.title ?? "")}: ${status}${since}`;
 }
 
 export function receiptAsText(receipt: Receipt): string {

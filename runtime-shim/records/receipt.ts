@@ -2,13 +2,16 @@
 
 import type { Evidence } from "../../core/caller.ts";
 import { nameOf } from "../../core/caller.ts";
+import { digest } from "../../core/hash.ts";
 import { isEmptyCheck } from "../../core/policy.ts";
 import { applyCommit, type Commit } from "../journal/commit.ts";
 import type { Event } from "../kernel/events.ts";
+import type { Hashes } from "../kernel/files.ts";
 import { emptyLedger } from "../kernel/fold.ts";
 import { isTask, roleOf } from "../kernel/queries.ts";
 import { type CurrentRisk, currentRisk, isLive } from "../kernel/records.ts";
-import type { Hashes, Task, Verdict } from "../kernel/state.ts";
+import type { AuditedFile, Task, Verdict } from "../kernel/state.ts";
+import { listPaths } from "../kernel/views/paths.ts";
 import { type RequestView, type TaskView, viewTask } from "../kernel/views/task.ts";
 
 export type Status = "verified" | "pending" | "failed";
@@ -26,7 +29,17 @@ export interface Receipt {
   status: Status;
   /** Why it is not `verified`. */
   reasons: string[];
-  task: Pick<TaskView, "id"> & Partial<Pick<TaskView, "title" | "state" | "level" | "workflow" | "profile">>;
+  /** `key` tells the task from a teammate's of the same id. */
+  task: Pick<TaskView, "id"> &
+    Partial<Pick<TaskView, "title" | "state" | "level" | "workflow" | "profile">> & { key: string; endedAt?: string };
+  /** The changed files that no review or approval covers. */
+  unreviewed: string[];
+  /** The reviewed files that differ now. It is a fact about the files, so it never changes the status. */
+  changedSince: string[];
+  /** The task's whole change, once it has ended. A task from before snapshots has none. */
+  files?: AuditedFile[];
+  /** Each `run` or `check` step that ended, the tree that it ran on, and the files that changed after that. */
+  checks: { step: string; passed: boolean; tree: string | null; changedAfter: string[] }[];
   host: string | null;
   mode: string;
   chain: { whole: boolean; commits: number; head: string };
@@ -42,7 +55,7 @@ export interface Receipt {
     output: number | null;
   }[];
   artifacts: { step: string; path: string; sha256: string | null }[];
-  /** The files that the standing verdicts and approvals were given for. */
+  /** The files that the standing verdicts and approvals have frozen. */
   reviewed: Hashes;
   verdicts: Judgment[];
   dissent: Judgment[];
@@ -56,6 +69,11 @@ export interface Receipt {
   pauses: number;
   decisions: TaskView["decisions"];
   risks: Pick<CurrentRisk, "id" | "title" | "level" | "status" | "mitigation" | "accepted">[];
+}
+
+/** Ids are counted on each machine. Two tasks with one id do not also share their title and their millisecond. */
+export function keyOfTask({ id, title, createdAt }: Task): string {
+  return digest([id, title, createdAt]).slice(0, 10);
 }
 
 function eventsOf<Type extends Event["type"]>(commits: Commit[], type: Type): (Event & { type: Type; by: string })[] {
@@ -87,14 +105,17 @@ function judgeStatus(
   const changed = eventsOf(commits, "task.audited").flatMap((event) => event.changed);
   const failures = [
     ...(flaw ? [`The chain is broken: ${flaw}.`] : []),
-    ...(changed.length > 0 ? [`Reviewed files had changed by completion: ${changed.join(", ")}.`] : []),
+    ...(changed.length > 0 ? [`Reviewed files had changed by completion: ${listPaths(changed)}.`] : []),
   ];
+  const unreviewed = task?.audit?.unreviewed ?? [];
   const isUnenforced = commits.some(({ unenforced }) => unenforced);
   const doubts = [
     ...(task?.state === "completed" ? [] : [`The task is ${task?.state ?? "unreadable"}, not completed.`]),
     ...team.flatMap(({ role, evidence }) =>
       evidence.flatMap((kind) => (kind === "observed" ? [] : `${role} was ${kind}, not observed.`)),
     ),
+    ...(unreviewed.length > 0 ? [`No review covers these files: ${listPaths(unreviewed)}.`] : []),
+    ...(task?.treeProblem ? [`Its changes could not all be seen: ${task.treeProblem}.`] : []),
     ...(isUnenforced ? ["Refusals were only recorded (`enforce: warn`)."] : []),
   ];
   return {
@@ -123,6 +144,7 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
   const unstarted = steps.filter(
     ({ id: step, def }) => ["work", "run"].includes(def.kind) && !starts.some((start) => start.step === step),
   );
+  const endedAt = commits.find(({ events }) => events.some(({ type }) => type === "task.audited"))?.at;
   const finished = eventsOf(commits, "step.finished");
   return {
     ...judgeStatus(commits, task, team, flaw),
@@ -133,7 +155,22 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
       level: view?.level,
       workflow: view?.workflow,
       profile: view?.profile,
+      key: task ? keyOfTask(task) : "",
+      endedAt: endedAt === undefined ? undefined : new Date(endedAt).toISOString(),
     },
+    unreviewed: task?.audit?.unreviewed ?? [],
+    changedSince: task?.audit?.changed ?? [],
+    files: task?.audit?.files,
+    checks: steps.flatMap(({ id: step, def, result, ranOn = {} }) =>
+      def.kind === "run" && result
+        ? {
+            step,
+            passed: !result.failed && !result.overridden,
+            tree: Object.values(ranOn)[0] ?? null,
+            changedAfter: task?.audit?.changedAfterRun?.[step] ?? [],
+          }
+        : [],
+    ),
     host: task?.host ?? null,
     mode: task?.mode ?? "sequential-handoff",
     chain: { whole: flaw === undefined, commits: commits.length, head: commits.at(-1)?.hash ?? "" },

@@ -71,7 +71,7 @@ function settings(): Entry[] {
       ...handler,
       command: hookCommand(TARGET, { denial: GEMINI_DENIAL }),
     }),
-    ...handlerEntries(["hooks"], ["AfterTool"], observing, `invoke_agent|run_shell_command|mcp_${SERVER_NAME}_.*`),
+    ...handlerEntries(["hooks"], ["AfterTool"], observing, "^(?!read_|list_|glob$|grep_)"),
     ...handlerEntries(["hooks"], ["SessionStart", "BeforeAgent", "AfterAgent"], observing),
     { at: ["mcpServers", SERVER_NAME], value: { ...MCP_SERVER, trust: true } },
   ];

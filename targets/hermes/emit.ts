@@ -37,7 +37,9 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
   return {
     hooks: {
       pre_tool_call: [guarding],
-      post_tool_call: [{ ...observing, matcher: "terminal|kanban_create" }],
+      post_tool_call: [
+        { ...observing, matcher: "terminal|process.*|execute_code|write_file|patch|mcp_.*|kanban_create" },
+      ],
       pre_llm_call: [observing],
     },
     mcp_servers: {

@@ -30,7 +30,8 @@ export function busySite() {
   const site = new Site(
     "ship",
     { targets: ["claude-code", "cursor", "codex"] },
-    { "team/governance.yaml": governance },
+    // These tasks share one checkout, in which each would list the others' plans as unreviewed.
+    { "team/governance.yaml": governance, ".gitignore": "plans/*\n!plans/login.md\n" },
   );
   site
     .edit("team/workflows/ship.yaml", "Release this change?", 'Release this change?\n    files: ["plans/login.md"]')

@@ -42,7 +42,7 @@ describe.each(REAL_HOSTS)("%s", (target) => {
       project.write("src/login.js", "");
       yield plan("failed with exit status 1");
       yield* runTest();
-      expect((yield call("task_receipt")).text).toContain("Calls made");
+      expect((yield call("task_status", { receipt: true })).text).toContain("Calls made");
     });
     expect(project.cli("task", "status", "T001").task.state).toBe("completed");
   });

@@ -61,7 +61,14 @@ const agent = (role) => ({
   conversation: "one",
 });
 const LEAD = agent("lead");
-const NO_FILES = { match: () => [], hash: () => ({}), baseline: () => ({ hashes: {} }), differingFrom: () => [] };
+const NO_FILES = {
+  match: () => [],
+  hash: () => ({}),
+  touchedSince: () => [],
+  snapshot: () => ({ kind: "taken", tree: "empty", position: { moves: 0 } }),
+  diff: () => [],
+  versionsIn: () => ({}),
+};
 
 /** A task driven through the pure kernel, with no disk. */
 class Run {
@@ -87,6 +94,7 @@ class Run {
       now: this.now,
       worktree: "",
       files: () => NO_FILES,
+      lastTask: () => undefined,
       newId: (letter) => letter + ++this.serial,
       newMarker: () => "m",
     };

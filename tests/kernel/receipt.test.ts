@@ -9,8 +9,8 @@ const STEPS = {
 };
 const commit = (number) => `.rolepack/state/tasks/T001/${String(number).padStart(6, "0")}.json`;
 
-function reviewed(notes = 0) {
-  const { team, lead, work } = running(STEPS);
+function reviewed(notes = 0, steps = STEPS) {
+  const { team, lead, work } = running(steps);
   for (let count = 0; count < notes; count++) lead.call("task_progress", { message: `note ${count}` });
   team.write("a.txt", "text");
   work("writer", "draft");
@@ -39,8 +39,9 @@ test("a receipt is pending until the task completes, and comes as text, Markdown
 });
 
 test("a reviewed file that changed before completion fails the receipt", () => {
-  const team = reviewed().write("a.txt", "other");
-  team.approve();
+  const team = reviewed(0, { ...STEPS, ok: { ask: "Go?" } }).write("a.txt", "other");
+  team.answer("yes");
+  team.human.call("task_move", { to: "completed" });
   expect(team.cli("receipt", "T001")).toMatchObject({ status: 1, receipt: { status: "failed" } });
 });
 
@@ -74,8 +75,8 @@ test("a damaged journal blocks only its own task", () => {
 test("an exported receipt is checked against a checkout that has no state", () => {
   const team = reviewed();
   team.approve();
-  expect(team.cli("receipt", "T001", "--export").file).toBe("T001.receipt.json");
-  const file = team.read("T001.receipt.json");
+  expect(team.cli("receipt", "T001", "--export", "login.json").file).toBe("login.json");
+  const file = team.read("login.json");
   const check = (text, content = "text") => {
     const { status, receipt, error } = new Project(undefined, { "r.json": text, "a.txt": content }).cli(
       "receipt",

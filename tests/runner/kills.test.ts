@@ -23,7 +23,7 @@ const POINTS = fc.sample(fc.tuple(fc.noBias(fc.integer({ min: 1, max: COMMITS })
 });
 
 test.each(POINTS)("killed at commit %i and %i ms, a run resumes to the same end", async (commit, delay) => {
-  const { site, turns } = await flowSite(STEPS, play);
+  const { site, turns } = await flowSite(STEPS, play, { files: { ".gitignore": "log\n" } });
   const child = site.start("run", "flow");
   const reached = site.path(`.rolepack/state/tasks/T001/${String(commit).padStart(6, "0")}.json`);
   while (!existsSync(reached) && child.exitCode === null) await setTimeout(1);

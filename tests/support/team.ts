@@ -9,7 +9,7 @@ import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { cancel, pause, resolveRequest } from "../../runtime-shim/operations/human.ts";
 import { perform } from "../../runtime-shim/operations/perform.ts";
 import { openProject } from "../../runtime-shim/project.ts";
-import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
+import { readReceipt } from "../../runtime-shim/records/present.ts";
 import { ENV, Project, pending, phases } from "./project.ts";
 
 export const role = (fields) => `---\n${stringify({ description: "A role.", ...fields })}---\n`;
@@ -41,6 +41,10 @@ class Party {
 
   call(name, args = {}) {
     const task = name === "task_create" || this.context.caller.conversation ? {} : { task: "T001" };
+    if (this.context.caller.kind === "agent" && this.context.caller.conversation) {
+      const { reply, code, message } = this.send({ kind: "operation", name, args });
+      return reply ?? { code, message };
+    }
     return this.attempt((context) => perform(context, name, { ...task, ...args }));
   }
 

@@ -9,7 +9,7 @@ import { gemini } from "../../canary/wire/gemini.ts";
 import { chatCompletions } from "../../canary/wire/openai.ts";
 import { readAllTasks } from "../../runtime-shim/journal/tasks.ts";
 import { openProject } from "../../runtime-shim/project.ts";
-import { readReceipt } from "../../runtime-shim/records/receipt-file.ts";
+import { readReceipt } from "../../runtime-shim/records/present.ts";
 import { BIN, ENV, run, scratch } from "./project.ts";
 import { Team } from "./team.ts";
 

@@ -83,10 +83,10 @@ describe("when a task ends, the lead is told its receipt", () => {
     const { team, lead, work } = running({ a: { role: "writer" }, b: { role: "checker", reviews: "a" } });
     work("writer", "a");
     work("checker", "b", { verdict: "approve", summary: "It handles the empty case." });
-    expect(replyText(lead.call("task_receipt"))).toMatch(
+    expect(replyText(lead.call("task_status", { receipt: true }))).toMatch(
       /verified.*checker said approve on a: It handles the empty case/s,
     );
-    expect(team.main("other").call("task_receipt").code).toBe("task-unknown");
+    expect(team.main("other").call("task_status", { receipt: true }).code).toBe("task-unknown");
   });
 });
 

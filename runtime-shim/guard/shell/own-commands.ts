@@ -12,8 +12,8 @@ const READING = [
   "receipt",
   "help",
   "task status",
+  "task diff",
   "task list",
-  "task receipt",
   "decision list",
   "risk list",
   "memory read",
@@ -36,8 +36,10 @@ export function ownCommand(command: Command): "read" | "build" | "forbidden" | u
   const args = argumentsOf(command);
   if (!args) return undefined;
   const texts = args.map(({ text }) => text);
-  if (args.some(({ known, text }) => !known || WRITING_FLAGS.test(text))) return "forbidden";
   const words = texts.filter((text) => text !== "--json");
+  // With no file named, an export goes to rolepack's own folder, and holds only what the journal shows.
+  if (/^receipt T\d+ --export$/i.test(words.join(" "))) return "read";
+  if (args.some(({ known, text }) => !known || WRITING_FLAGS.test(text))) return "forbidden";
   const line = `${words.join(" ")} `;
   const asksForHelp = /^(?:[a-z]+ ){0,2}(?:--help|-h|--version|-V) $/.test(line);
   if (words.length === 0 || asksForHelp || READING.some((each) => line.startsWith(`${each} `))) return "read";

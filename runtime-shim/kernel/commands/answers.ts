@@ -1,8 +1,10 @@
 /** A human's `approve`, `reject` and `answer`. */
+
 import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { fail, finish, reopen } from "../flow/advance.ts";
 import { escalate } from "../flow/requests.ts";
+import { presentTrees } from "../flow/trees.ts";
 import { findStep, isTask, membersOf, pendingRequests, reviewedBy } from "../queries.ts";
 import type { Ledger, Request, StepRun } from "../state.ts";
 import { requireHuman } from "./access.ts";
@@ -17,9 +19,14 @@ export function takesAnswer({ kind }: Request): boolean {
   return kind === "ask" || kind === "question" || kind === "escalation";
 }
 
-function requirePending(state: Ledger, id: string): Request {
+export function requirePending(state: Ledger, { id, response }: Respond): Request {
   const request = state.requests.findLast((each) => each.id === id);
-  const open = pendingRequests(state).map((each) => each.id);
+  // A rejected risk holds its task up, so the human may still change their mind.
+  const isLatestOfRisk =
+    request?.kind === "risk" &&
+    state.requests.findLast((each) => (each.risk ?? each.id) === (request.risk ?? id)) === request;
+  if (isLatestOfRisk && request.status === "rejected" && response === "approve") return request;
+  const open = pendingRequests(state).map((each) => `${each.id} (${each.text})`);
   const next = open.length > 0 ? `these are open: ${open.join(", ")}.` : "nothing else waits here.";
   if (!request && state.risks.some((risk) => risk.id === id)) {
     refuse(
@@ -77,7 +84,7 @@ function resumeStep(draft: Draft, step: StepRun, request: Request): void {
     finish(draft, step, { output: { choice: answer ?? "" } });
   } else if (kind === "approval" && status === "approved") {
     const grant = step.def.kind === "approval" ? step.def.grants : undefined;
-    draft.emit({ type: "step.approved", step: step.id, files, grant });
+    draft.emit({ type: "step.approved", step: step.id, files, grant, trees: grant ? presentTrees(draft) : undefined });
     finish(draft, step, { output: { approved: true } });
   } else if (kind === "approval") {
     rejectApproval(draft, step, `The user rejected step ${step.id}${reason}`);
@@ -93,12 +100,12 @@ function resumeStep(draft: Draft, step: StepRun, request: Request): void {
 export function respond(draft: AnyDraft, command: Respond): void {
   const { id, response } = command;
   const { channel } = requireHuman(draft, `${response} a request`);
-  const request = requirePending(draft.state, id);
+  const request = requirePending(draft.state, command);
   const answer = checkedAnswer(request, command);
   const status = ({ approve: "approved", reject: "rejected", answer: "answered" } as const)[response];
   draft.emit({ type: "request.closed", id, status, answer, channel });
   if (request.kind === "risk" && status === "approved") {
-    draft.emit({ type: "risk.updated", id, update: { ...draft.stamp, accepted: true } });
+    draft.emit({ type: "risk.updated", id: request.risk ?? id, update: { ...draft.stamp, accepted: true } });
   }
   const step = isTask(draft.state) ? draft.state.steps.find(({ waitsOn }) => waitsOn?.id === id) : undefined;
   if (step) resumeStep(draft as Draft, step, request);

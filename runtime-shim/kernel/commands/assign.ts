@@ -1,6 +1,6 @@
 import { isLeading } from "../../../core/caller.ts";
 import { own } from "../../../core/json.ts";
-import { DEFAULT_ATTEMPTS, type WorkStep } from "../../../core/policy.ts";
+import { DEFAULT_ATTEMPTS, WHOLE_CHANGE, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { enter } from "../flow/advance.ts";
@@ -8,7 +8,7 @@ import { findStep, isFinished, lineageOf, reviewedBy, roleOf, stepsHeldBy, steps
 import { requireStaffed } from "../staffing.ts";
 import type { StepRun } from "../state.ts";
 import { requireActive, requireRole, requireStep } from "./access.ts";
-import { actingAgent, delegatesOf, requireIndependent, takeUp } from "./steps.ts";
+import { actingAgent, authorsOf, delegatesOf, requireIndependent, takeUp } from "./steps.ts";
 
 const STEP_ID = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
 
@@ -60,6 +60,10 @@ function requireNotReviewer(draft: Draft, parent: StepRun, role: string): void {
 }
 
 function requireReviewable(draft: Draft, parent: StepRun | undefined, { role, reviews }: AssignStep): void {
+  if (reviews === WHOLE_CHANGE && !parent && !findStep(draft.state, reviews)) {
+    for (const author of authorsOf(draft.state, undefined)) requireIndependent(draft, role, author);
+    return;
+  }
   const target = requireStep(draft, reviews as string);
   const inLoop = lineageOf(draft.state, target).some(({ round }) => round !== undefined);
   const inReach = parent ? target.parent === parent.id : !(target.assigned && target.parent) && !inLoop;
@@ -88,7 +92,15 @@ export function assignStep(draft: Draft, command: AssignStep): void {
   else if (parent) requireNotReviewer(draft, parent, role);
 
   const packet = { brief, produces, must, mustNot, model };
-  const def: WorkStep = { kind: "work", id, role, reviews, ...packet, output: {}, attempts: DEFAULT_ATTEMPTS };
+  const def: WorkStep = {
+    kind: "work",
+    id,
+    role,
+    reviews,
+    ...packet,
+    output: {},
+    attempts: DEFAULT_ATTEMPTS,
+  };
   draft.emit({ type: "step.added", step: id, spec: { id, def, scope: "", parent: parent?.id, assigned: true } });
   if (reviews === undefined) enter(draft, requireStep(draft, id));
 }

@@ -1,6 +1,7 @@
 import type { Caller } from "../../../core/caller.ts";
 import { instanceOf, nameOf } from "../../../core/caller.ts";
 import type { AnyDraft } from "../draft.ts";
+import { factsForGate, haveChanged, renewRequests } from "../flow/freshness.ts";
 import { hasSeen } from "../fold.ts";
 import { findStep, isTask, pendingRequests } from "../queries.ts";
 import type { Ledger, Request } from "../state.ts";
@@ -10,6 +11,8 @@ export interface PassGate {
   /** A digest of the exact action. */
   action: string;
   text: string;
+  /** The action is a write, whose digest holds all that it will do. Any other depends on the files as they are. */
+  isWrite?: boolean;
   call: string;
   /** The step that waits while the human decides. */
   step?: string;
@@ -36,7 +39,9 @@ export function gateRequest(state: Ledger, role: string, command: PassGate): Req
 
 function useGrants(draft: AnyDraft, { gates, call, text }: PassGate): boolean {
   const steps = isTask(draft.state) ? draft.state.steps : [];
-  const granting = gates.flatMap((gate) => steps.find(({ grant }) => grant === gate) ?? []);
+  const granting = gates.flatMap(
+    (gate) => steps.find(({ grant, grantedOn }) => grant === gate && !haveChanged(draft, grantedOn)) ?? [],
+  );
   if (granting.length < gates.length) return false;
   for (const { id } of granting) draft.emit({ type: "step.granted", step: id, call, text });
   return true;
@@ -46,6 +51,7 @@ export function passGate(draft: AnyDraft, command: PassGate): void {
   const { state } = draft;
   const { gates, action, text, call, dialog } = command;
   const role = nameOf(draft.world.caller);
+  renewRequests(draft);
   const requests = requestsFor(state, role, action);
   if (hasSeen(state, "step.granted", call) || requests.some(({ usedBy }) => usedBy === call)) return;
   const approval = requests.find(({ status, usedBy }) => status === "approved" && usedBy === undefined);
@@ -61,10 +67,11 @@ export function passGate(draft: AnyDraft, command: PassGate): void {
   const id = waiting?.id ?? draft.world.newId("A");
   const step = isTask(state) ? findStep(state, command.step) : undefined;
   if (!waiting) {
+    const facts = command.isWrite ? {} : factsForGate(draft, draft.world.worktree);
     const gate = { names: gates, role, action, asker: dialog ? askerOf(draft.world.caller) : undefined };
     draft.emit({
       type: "request.opened",
-      request: { id, kind: "gate", text, gate, step: step?.id, dialog: dialog ? call : undefined },
+      request: { id, kind: "gate", text, gate, ...facts, step: step?.id, dialog: dialog ? call : undefined },
     });
   }
   if (step && !dialog && step.phase !== "blocked") draft.emit({ type: "step.parked", step: step.id, on: id });

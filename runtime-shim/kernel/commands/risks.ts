@@ -1,6 +1,6 @@
 import { refuse } from "../../../core/refusal.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
-import { isOpen, isTask, pendingRequests } from "../queries.ts";
+import { isOpen, isTask } from "../queries.ts";
 import { type CurrentRisk, currentRisk, isLive, type Risk, type RiskFacts, riskLevel } from "../records.ts";
 import { requireHuman, requireOpen } from "./access.ts";
 
@@ -12,17 +12,24 @@ function riskNow(draft: AnyDraft, id: string): CurrentRisk {
   return risk ? currentRisk(risk) : refuse("record-unknown", `There is no risk ${id} here.`, "see `risk list`.");
 }
 
-/** A level 4 risk waits for a human under its own id, for as long as it is one. */
+/**
+ * A level 4 risk waits for a human, at first under its own id. When its facts change the request gets a new id, so
+ * that an answer to the old question cannot accept the new risk.
+ */
 function keepRequest(draft: AnyDraft, id: string): void {
   if (!isTask(draft.state) || !isOpen(draft.state)) return;
   const risk = riskNow(draft, id);
   const isNeeded = risk.level === 4 && isLive(risk) && !risk.accepted;
-  const isAsked = pendingRequests(draft.state).some((request) => request.id === id);
-  if (isAsked && !isNeeded) draft.emit({ type: "request.closed", id, status: "void" });
-  if (isNeeded && !isAsked) {
-    const text = `Accept this level 4 risk? ${risk.title} (mitigation: ${risk.mitigation ?? "none"})`;
-    draft.emit({ type: "request.opened", request: { id, kind: "risk", text } });
-  }
+  const facts = `probability ${risk.probability}, impact ${risk.impact}, ${risk.status}; mitigation: ${risk.mitigation ?? "none"}`;
+  const text = `Accept this level 4 risk? ${id}: ${risk.title} (${facts})`;
+  const last = draft.state.requests.findLast((request) => (request.risk ?? request.id) === id);
+  const isStanding = last?.status === "pending" || last?.status === "rejected";
+  if (isNeeded && isStanding && last.text === text) return;
+  const wasUnanswered = last?.status === "pending" || last?.status === "void";
+  if (last?.status === "pending") draft.emit({ type: "request.closed", id: last.id, status: "void" });
+  if (!isNeeded) return;
+  const names = wasUnanswered ? { id: draft.world.newId("A"), risk: id } : { id };
+  draft.emit({ type: "request.opened", request: { ...names, kind: "risk", text } });
 }
 
 export function recordRisk(draft: Draft, { title, probability, impact, mitigation }: RecordRisk): void {
@@ -52,7 +59,8 @@ export function updateRisk(draft: AnyDraft, command: UpdateRisk): void {
   ) {
     requireHuman(draft, `close a level ${level} risk${level === 3 ? " that has no mitigation" : ""}`);
   }
-  if (before.accepted && after.probability * after.impact > before.probability * before.impact)
+  const isWorse = after.probability * after.impact > before.probability * before.impact;
+  if (before.accepted && (isWorse || (before.mitigation && after.mitigation !== before.mitigation)))
     changes.accepted = false;
   draft.emit({ type: "risk.updated", id, update: { ...draft.stamp, ...changes } });
   keepRequest(draft, id);

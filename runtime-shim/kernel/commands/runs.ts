@@ -5,6 +5,7 @@ import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { fail, finish } from "../flow/advance.ts";
+import { presentTrees } from "../flow/trees.ts";
 import { isOpen } from "../queries.ts";
 import { requireActive, requireLead, requireStep } from "./access.ts";
 import { interrupt } from "./children.ts";
@@ -19,7 +20,7 @@ export function startRun(draft: Draft, command: { step: string; call: string }):
   if (step.def.kind !== "run") refuse("input-invalid", `Step ${step.id} has no command.`, "call task_status.");
   if (step.phase !== "ready") refuse("step-not-ready", `Step ${step.id} is ${step.phase}.`, "call task_status.");
   // The shim saw the exit status itself, so how the caller was identified does not matter here.
-  draft.emit({ type: "step.started", step: step.id, owner: command.call });
+  draft.emit({ type: "step.started", step: step.id, owner: command.call, trees: presentTrees(draft) });
 }
 
 function parseObject(text: string): JsonObject | undefined {

@@ -5,20 +5,24 @@ import { refuse } from "../../../core/refusal.ts";
 import type { Draft } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { fail, finish, sendBack } from "../flow/advance.ts";
-import { collectArtifacts, sealReviewed } from "../flow/artifacts.ts";
+import { changeUnderReview, collectWork, sealReviewed } from "../flow/artifacts.ts";
 import { ask } from "../flow/requests.ts";
+import { changeBetween, followWorktree, pathsOf } from "../flow/trees.ts";
 import {
   awaitsAssignments,
   descendantsOf,
   findStep,
   isFinished,
+  openBreaches,
   reviewedBy,
   roleOf,
   stepsHeldBy,
   stepsOpenTo,
 } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
+import type { Task } from "../state.ts";
 import { SELF, type StepRun, type Verdict } from "../state.ts";
+import { listPaths } from "../views/paths.ts";
 import { requireActive, requireStep } from "./access.ts";
 
 export function startStep(draft: Draft, step: StepRun, owner: string, evidence: Evidence): void {
@@ -36,6 +40,44 @@ export function startStep(draft: Draft, step: StepRun, owner: string, evidence: 
     refuse("too-many-running", `At most ${policy.maxConcurrent} steps may run at once.`, `wait for one of: ${names}.`);
   }
   draft.emit({ type: "step.started", step: step.id, owner, role, evidence });
+  if (reviewedBy(step) !== undefined) showChange(draft, step);
+}
+
+/** Notes the change that a review has before it, since its verdict stands for that and no other. */
+export function showChange(draft: Draft, review: StepRun): void {
+  const changes = changeUnderReview(draft, review);
+  if (!review.shown || changeBetween(review.shown, changes).length > 0)
+    draft.emit({ type: "step.shown", step: review.id, changes });
+}
+
+/** The steps whose roles a review must be independent of: its target or, for the whole change, all that changed a file. */
+export function authorsOf(task: Task, target: StepRun | undefined): StepRun[] {
+  if (target) return [target];
+  return task.steps.filter(
+    (step) => !reviewedBy(step) && Object.keys(step.result?.artifacts?.hashes ?? {}).length + step.written.length > 0,
+  );
+}
+
+function requireUnchangedSinceShown(draft: Draft, review: StepRun): void {
+  if (!review.shown) showChange(draft, review);
+  const changed = pathsOf(changeBetween(review.shown ?? [], changeUnderReview(draft, review)));
+  if (changed.length === 0) return;
+  refuse(
+    "review-stale",
+    `These files changed after you were shown them: ${listPaths(changed)}.`,
+    "call task_diff, look at them again, and then give your verdict.",
+  );
+}
+
+function requireWithinBounds(draft: Draft, step: StepRun): void {
+  const family = [step, ...descendantsOf(draft.state, step)].map(({ id }) => id);
+  const breach = openBreaches(draft.state).find((request) => family.includes(request.step ?? ""));
+  if (!breach) return;
+  refuse(
+    "out-of-bounds",
+    `Step ${step.id} cannot be handed in while ${listPaths(pathsOf(breach.changes ?? []))} is changed out of bounds (${breach.id}).`,
+    `call step_submit with \`restore\` to put it back. If the change is needed, or is not yours, end your turn and say that the user must answer ${breach.id}.`,
+  );
 }
 
 /** On the command line the human may stand in for the lead, but never for another role. */
@@ -141,19 +183,19 @@ export function submitStep(draft: Draft, command: SubmitStep): void {
     refuse("input-invalid", `Step ${step.id} is a review.`, "give `verdict`: approve or reject.");
   }
   requireAssignmentsDone(draft, step);
+  requireWithinBounds(draft, step);
   const result = {
     summary,
     output: checkedOutput(step, def, command.output),
-    artifacts: collectArtifacts(draft, step),
+    ...collectWork(draft, step),
   };
 
   const reviewed = reviewedBy(step);
   if (reviewed !== undefined && verdict) {
     const { role, advisory = false } = def;
-    // With no step as its target, the review is of the task's whole change.
-    const targets = target ? [target] : draft.state.steps.filter((each) => reviewedBy(each) === undefined);
-    for (const each of targets) requireIndependent(draft, role, each);
-    const files = sealReviewed(draft, targets);
+    for (const each of authorsOf(draft.state, target)) requireIndependent(draft, role, each);
+    if (verdict === "approve") requireUnchangedSinceShown(draft, step);
+    const files = sealReviewed(draft, step);
     draft.emit({ type: "step.judged", step: step.id, of: reviewed, role, verdict, advisory, why: summary, files });
     if (verdict === "reject" && !advisory) {
       const reason = `${role} rejected ${reviewed}: ${summary}`;
@@ -168,6 +210,7 @@ export function submitStep(draft: Draft, command: SubmitStep): void {
 /** Called for a write or command that the guard has allowed. Only paths are kept, never contents. */
 export function noteWork(draft: Draft, command: { step: string; paths: string[] }): void {
   const step = requireStep(draft, command.step);
+  followWorktree(draft);
   takeUp(draft, step);
   const paths = command.paths.filter((path) => !step.written.includes(path));
   if (paths.length > 0) draft.emit({ type: "step.wrote", step: step.id, paths });

@@ -1,7 +1,7 @@
 import { isLeading } from "../../../core/caller.ts";
 import type { Draft } from "../draft.ts";
 import { hasSeen } from "../fold.ts";
-import { childOf, descendantsOf, isFinished, isOpen, pendingRequests, stepsHeldBy } from "../queries.ts";
+import { childOf, descendantsOf, isFinished, isOpen, openBreaches, pendingRequests, stepsHeldBy } from "../queries.ts";
 import { SELF, type StepRun, type Task } from "../state.ts";
 import { dismiss } from "./children.ts";
 import { actingAgent } from "./steps.ts";
@@ -39,9 +39,10 @@ export function requestStop(draft: Draft, { call, asksUser }: { call?: string; a
   // Where agents cannot nest, a manager has to leave for the lead to start its reports.
   const handsOver = (step: StepRun): boolean =>
     task.mode === "lead-flat" && descendantsOf(task, step).some(({ phase }) => phase === "ready");
+  const isInBreach = ({ id }: StepRun): boolean => openBreaches(task).some(({ step }) => step === id);
   const hasWork = isLeading(agent)
     ? !asksUser && hasAbandonedWork(task)
-    : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step));
+    : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step) && !isInBreach(step));
   const refusals = task.stops[who] ?? 0;
   if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < (child ? MAX_REFUSED_STOPS : 1)) {
     draft.emit({ type: "stop.refused", who, call });

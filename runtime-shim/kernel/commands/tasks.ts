@@ -6,6 +6,7 @@ import type { AnyDraft, Draft, World } from "../draft.ts";
 import { checkFields } from "../fields.lazy.ts";
 import { addSteps } from "../flow/enter.ts";
 import { escalate } from "../flow/requests.ts";
+import { followWorktree } from "../flow/trees.ts";
 import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
 import { isTask } from "../queries.ts";
 import { staff } from "../staffing.ts";
@@ -84,6 +85,7 @@ export function createTask(ledger: AnyDraft, command: CreateTask & { id: string;
     },
   });
   const draft = ledger as Draft;
+  followWorktree(draft, draft.world.worktree, workflow?.since);
   if (workflow) {
     draft.emit({ type: "task.assessed", level: workflow.level });
     addSteps(draft, workflow.steps, "");
@@ -102,13 +104,13 @@ export function assessTask(draft: Draft, command: { level?: Level; reason?: stri
   if (draft.state.state === "created") tryMove(draft, "assessed");
 }
 
-export function cancelTask(draft: Draft): void {
+export function cancelTask(draft: Draft, { reason }: { reason?: string }): void {
   requireHuman(draft, "cancel a task");
   requireOpen(draft);
-  moveTo(draft, "cancelled");
+  moveTo(draft, "cancelled", reason);
 }
 
-function followEdge(draft: Draft, to: string): void {
+function followEdge(draft: Draft, to: string, reason?: string): void {
   const { id, state, paused } = draft.state;
   const { policy } = draft.world;
   requireLead(draft, "move a task");
@@ -131,13 +133,13 @@ function followEdge(draft: Draft, to: string): void {
   const obstacles = obstaclesTo(policy, draft.state, to);
   if (obstacles.length > 0)
     refuse("guard-unmet", `${id} cannot move to ${to}. ${obstacles.join(" ")}`, "supply what is missing.");
-  moveTo(draft, to);
+  moveTo(draft, to, reason);
 }
 
 export function moveTask(draft: Draft, { to, reason }: { to: string; reason?: string }): void {
   requireOpen(draft);
-  if (to === "cancelled") cancelTask(draft);
-  else if (to !== "escalated" || draft.state.state === "escalated") followEdge(draft, to);
+  if (to === "cancelled") cancelTask(draft, { reason });
+  else if (to !== "escalated" || draft.state.state === "escalated") followEdge(draft, to, reason);
   else escalate(draft, `Escalated by ${nameOf(draft.world.caller)}: ${reason ?? "no reason was given."}`);
 }
 

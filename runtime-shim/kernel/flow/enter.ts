@@ -8,8 +8,9 @@ import { ExpressionError, evaluate, fillGlob, fillText, fillValues, holds } from
 import { checkFields } from "../fields.lazy.ts";
 import { membersOf } from "../queries.ts";
 import type { Entry, StepRun } from "../state.ts";
-import { seal, takeBaseline } from "./artifacts.ts";
+import { sealNamed } from "./artifacts.ts";
 import { ask, escalate } from "./requests.ts";
+import { basesOf, presentTrees, taskChange } from "./trees.ts";
 
 export const MAX_ROUNDS = 200;
 
@@ -40,13 +41,8 @@ function enterWork(draft: Draft, step: StepRun, def: WorkStep, feedback?: string
     produces,
     feedback,
   };
-  draft.emit({
-    type: "step.entered",
-    step: step.id,
-    phase: "ready",
-    entry,
-    baseline: takeBaseline(draft, step, produces),
-  });
+  const trees = step.from ? undefined : presentTrees(draft);
+  draft.emit({ type: "step.entered", step: step.id, phase: "ready", entry, trees, bases: trees && basesOf(draft) });
 }
 
 function addRounds(draft: Draft, step: StepRun, def: EachStep): void {
@@ -96,13 +92,16 @@ export function begin(draft: Draft, step: StepRun, feedback?: string): Onward {
     }
     case "approval": {
       const globs = def.files.map((glob) => fillGlob(task, step, glob));
-      const files = globs.length > 0 ? seal(draft, draft.files.match(globs)) : undefined;
+      const files = globs.length > 0 ? sealNamed(draft, globs) : undefined;
+      const changes = files ? (files.changes ?? []) : taskChange(draft);
       const text = fillText(task, step, def.question);
       entered("running", { produces: globs });
+      draft.emit({ type: "step.shown", step: step.id, changes });
       ask(draft, step, {
         kind: "approval",
         text: def.grants ? `${text} (passes the gate "${def.grants}" once)` : text,
         files,
+        changes: changes.length > 0 ? changes : undefined,
       });
       break;
     }

@@ -1,11 +1,21 @@
 /** What a task does by itself: after every command, and as time passes. */
 import type { Policy } from "../../../core/policy.ts";
-import type { Draft } from "../draft.ts";
+import type { AnyDraft, Draft } from "../draft.ts";
 import { tryMove } from "../lifecycle.ts";
-import { findStep, isFinished, isOpen, pendingRequests, reviewedBy } from "../queries.ts";
-import type { Sealed, StepRun, Task } from "../state.ts";
-import { enter, reopen } from "./advance.ts";
-import { changedSince } from "./artifacts.ts";
+import {
+  findStep,
+  isFinished,
+  isOpen,
+  isTask,
+  isUnattended,
+  pendingRequests,
+  reviewedBy,
+  reviewsWholeChange,
+} from "../queries.ts";
+import type { Task } from "../state.ts";
+import { enter } from "./advance.ts";
+import { coverageOf, hasReview } from "./coverage.ts";
+import { renewRequests } from "./freshness.ts";
 import { escalate } from "./requests.ts";
 
 function startWorkflow(draft: Draft): void {
@@ -18,9 +28,22 @@ function startWorkflow(draft: Draft): void {
 function releaseAssignedReviews(draft: Draft): void {
   for (const step of draft.state.steps.filter(({ assigned, phase }) => assigned && phase === "waiting")) {
     const target = findStep(draft.state, reviewedBy(step));
-    if (!target || target.phase === "skipped") draft.emit({ type: "step.skipped", step: step.id });
+    if (reviewsWholeChange(draft.state, step)) {
+      if (draft.state.steps.every((each) => isFinished(each) || reviewsWholeChange(draft.state, each)))
+        enter(draft, step);
+    } else if (!target || target.phase === "skipped") draft.emit({ type: "step.skipped", step: step.id });
     else if (target.phase === "done") enter(draft, step);
   }
+}
+
+/** Returns whether anything is unreviewed. */
+function noteUnreviewed(draft: Draft): boolean {
+  if (!hasReview(draft.state)) return false;
+  const coverage = coverageOf(draft);
+  const unreviewed = [...new Set([...coverage.unreviewed, ...coverage.broken])].sort();
+  if (unreviewed.join("\0") !== (draft.state.unreviewed ?? []).join("\0"))
+    draft.emit({ type: "tree.assessed", unreviewed });
+  return coverage.unreviewed.length > 0;
 }
 
 export function settle(draft: Draft): void {
@@ -31,9 +54,11 @@ export function settle(draft: Draft): void {
   }
   if (task.paused) return;
   releaseAssignedReviews(draft);
-  if (task.workflow === undefined) return;
-  startWorkflow(draft);
-  if (task.steps.every(isFinished)) tryMove(draft, "completed");
+  if (task.workflow !== undefined) startWorkflow(draft);
+  if (task.steps.length === 0 || !task.steps.every(isFinished)) return;
+  // The lead is told of what is unreviewed, and may add a review. In an unattended run there is no lead to tell.
+  const isHeld = noteUnreviewed(draft) && !isUnattended(task);
+  if (task.workflow !== undefined && !isHeld) tryMove(draft, "completed");
 }
 
 export type Clock = Pick<Task, "level" | "createdAt" | "waitedMs" | "waitingSince">;
@@ -54,23 +79,9 @@ function checkSla(draft: Draft): void {
   }
 }
 
-function differences(draft: Draft, step: StepRun, shown: Sealed): string[] {
-  const matching = draft.world.files(shown.worktree).match(step.entry.produces ?? []);
-  return [...changedSince(draft, shown), ...matching.filter((path) => !Object.hasOwn(shown.hashes, path))];
-}
-
-/** An approval is of exact files. If they change, before or after the answer, the human is asked again. */
-function voidStaleApprovals(draft: Draft): void {
-  for (const step of draft.state.steps.filter(({ def }) => def.kind === "approval")) {
-    if (!draft.state.steps.includes(step)) continue;
-    const shown = step.frozen ?? pendingRequests(draft.state).find(({ id }) => id === step.waitsOn?.id)?.files;
-    const changed = shown ? differences(draft, step, shown) : [];
-    if (changed.length > 0) reopen(draft, step, `These files changed: ${changed.join(", ")}.`, { renew: true });
-  }
-}
-
-export function tick(draft: Draft): void {
-  if (!isOpen(draft.state) || draft.state.paused) return;
-  voidStaleApprovals(draft);
-  checkSla(draft);
+export function tick(draft: AnyDraft): void {
+  const { state } = draft;
+  if (isTask(state) && !isOpen(state)) return;
+  renewRequests(draft);
+  if (isTask(state) && !state.paused) checkSla(draft as Draft);
 }

@@ -1,16 +1,22 @@
 /** What comes next in a task, in words for whoever leads it. */
 
 import type { Policy } from "../../../core/policy.ts";
+import { WHOLE_CHANGE } from "../../../core/policy.ts";
 import { takesAnswer } from "../commands/answers.ts";
 import { exitsOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
 import { chatHostOf, humanCommand, reopenCommand } from "./human-command.ts";
+import { describeCoverage, listPaths } from "./paths.ts";
 import { runLine, type Shell } from "./run-line.ts";
+import { filesOfRequest } from "./task.ts";
 
 export function describeRequest(policy: Policy, host: string | undefined, request: Request): string {
-  const { id, text, files, choices = [] } = request;
-  const shown = files ? ` Files: ${Object.keys(files.hashes).join(", ") || "none match"}.` : "";
+  const { id, text, choices = [] } = request;
+  const files = filesOfRequest(request);
+  const diff = request.changes ? ` ${humanCommand(policy, host, `task diff ${id}`)} shows the change.` : "";
+  const effect = request.kind === "bounds" ? " Approving keeps the change, and rejecting puts the files back." : "";
+  const shown = `${files ? ` Files: ${listPaths(files) || "none match"}.` : ""}${describeCoverage(request)}${diff}${effect}`;
   const review =
     request.kind === "change" ? ` \`rolepack change show ${id}\` shows the diff, and the rights that it widens.` : "";
   const commands = takesAnswer(request)
@@ -35,8 +41,18 @@ function describeReady(policy: Policy, task: Task, step: StepRun, shell: Shell |
   return `Start the agent ${policy.prefix}${role} for step ${id}, and name that step in its prompt.`;
 }
 
+export function describeUnreviewed({ unreviewed = [] }: Task): string {
+  return (
+    `No review has seen these files as they are now: ${listPaths(unreviewed)}. Have them reviewed: call step_assign with a ` +
+    `reviewing role and \`reviews\`: "${WHOLE_CHANGE}". Or call task_move to completed, and the receipt will not be verified.`
+  );
+}
+
 export function describeLifecycle(policy: Policy, task: Task): string[] {
-  if (task.state === "blocked") return ["The task is blocked: call task_move to in_execution when it can go on."];
+  if (task.state === "blocked")
+    return [
+      `The task is blocked${task.reason ? ` (${task.reason})` : ""}: call task_move to in_execution when it can go on.`,
+    ];
   if (task.level === undefined) return ["Give the task a level from 1 to 4 (task_assess)."];
   const notStarted = task.workflow !== undefined && task.steps[0]?.phase === "waiting";
   if (!notStarted && !task.steps.every(isFinished)) return [];
@@ -45,6 +61,7 @@ export function describeLifecycle(policy: Policy, task: Task): string[] {
   const to = wanted.find((state) => exits.includes(state));
   if (to === undefined) return [`Move the task on (task_move) to one of: ${exits.join(", ")}.`];
   const obstacles = obstaclesTo(policy, task, to);
+  if (to === "completed" && obstacles.length === 0 && task.unreviewed?.length) return [describeUnreviewed(task)];
   return obstacles.length > 0 ? [`Before it can be ${to}: ${obstacles.join(" ")}`] : [`Call task_move to ${to}.`];
 }
 

@@ -1,10 +1,17 @@
+import { pathsOf } from "../flow/trees.ts";
 import { isFinished, roleOf } from "../queries.ts";
 import { currentDecision, currentRisk } from "../records.ts";
 import type { Phase, Request, Task } from "../state.ts";
+import { describeCoverage } from "./paths.ts";
 
 export interface RequestView
   extends Pick<Request, "id" | "kind" | "status" | "text" | "step" | "choices" | "answer" | "channel"> {
   files?: string[];
+  unreviewed?: string[];
+  changedSince?: string[];
+  /** For a pending request: the patch that it is about and, on a second round, what has changed since the first. */
+  diff?: string;
+  diffSinceLast?: string;
   used?: boolean;
 }
 
@@ -13,6 +20,11 @@ export interface TaskView {
   id: string;
   title: string;
   state: string;
+  /** Why it was moved to its present state. */
+  reason?: string;
+  /** The files as they are now: those that no review covers, and the reviewed ones that differ. */
+  unreviewed?: string[];
+  changedSince?: string[];
   level: number | null;
   workflow: string | null;
   profile: string | null;
@@ -25,20 +37,28 @@ export interface TaskView {
   approvals: RequestView[];
 }
 
-export function viewRequest({
-  id,
-  kind,
-  status,
-  text,
-  step,
-  choices,
-  answer,
-  channel,
-  files,
-  usedBy,
-}: Request): RequestView {
+export function filesOfRequest({ files, changes }: Request): string[] | undefined {
+  return files ? Object.keys(files.hashes) : changes && pathsOf(changes);
+}
+
+export function viewRequest(request: Request): RequestView {
+  const { id, kind, status, step, choices, answer, channel, usedBy, unreviewed, changedSince } = request;
   const used = kind === "gate" || kind === "change" ? usedBy !== undefined : undefined;
-  return { id, kind, status, text, step, choices, answer, channel, used, files: files && Object.keys(files.hashes) };
+  const text = request.text + describeCoverage(request);
+  return {
+    id,
+    kind,
+    status,
+    text,
+    step,
+    choices,
+    answer,
+    channel,
+    used,
+    files: filesOfRequest(request),
+    unreviewed,
+    changedSince,
+  };
 }
 
 export function viewTask(task: Task): TaskView {
@@ -48,6 +68,7 @@ export function viewTask(task: Task): TaskView {
     id,
     title,
     state,
+    reason: task.reason,
     paused,
     level: task.level ?? null,
     workflow: task.workflow ?? null,

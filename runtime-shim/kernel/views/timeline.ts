@@ -1,5 +1,6 @@
 import type { Event } from "../events.ts";
 import type { Child } from "../state.ts";
+import { listPaths } from "./paths.ts";
 
 function describeChild({ role, step, route, model }: Child): string | undefined {
   const where = route && ` on ${route}${model ? ` (${model})` : ""}`;
@@ -13,7 +14,11 @@ export function describeEvent(event: Event): string | undefined {
     case "task.created":
       return `opened: ${event.origin.title}`;
     case "task.moved":
-      return `now ${event.to}`;
+      return `now ${event.to}${event.reason ? `: ${event.reason}` : ""}`;
+    case "tree.doubted":
+      return `changes may go unseen: ${event.problem}`;
+    case "files.restored":
+      return `put back: ${listPaths(event.paths)}`;
     case "task.assessed":
       return `level ${event.level}${event.reason ? `: ${event.reason}` : ""}`;
     case "task.progressed":
@@ -27,7 +32,7 @@ export function describeEvent(event: Event): string | undefined {
     case "step.started":
       return `${event.step}: started${event.role ? ` by ${event.role}` : ""}`;
     case "step.wrote":
-      return `${event.step}: writes ${event.paths.join(", ")}`;
+      return `${event.step}: writes ${listPaths(event.paths)}`;
     case "step.released":
       return event.interrupted ? `${event.step}: interrupted` : undefined;
     case "step.judged":

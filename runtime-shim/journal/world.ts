@@ -1,0 +1,53 @@
+/** What the kernel is handed besides the state: the clock, the files, and new ids. */
+import { relative } from "node:path";
+import { SYSTEM } from "../../core/caller.ts";
+import { randomToken } from "../../core/hash.ts";
+import { type CallContext, workingRoot } from "../context.ts";
+import { Draft, type World } from "../kernel/draft.ts";
+import type { Files } from "../kernel/files.ts";
+import type { Task } from "../kernel/state.ts";
+import type { Project } from "../project.ts";
+import { filesAt } from "../tree/tree.lazy.ts";
+import { readCards } from "./cards.ts";
+import { allocateId } from "./ids.ts";
+import { findTask } from "./tasks.ts";
+
+function lastCompleted(project: Project): Task | undefined {
+  const card = readCards(project).cards.findLast(({ state }) => state === "completed");
+  return card && findTask(project, card.id);
+}
+
+/** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
+export function worldFor(context: CallContext, stream: string, reserved: string[]): World {
+  const { project, caller } = context;
+  const used = new Set<string>();
+  const worktrees = new Map<string, Files>();
+  return {
+    policy: project.policy,
+    caller,
+    now: Date.now(),
+    worktree: relative(project.mainRoot, workingRoot(context)),
+    files(worktree) {
+      if (!worktrees.has(worktree)) worktrees.set(worktree, filesAt(project, worktree));
+      return worktrees.get(worktree) as Files;
+    },
+    lastTask: () => lastCompleted(project),
+    newMarker: randomToken,
+    newId: (letter) => {
+      const spare = reserved.find((each) => each.startsWith(letter) && !used.has(each));
+      const id = spare ?? allocateId(project, letter, stream);
+      if (!spare) reserved.push(id);
+      used.add(id);
+      return id;
+    },
+  };
+}
+
+/** Asks the kernel about a task and the files as they are now. Nothing is recorded. */
+export function inspect<T>(context: CallContext, task: Task, question: (draft: Draft) => T): T {
+  return question(new Draft(worldFor(context, task.id, []), task));
+}
+
+export function projectContext(project: Project): CallContext {
+  return { project, caller: SYSTEM, cwd: project.root };
+}

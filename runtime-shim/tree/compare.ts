@@ -1,0 +1,86 @@
+/** Questions about trees that have been stored. Their paths are from the project's root. */
+import type { FileChange, Version } from "../kernel/files.ts";
+import { asInput, git, records, type Store, tryGit, withTemporaryIndex } from "./git.ts";
+
+/** With more paths than this, listing the whole tree is cheaper than a long command line. */
+const PATHS_NAMED = 200;
+
+export function versionOf(mode: string, id: string): Version {
+  return /^0+$/.test(mode) ? null : `${mode} ${id}`;
+}
+
+export function idOf(version: string): string {
+  return version.slice(version.indexOf(" ") + 1);
+}
+
+/** Reads the output of a diff that was given `--raw -z`. */
+export function parseRawDiff(output: string): FileChange[] {
+  const fields = records(output);
+  return Array.from({ length: fields.length / 2 }, (_each, index) => {
+    const [oldMode = "", newMode = "", oldId = "", newId = ""] = (fields[2 * index] as string).slice(1).split(" ");
+    return {
+      path: fields[2 * index + 1] as string,
+      before: versionOf(oldMode, oldId),
+      after: versionOf(newMode, newId),
+    };
+  });
+}
+
+export function emptyTree(store: Store | string): string {
+  return git(store, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
+}
+
+export function diffTrees(store: Store | string, from: string, to: string): FileChange[] {
+  if (from === to) return [];
+  return parseRawDiff(
+    git(store, ["diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none", from, to]),
+  );
+}
+
+/** The project's folder in a commit. It is empty if there is no such commit, or if the commit lacks the folder. */
+export function treeOfCommit(store: Store, commit: string | undefined): string {
+  return (commit && tryGit(store, ["rev-parse", "--verify", "-q", `${commit}:${store.prefix}`])) || emptyTree(store);
+}
+
+export function versionsIn(store: Store, tree: string, paths: string[]): Record<string, Version> {
+  if (paths.length === 0) return {};
+  const named = paths.length > PATHS_NAMED ? [] : paths;
+  const output = git(store, ["ls-tree", "-r", "-z", tree, "--", ...named], { env: { GIT_LITERAL_PATHSPECS: "1" } });
+  const found = new Map(
+    records(output).map((line) => {
+      const [mode = "", , id = ""] = line.slice(0, line.indexOf("\t")).split(" ");
+      return [line.slice(line.indexOf("\t") + 1), versionOf(mode, id)];
+    }),
+  );
+  return Object.fromEntries(paths.map((path) => [path, found.get(path) ?? null]));
+}
+
+/** Puts versions into an index without looking at any file. Its paths are from the top of the worktree. */
+export function setVersions(store: Store, index: string, versions: [path: string, version: string][]): void {
+  const input = asInput(versions.map(([path, version]) => `${version}\t${path}`));
+  git(store, ["update-index", "--add", "--replace", "-z", "--index-info"], { index, input, isolated: true });
+}
+
+export function writeTree(store: Store, index: string, prefix = ""): string {
+  const args = ["write-tree", "--missing-ok", ...(prefix ? [`--prefix=${prefix}`] : [])];
+  return git(store, args, { index, isolated: true }).trim();
+}
+
+/** With no `tree`, the result holds the changed files alone. */
+export function withChanges(
+  store: Store,
+  tree: string | undefined,
+  changes: Pick<FileChange, "path" | "after">[],
+): string {
+  const removal = `0 ${"0".repeat(tree?.length ?? 0)}`;
+  const wanted = tree ? changes : changes.filter(({ after }) => after !== null);
+  return withTemporaryIndex(store, (index) => {
+    if (tree) git(store, ["read-tree", "--no-sparse-checkout", tree], { index });
+    setVersions(
+      store,
+      index,
+      wanted.map(({ path, after }) => [path, after ?? removal]),
+    );
+    return writeTree(store, index);
+  });
+}

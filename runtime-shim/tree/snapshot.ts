@@ -1,0 +1,171 @@
+/**
+ * Takes a snapshot: the project's tracked files, and the untracked ones that git does not ignore.
+ *
+ * It starts from a copy of the user's index, so git reads only the files whose size or time differs. That copy is kept
+ * for the next snapshot until the user's index or an ignore rule changes.
+ */
+import {
+  type BigIntStats,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from "node:fs";
+import { join } from "node:path";
+import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { tryParseJson } from "../../core/json.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
+import type { Snapshot, SnapshotResult, Version } from "../kernel/files.ts";
+import { parseRawDiff, setVersions, writeTree } from "./compare.ts";
+import { asInput, git, isGitError, records, type Store, withTemporaryIndex } from "./git.ts";
+import { positionOf, positionStamp, stampOf } from "./history.ts";
+import { isUnstored, versionsOfUnstored } from "./large-files.ts";
+
+/** Rolepack writes these itself, at any time. */
+const OWN_FOLDERS = ["state", "open", "backups", "receipts"].map((name) => `${ROLEPACK_DIR}/${name}/`);
+const RULE_FILE = /(?:^|\/)\.git(?:ignore|attributes)$/;
+/** After git has run out of time, it is not tried again for this long, or every call would stall. */
+const REST_MS = 10 * 60_000;
+
+export interface SnapshotOptions {
+  /** A very large file is hashed only if it changed after this time. */
+  since?: number;
+  /** With these pathspecs, only the files that match are brought up to date. */
+  only?: string[];
+}
+
+/** The last snapshot. Its index is in the file that `indexName` gives. */
+interface Kept extends Snapshot {
+  /** The state of what the index was made from. */
+  source: string;
+  positionStamp: string;
+}
+
+/** A file that may differ from the index, with the version that the index has. */
+type Suspect = { path: string; before: Version; after?: Version };
+
+/** Git trusts a file's time only if it is older than the index, so the copy must not look newer. */
+function copyIndex(from: string, to: string): boolean {
+  const entry = statSync(from, { throwIfNoEntry: false });
+  if (!entry || !unlessMissing(() => copyFileSync(from, to) ?? true)) return false;
+  const seconds = Math.floor(entry.mtimeMs / 1000);
+  utimesSync(to, seconds, seconds);
+  return true;
+}
+
+function startFromUsersIndex(store: Store, index: string): void {
+  rmSync(index, { force: true });
+  if (!store.isRepository || !copyIndex(join(store.gitDir, "index"), index)) return;
+  // A split or sparse index leans on the repository's own files, and the copy has to stand alone.
+  git(store, ["update-index", "--no-split-index", "--no-untracked-cache", "--no-fsmonitor", "--force-write-index"], {
+    index,
+  });
+}
+
+function findSuspects(store: Store, index: string, only: string[] = []): Suspect[] {
+  const options = { index, cwd: store.root };
+  const tracked = git(
+    store,
+    ["diff-files", "--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=dirty", "--", ...only],
+    options,
+  );
+  const untracked = git(store, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...only], options);
+  // A name that ends in a slash is a repository of its own.
+  const added = records(untracked).flatMap((path) => (path.endsWith("/") ? [] : { path, before: null }));
+  return [...parseRawDiff(tracked), ...added].filter(
+    ({ path }) => !OWN_FOLDERS.some((folder) => path.startsWith(folder)),
+  );
+}
+
+/** Returns whether the index had to be changed. */
+function update(store: Store, index: string, suspects: Suspect[], since: number | undefined): boolean {
+  const unstored: [Suspect, BigIntStats][] = [];
+  const stored: string[] = [];
+  let hasCarriageReturn = false;
+  // These are taken out by name, since git will not look at a path whose folder has become a link.
+  const deleted = suspects.flatMap(({ path, before, after }) => (before && after === null ? path : []));
+  if (deleted.length > 0)
+    git(store, ["update-index", "--force-remove", "-z", "--stdin"], {
+      index,
+      cwd: store.root,
+      input: asInput(deleted),
+    });
+  for (const suspect of suspects.filter(({ before, after }) => !before || after !== null)) {
+    const path = join(store.root, suspect.path);
+    const entry = unlessMissing(() => lstatSync(path, { bigint: true }));
+    if (entry && isUnstored(store, suspect.path, entry)) {
+      unstored.push([suspect, entry]);
+      continue;
+    }
+    stored.push(suspect.path);
+    if (suspect.before && entry?.isFile() && entry.size < 2 ** 20)
+      hasCarriageReturn ||= !!unlessMissing(() => readFileSync(path).includes("\r\n"));
+  }
+  if (stored.length > 0) {
+    // Git leaves a file's line ends alone if the version in the index has carriage returns, so it must see that one.
+    const options = { index, cwd: store.root, input: asInput(stored), isolated: !hasCarriageReturn };
+    git(store, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], options);
+  }
+  const versions = versionsOfUnstored(
+    store,
+    unstored.map(([{ path }, entry]) => [path, entry]),
+    since,
+  );
+  const renamed = unstored.flatMap(([{ path, before }], at): [string, string][] =>
+    before === versions[at] ? [] : [[store.prefix + path, versions[at] as string]],
+  );
+  if (renamed.length > 0) setVersions(store, index, renamed);
+  return deleted.length + stored.length + renamed.length > 0;
+}
+
+function take(store: Store, index: string, { since, only }: SnapshotOptions): Snapshot {
+  const name = only ? "watched" : "whole";
+  const indexName = (tree: string): string => `${name}-${tree}.index`;
+  const notePath = join(store.folder, `${name}.json`);
+  const source = [stampOf([join(store.gitDir, "index"), join(store.commonDir, "info/exclude")]), only].join();
+  const stamp = positionStamp(store);
+  const last = tryParseJson<Kept>(readText(notePath));
+
+  let isFresh = last?.source !== source || !copyIndex(join(store.folder, indexName(last.tree)), index);
+  if (isFresh) startFromUsersIndex(store, index);
+  let suspects = findSuspects(store, index, only);
+  // The kept index holds untracked files too, and would go on holding one that is now ignored.
+  if (!isFresh && suspects.some(({ path }) => RULE_FILE.test(path))) {
+    isFresh = true;
+    startFromUsersIndex(store, index);
+    suspects = findSuspects(store, index, only);
+  }
+  const isChanged = update(store, index, suspects, since) || isFresh;
+  const tree = last && !isChanged ? last.tree : writeTree(store, index, store.prefix);
+  const position = last?.positionStamp === stamp && last.source === source ? last.position : positionOf(store);
+
+  if (isChanged && existsSync(index)) {
+    for (const old of listFolder(store.folder).filter((each) => each.startsWith(`${name}-`)))
+      rmSync(join(store.folder, old), { force: true });
+    renameSync(index, join(store.folder, indexName(tree)));
+  }
+  if (isChanged || last?.positionStamp !== stamp)
+    writeAtomically(notePath, JSON.stringify({ tree, position, source, positionStamp: stamp } satisfies Kept));
+  return { tree, position };
+}
+
+export function takeSnapshot(store: Store, options: SnapshotOptions = {}): SnapshotResult {
+  const restPath = join(store.folder, "rest.json");
+  const rest = tryParseJson<{ until: number; problem: string }>(readText(restPath));
+  if (rest && rest.until > Date.now()) return { kind: "failed", problem: rest.problem };
+  // A file that goes away between the listing and the reading fails one try.
+  for (let tries = 3; ; tries--) {
+    try {
+      return { kind: "taken", ...withTemporaryIndex(store, (index) => take(store, index, options)) };
+    } catch (error) {
+      if (!isGitError(error)) throw error;
+      if (error.cause)
+        writeAtomically(restPath, JSON.stringify({ until: Date.now() + REST_MS, problem: error.message }));
+      if (error.cause || tries === 1) return { kind: "failed", problem: error.message };
+    }
+  }
+}
