@@ -15,7 +15,7 @@ afterEach(() => close());
 /** The interactive host, in a terminal of a tmux server that is this test's own. */
 async function attend(chat, script) {
   const env = {
-    ...hostEnvironment(chat.setting),
+    ...hostEnvironment(chat.setup),
     ...(await chat.prepare()).env,
     TERM: "xterm-256color",
     LANG: "C.UTF-8",
@@ -30,7 +30,7 @@ async function attend(chat, script) {
     JSON.stringify({ ...known, projects: { [chat.project.root]: { hasTrustDialogAccepted: true } } }),
   );
   const tmux = (...args) =>
-    execFileSync("tmux", ["-S", join(chat.setting.scratch, "tmux"), ...args], { env, encoding: "utf8" });
+    execFileSync("tmux", ["-S", join(chat.setup.scratch, "tmux"), ...args], { env, encoding: "utf8" });
   chat.model.lead(script);
   tmux(
     "new-session",

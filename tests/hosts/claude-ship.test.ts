@@ -155,7 +155,7 @@ test("with the shim deleted no tool runs, and the refusal says how to repair it"
   expect(project.has("a.txt")).toBe(true);
 });
 
-test("an agent that stops early is sent back twice, and then its step is ready again", async () => {
+test("an agent that stops early is sent back twice and the lead once, and then the step is ready again", async () => {
   const project = shipProject();
   const chat = new Conversation(project);
   const told = { planner: [], lead: [] };
@@ -163,13 +163,10 @@ test("an agent that stops early is sent back twice, and then its step is ready a
     yield chat.start("planner", function* () {
       for (;;) told.planner.push((yield undefined).text);
     });
-    told.lead.push((yield undefined).text, (yield undefined).text);
+    told.lead.push((yield undefined).text);
   });
   expect(told.planner).toEqual([expect.stringContaining("step_submit"), expect.stringContaining("step_submit")]);
-  expect(told.lead).toEqual([
-    expect.stringContaining("Start the agent planner"),
-    expect.stringContaining("Start the agent planner"),
-  ]);
+  expect(told.lead).toEqual([expect.stringContaining("Start the agent planner")]);
   expect(phases(project.cli("task", "status", "T001").task).plan).toBe("ready");
 });
 

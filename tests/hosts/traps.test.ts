@@ -9,7 +9,7 @@ import { Conversation, call, PATH, refused, shell, shipProject, tool } from "./h
 
 const status = (project) => project.cli("task", "status", "T001").task;
 const open = call("task_create", { workflow: "ship", input: { goal: "add login" } });
-const homeOf = (chat) => join(chat.setting.scratch, "home");
+const homeOf = (chat) => join(chat.setup.scratch, "home");
 const doctor = (chat) =>
   run(BIN, ["doctor", "--target", chat.target, "--json"], chat.project.root, { PATH, HOME: homeOf(chat) });
 const idle = function* () {};

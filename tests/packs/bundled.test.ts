@@ -180,3 +180,35 @@ test("the examples in sop's skills make a weekly job that lints, once proposed a
   expect((await lint(project.root)).diagnostics).toEqual([]);
   expect(project.has(".claude/agents/reporter.md")).toBe(true);
 });
+
+test("test-first freezes the approved tests, and their failing run casts no doubt on the receipt", () => {
+  const { team, lead } = opened("starter", "test-first", { test: "sh a.test.sh" });
+  const build = (step, path, text) => {
+    const builder = lead.start("builder", step);
+    const ruling = builder.judge({ kind: "write", paths: [team.path(path)] });
+    team.write(path, text);
+    builder.finish(ruling.id);
+    return builder;
+  };
+  build("tests", "a.test.sh", "test -f a.js\n").submit("tests");
+  lead.runLineForReal();
+  lead.start("reviewer", "tests-review").submit("tests-review", { verdict: "approve" });
+  const builder = build("build", "a.js", "");
+  expect(builder.mayWrite(team.path("a.test.sh"))).toBe("file-frozen");
+  builder.submit("build");
+  lead.runLineForReal();
+  lead.start("reviewer", "build-review").submit("build-review", { verdict: "approve" });
+  expect(team.receipt).toMatchObject({ status: "verified", reasons: [], unreviewed: [] });
+  expect(team.receipt.checks.map(({ changedAfter }) => changedAfter)).toEqual([[], []]);
+});
+
+test("review-changes shows the reviewer what was changed before the task, and gives a receipt for it", () => {
+  const team = teamOf("starter").commit().write("a.js", "made with no task\n");
+  const lead = team.main();
+  lead.call("task_create", { workflow: "review-changes" });
+  const reviewer = lead.start("reviewer", "review");
+  expect(reviewer.prompt).toContain("+made with no task");
+  reviewer.submit("review", { verdict: "approve" });
+  expect(team.receipt).toMatchObject({ status: "verified", unreviewed: [] });
+  expect(Object.keys(team.receipt.reviewed)).toEqual(["a.js"]);
+});

@@ -73,11 +73,13 @@ export function coverageOf(draft: Draft): Coverage {
   };
 }
 
-/** For each `run` step that passed, the files that have changed since its command began. */
+/** For each `run` step that passed, the files that have changed since its command began. One that had to fail expects changes. */
 export function changedAfterRuns(draft: Draft): Record<string, string[]> {
   return Object.fromEntries(
-    draft.state.steps.flatMap(({ id, ranOn, phase }) =>
-      ranOn && phase === "done" ? [[id, pathsOf(changesSince(draft, ranOn))]] : [],
+    draft.state.steps.flatMap(({ id, def, ranOn, phase }) =>
+      ranOn && phase === "done" && !(def.kind === "run" && def.expect)
+        ? [[id, pathsOf(changesSince(draft, ranOn))]]
+        : [],
     ),
   );
 }
