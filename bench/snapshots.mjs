@@ -19,11 +19,11 @@ function repository(scratch, bodies, count) {
   // Git reads a file again for as long as it is no older than the index, which would flatter the ratio.
   for (let n = 0; n < count; n++) utimesSync(join(root, pathOf(n)), 1e9, 1e9);
   for (const args of ["init -q", "add -A", "commit -qm start", "gc -q"]) time([...GIT, ...args.split(" ")], root);
-  const require = createRequire(join(root, ".rolepack/"));
-  const project = require("./shim.cjs").openProject(root);
+  const load = (name) => createRequire(import.meta.url)(join(root, ".rolepack", name));
+  const project = load("shim.cjs").openProject(root);
   const snapshot = () => {
     const start = performance.now();
-    const { kind, problem } = require("./parts/tree.cjs").filesAt(project, "").snapshot(0);
+    const { kind, problem } = load("parts/tree.cjs").filesAt(project, "").snapshot(0);
     if (kind !== "taken") throw new Error(problem);
     return performance.now() - start;
   };

@@ -5,7 +5,7 @@ import { asInput, git, records, type Store, tryGit, withTemporaryIndex } from ".
 /** With more paths than this, listing the whole tree is cheaper than a long command line. */
 const PATHS_NAMED = 200;
 
-export function versionOf(mode: string, id: string): Version {
+function versionOf(mode: string, id: string): Version {
   return /^0+$/.test(mode) ? null : `${mode} ${id}`;
 }
 

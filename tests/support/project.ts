@@ -153,6 +153,6 @@ export function pending({ approvals }) {
 }
 
 /** The operations that every step's owner is offered, as Claude Code names them. */
-export const STEP_TOOLS = ["task_status", "step_submit", "memory_read", "message_send", "message_read"]
+export const STEP_TOOLS = ["task_status", "task_diff", "step_submit", "memory_read", "message_send", "message_read"]
   .map((name) => `mcp__rolepack__${name}`)
   .join(", ");

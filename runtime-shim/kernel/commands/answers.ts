@@ -19,7 +19,7 @@ export function takesAnswer({ kind }: Request): boolean {
   return kind === "ask" || kind === "question" || kind === "escalation";
 }
 
-export function requirePending(state: Ledger, { id, response }: Respond): Request {
+function requirePending(state: Ledger, { id, response }: Respond): Request {
   const request = state.requests.findLast((each) => each.id === id);
   // A rejected risk holds its task up, so the human may still change their mind.
   const isLatestOfRisk =

@@ -20,7 +20,7 @@ import {
 const FILES_NAMED = 100;
 
 /** `others` are files that have no place in a snapshot, or that the task has not changed. */
-export function seal(
+function seal(
   draft: Draft,
   changes: FileChange[],
   others: string[] = [],

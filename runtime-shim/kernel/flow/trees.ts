@@ -16,7 +16,7 @@ function doubt(draft: Draft, problem: string): void {
   if (draft.state.treeProblem === undefined) draft.emit({ type: "tree.doubted", problem });
 }
 
-export function diffIn(draft: Draft, worktree: string, from: string, to: string): FileChange[] {
+function diffIn(draft: Draft, worktree: string, from: string, to: string): FileChange[] {
   const changes = draft.world.files(worktree).diff(from, to);
   if (!changes) doubt(draft, "a snapshot of the task is no longer stored");
   return changes ?? [];
