@@ -30,7 +30,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.directory }}
       env:
-        BASE: ${{ github.event.pull_request.base.sha }}
+        BASE: origin/${{ github.base_ref }}
         RECEIPTS: ${{ inputs.receipts }}
         IGNORE: ${{ inputs.ignore }}
       run: |

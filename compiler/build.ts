@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { ancestors } from "../core/paths.ts";
+import { protectExistingState } from "../runtime-shim/index.ts";
 import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
 import { Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
@@ -72,7 +73,10 @@ export function buildProject(
   const explained = new Set(report.diagnostics.map(({ file }) => file));
   for (const { path, action } of check ? changes : [])
     if (!explained.has(path)) report.add("output-stale", path, { change: action });
-  if (!check && !report.failed) applyChanges(root, plan.steps);
+  if (!check && !report.failed) {
+    applyChanges(root, plan.steps);
+    protectExistingState(root);
+  }
   checkGit(
     root,
     committed.map(({ path }) => path),

@@ -18,3 +18,5 @@ export { OPERATION_NAMES } from "./operations/table.ts";
 export { mainRootAt, type Project } from "./project.ts";
 export { searchIn } from "./records/search.lazy.ts";
 export { isSignal } from "./screens/signals.ts";
+
+export { protectExistingState } from "./state-folder.ts";

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, readText, writeAtomically } from "../core/disk.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
-import type { Project } from "./project.ts";
+import { findCheckout, mainRootAt, type Project } from "./project.ts";
 
 const EXCLUDED = `**/${ROLEPACK_DIR}/state/`;
 
@@ -24,7 +24,7 @@ function excludeFromRepository(common: string): void {
  * Makes a folder under the state folder. That one is a git repository of its own, because `git clean -fdx` and
  * `git stash --all` leave a repository alone.
  */
-export function ensureStateDir({ stateDir, checkout }: Project, dir: string): void {
+export function ensureStateDir({ stateDir, checkout }: Pick<Project, "stateDir" | "checkout">, dir: string): void {
   mkdirSync(dir, { recursive: true });
   const gitDir = join(stateDir, ".git");
   if (existsSync(join(gitDir, "HEAD"))) return;
@@ -34,4 +34,10 @@ export function ensureStateDir({ stateDir, checkout }: Project, dir: string): vo
   // A project that is no repository is listed through this one, and has nothing that ignores its dependencies.
   writeAtomically(join(gitDir, "info/exclude"), "node_modules/\n.venv/\n__pycache__/\n");
   writeAtomically(join(gitDir, "HEAD"), "ref: refs/heads/main\n");
+}
+
+/** State that an earlier release left gets the same protection, before anything new is written to it. */
+export function protectExistingState(root: string): void {
+  const stateDir = join(mainRootAt(root), ROLEPACK_DIR, "state");
+  if (existsSync(stateDir)) ensureStateDir({ stateDir, checkout: findCheckout(root) }, stateDir);
 }

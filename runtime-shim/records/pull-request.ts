@@ -72,7 +72,7 @@ function whyUncovered({ path, after }: FileChange, edits: Edit[], sources: Sourc
     return "it also holds a change from before its task, which nobody reviewed";
   if (edits.length > 0) return "it has changed since its review";
   const source = sources.find(({ receipt }) => receipt.files?.some((file) => file.path === path));
-  if (!source) return "no receipt names it";
+  if (!source) return "no verified receipt names it";
   return source.receipt.status === "verified"
     ? `${source.file} lists it, but no review saw it`
     : `${source.file} is ${source.receipt.status}`;

@@ -57,6 +57,16 @@ function copyIndex(from: string, to: string): boolean {
   return true;
 }
 
+export function isRolepacksOwn(path: string): boolean {
+  return OWN_FOLDERS.some((folder) => path.startsWith(folder));
+}
+
+/** It goes by name alone, since git will not look at a path whose folder has become a link. */
+function removeFromIndex(store: Store, index: string, paths: string[]): void {
+  if (paths.length > 0)
+    git(store, ["update-index", "--force-remove", "-z", "--stdin"], { index, cwd: store.root, input: asInput(paths) });
+}
+
 function startFromUsersIndex(store: Store, index: string): void {
   rmSync(index, { force: true });
   if (!store.isRepository || !copyIndex(join(store.gitDir, "index"), index)) return;
@@ -64,6 +74,12 @@ function startFromUsersIndex(store: Store, index: string): void {
   git(store, ["update-index", "--no-split-index", "--no-untracked-cache", "--no-fsmonitor", "--force-write-index"], {
     index,
   });
+  // Committing a receipt must not change the tree that the receipt is about.
+  removeFromIndex(
+    store,
+    index,
+    records(git(store, ["ls-files", "-z", "--", ...OWN_FOLDERS], { index, cwd: store.root })),
+  );
 }
 
 function findSuspects(store: Store, index: string, only: string[] = []): Suspect[] {
@@ -76,24 +92,21 @@ function findSuspects(store: Store, index: string, only: string[] = []): Suspect
   const untracked = git(store, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...only], options);
   // A name that ends in a slash is a repository of its own.
   const added = records(untracked).flatMap((path) => (path.endsWith("/") ? [] : { path, before: null }));
-  return [...parseRawDiff(tracked), ...added].filter(
-    ({ path }) => !OWN_FOLDERS.some((folder) => path.startsWith(folder)),
-  );
+  return [...parseRawDiff(tracked), ...added].filter(({ path }) => !isRolepacksOwn(path));
 }
 
 /** Returns whether the index had to be changed. */
 function update(store: Store, index: string, suspects: Suspect[], since: number | undefined): boolean {
+  // A name that is not UTF-8 cannot be handed back to git as text, so git has to find that file by a pattern.
+  const misread = suspects.flatMap(({ path }) =>
+    path.includes("\uFFFD") ? path.replace(/[\\*?[]/g, "?").replace(/\uFFFD+/g, "*") : [],
+  );
+  if (misread.length > 0) git(store, ["add", "--all", "--", ...misread], { index, cwd: store.root, isolated: true });
   const unstored: [Suspect, BigIntStats][] = [];
   const stored: string[] = [];
   let hasCarriageReturn = false;
-  // These are taken out by name, since git will not look at a path whose folder has become a link.
   const deleted = suspects.flatMap(({ path, before, after }) => (before && after === null ? path : []));
-  if (deleted.length > 0)
-    git(store, ["update-index", "--force-remove", "-z", "--stdin"], {
-      index,
-      cwd: store.root,
-      input: asInput(deleted),
-    });
+  removeFromIndex(store, index, deleted);
   for (const suspect of suspects.filter(({ before, after }) => !before || after !== null)) {
     const path = join(store.root, suspect.path);
     const entry = unlessMissing(() => lstatSync(path, { bigint: true }));

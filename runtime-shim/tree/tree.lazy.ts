@@ -11,7 +11,7 @@ import { isGitError, type Store, tryGit } from "./git.ts";
 import { incomingSince } from "./history.ts";
 import { havePassed, notePassed } from "./passed-checks.ts";
 import { type Patch, patchOf } from "./patch.ts";
-import { takeSnapshot } from "./snapshot.ts";
+import { isRolepacksOwn, takeSnapshot } from "./snapshot.ts";
 import { openStore } from "./store.ts";
 import { byWorktree } from "./undo.ts";
 
@@ -45,7 +45,10 @@ export function filesAt(project: Project, worktree: string): Files {
           key,
           unlessPruned(() => diffTrees(store(), from, to)),
         );
-      return diffs.get(key)?.map((change) => (worktree ? { ...change, worktree } : change));
+      return diffs
+        .get(key)
+        ?.filter(({ path }) => !isRolepacksOwn(path))
+        .map((change) => (worktree ? { ...change, worktree } : change));
     },
     versionsIn: (tree, paths) => versionsIn(store(), tree, paths),
     withChanges: (tree, changes) => withChanges(store(), tree, changes),

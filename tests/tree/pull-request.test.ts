@@ -49,16 +49,16 @@ test("honest work passes, with an ignored file, in a subfolder and with converte
 });
 
 test.each([
-  ["one more file", "echo x > extra.js", "extra.js", "no receipt"],
+  ["one more file", "echo x > extra.js", "extra.js", "no verified receipt"],
   ["a later edit", "echo x >> src/app.js", "src/app.js", "changed since"],
   ["a later mode", "chmod +x src/app.js", "src/app.js", "changed since"],
   ["two lines swapped", "sed -i '1{h;d};2G' src/app.js", "src/app.js", "changed since"],
-  ["a deletion", "git rm -q package.json", "package.json", "no receipt"],
+  ["a deletion", "git rm -q package.json", "package.json", "no verified receipt"],
   [
     "a program among the receipts",
     "echo x > .rolepack/receipts/tasks/x.js",
     ".rolepack/receipts/tasks/x.js",
-    "no receipt",
+    "no verified receipt",
   ],
 ])("%s is uncovered, unless it is ignored", (_name, body, path, why) => {
   const { team } = branch();
@@ -169,7 +169,7 @@ test("the GitHub Action checks the pull request, and writes a summary either way
     expect.stringMatching(/## Covered in T001, approved by reviewer in step review: review is done\n\n- new.js/),
   ]);
   team.sh("echo x > '<b>.md'; echo x > a.lock; git add -A; git commit -qm more");
-  expect(act()).toEqual([1, expect.stringContaining("## Not covered\n\n- \\<b\\>.md: no receipt names it")]);
+  expect(act()).toEqual([1, expect.stringContaining("## Not covered\n\n- \\<b\\>.md: no verified receipt names it")]);
   expect(act("*.md\n\n*.lock\n")[0]).toBe(0);
 });
 

@@ -21,6 +21,18 @@ describe("a gate's request", () => {
     expect(team.text("task", "status", "T001").stdout).toContain("Changed since review: src/app.js.");
   });
 
+  test("is not changed by exporting and committing the receipt", () => {
+    const team = completed();
+    team.lead.may(PUSH);
+    team.human.respond("approve", "A001");
+    expect(team.lead.mayRun("rolepack receipt T001 --export")).toBe("allowed");
+    expect(team.lead.mayRun("rolepack receipt T001 --export src/app.js")).toBe("human-only");
+    team.cli("receipt", "T001", "--export");
+    team.sh("git add -A; git commit -qm work");
+    expect(team.lead.may(PUSH)).toBe("allowed");
+    expect(team.lead.judge(PUSH).message).not.toMatch(/review/i);
+  });
+
   test("does not name what has been pushed already", () => {
     const team = completed();
     team.sh(

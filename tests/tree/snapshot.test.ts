@@ -23,6 +23,7 @@ test.each([
     "rm -r src; echo x > src; mv .github/workflows w; ln -s ../w .github/workflows",
   ],
   ["odd names", `printf x > $'a\\nb'; printf x > '-c d "e"'; printf x > ':(top)f'; printf x > 'é[1]*\\x'`],
+  ["a name that is not UTF-8", "printf x > $'caf\\xe9.txt'"],
   ["ignored files", "mkdir build; echo x > build/out; echo x > a.log; echo x > kept.log; git add -f kept.log"],
   ["a file that is ignored only later", "echo x > early.tmp; $SNAP; echo '*.tmp' >> .gitignore"],
   [

@@ -20,12 +20,7 @@ import {
 const FILES_NAMED = 100;
 
 /** `others` are files that have no place in a snapshot, or that the task has not changed. */
-function seal(
-  draft: Draft,
-  changes: FileChange[],
-  others: string[] = [],
-  worktree = draft.world.worktree,
-): Sealed {
+function seal(draft: Draft, changes: FileChange[], others: string[] = [], worktree = draft.world.worktree): Sealed {
   const hashes = draft.world.files(worktree).hash(others);
   for (const place of new Set(changes.map((change) => change.worktree ?? ""))) {
     const paths = changes.flatMap((change) => ((change.worktree ?? "") === place ? change.path : []));
