@@ -5,6 +5,7 @@ import { type JsonObject, own } from "../../core/json.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import { ancestors } from "../../core/paths.ts";
 import type { Policy } from "../../core/policy.ts";
+import { isExclusion } from "../../core/wildcards.ts";
 import { Report } from "../diagnostics/report.ts";
 import type { Role } from "../ir.ts";
 import { commandsOf, globsOf, itemsOf } from "../lower/values.ts";
@@ -92,7 +93,14 @@ function withValidPatterns(limits: Limits, drop: Drop): Limits {
       if (report.failed) drop("tools", `The pattern \`${item}\``);
       return !report.failed;
     });
-  return { ...limits, writes: accepted(limits.writes, globsOf), commands: accepted(limits.commands, commandsOf) };
+  // In a pack, a list of nothing but exceptions would mean everything else.
+  const orNothing = (items: string[] | undefined): string[] | undefined => (items?.every(isExclusion) ? [] : items);
+  return {
+    ...limits,
+    tools: orNothing(limits.tools),
+    writes: orNothing(accepted(limits.writes, globsOf)),
+    commands: orNothing(accepted(limits.commands, commandsOf)),
+  };
 }
 
 function describe(fields: JsonObject, aliases: string[]): string | undefined {
@@ -135,6 +143,12 @@ export function readAgent(
   const converted = readers.map((reader) => reader.convert(fields, drop));
   const built = document.isGenerated ? builtLimits(path, name, stated) : [];
   const limits = withValidPatterns(narrowest([...converted, ...built]), drop);
+  // A build lists the shell for every reader, so without its own word on the role, that shell may have been a narrow one.
+  const isUnexplained = document.isGenerated && built.every((each) => Object.keys(each).length === 0);
+  if (isUnexplained && limits.tools?.includes("read") && limits.tools.includes("shell")) {
+    drop("tools", "The shell, which the build may have narrowed to reading,");
+    Object.assign(limits, { tools: limits.tools.filter((tool) => tool !== "shell"), commands: undefined });
+  }
 
   const consumed = [
     "name",

@@ -258,10 +258,18 @@ test("a round trip through any host widens no limit, and changes no body", () =>
       const expressed = isCopied && target === "claude-code" ? ["tools"] : ["tools", "writes", "commands"];
       for (const key of expressed.filter((each) => before[each])) {
         const isMoot = key !== "tools" && one.tools?.includes(key === "writes" ? "write" : "shell") === false;
-        if (!isMoot) expect(before[key]).toEqual(expect.arrayContaining(one[key] ?? ["everything"]));
+        const meant =
+          key === "writes" && before.writes.join() === "!docs/secret/**" ? ["**", ...before.writes] : before[key];
+        if (!isMoot) expect(meant).toEqual(expect.arrayContaining(one[key] ?? ["everything"]));
       }
       if (one.writes && before.writes?.includes("!docs/secret/**")) expect(one.writes).toContain("!docs/secret/**");
     },
   );
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("a reader's built file, copied without its policy, gains no shell", () => {
+  const built = new Project("minimal").build().read(".claude/agents/checker.md").replace("name: checker", "name: one");
+  expect(built).toContain("Bash");
+  expect(imported({ ".claude/agents/one.md": built }).one.tools).toEqual(["read"]);
 });

@@ -37,9 +37,8 @@ test.each([
   expect(result.role.tools).toEqual(tools);
   expect(result.claude).toBe(claude);
   expect(result.project.read(".claude/agents/one.md")).not.toMatch(/^memory/m);
-  expect(result.project.read(".cursor/agents/one.md").includes("readonly: true")).toBe(
-    tools !== undefined && !tools.includes("write"),
-  );
+  // On Cursor that field would take away the operations too.
+  expect(result.project.read(".cursor/agents/one.md")).not.toContain("readonly");
 });
 
 test("a Bash pattern becomes a list of commands", () => {
