@@ -1,6 +1,7 @@
 /** Every rule of a pack, and who enforces it on each target. */
 import { entriesOf, type Gate, type GateRule } from "../core/gates.ts";
 import { flattenSteps, type Mode } from "../core/policy.ts";
+import { listedToolsOf } from "./emit/team.ts";
 import type { Ir, Role } from "./ir.ts";
 import type { Enforcer, RuleKind, Target } from "./target.ts";
 
@@ -75,7 +76,10 @@ function rulesOf({ roles, workflows, governance, profiles }: Ir): PackRule[] {
 
 export function explainRules(ir: Ir, targets: Target[]): Explanation {
   const enforcer = (target: Target, { kind, role }: PackRule): Enforcer => {
-    const by = target.enforcer(kind, ir, role);
+    const claimed = target.enforcer(kind, ir, role);
+    // Where an agent file has to list more tools than the role has, it is the hook that narrows them.
+    const isListWider = kind === "tools" && role && String(listedToolsOf(ir, role)) !== String(role.tools);
+    const by = claimed === "host" && isListWider ? "shim" : claimed;
     // Under `enforce: warn` the guard lets everything through. The kernel still refuses a wrong operation.
     return by === "shim" && ir.enforce === "warn" && kind !== "lifecycle" ? "prompt" : by;
   };

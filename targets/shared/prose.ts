@@ -5,12 +5,14 @@ import { inlineRule, rulesText } from "../../compiler/emit/rules.ts";
 import { leadOf, skillFiles, skillsHeldBy, skillsOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Skill } from "../../compiler/ir.ts";
 import type { FileOutput } from "../../compiler/target.ts";
-import { entriesOf, rulesOf } from "../../core/gates.ts";
+import { entriesOf, type Gate } from "../../core/gates.ts";
 import { leadBriefPath } from "../../core/names.ts";
 import type { Fields, Workflow } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 
 export const NOTICE = `<!-- ${GENERATED} -->\n`;
+
+const PRESET_ENTRIES_SHOWN = 2;
 
 /** Most targets want the same one. */
 const preambles = new WeakMap<Role, string>();
@@ -97,10 +99,20 @@ export function barePrompt(
   return [...brief, ...skills, ...ir.rules.map(inlineRule)].join("");
 }
 
+/** A preset's whole list would fill a page, so the first entries of each of its rules stand for the rest. */
+function gatedActions({ governance }: Ir, decision: Gate["decision"]): string {
+  const rules = Object.values(governance.gates).flatMap((gate) => (gate.decision === decision ? gate.rules : []));
+  return quoted(
+    rules.flatMap((rule) => entriesOf([rule]).slice(0, rule.preset ? PRESET_ENTRIES_SHOWN : undefined)),
+    "",
+  );
+}
+
 /** For AGENTS.md and its kin. It is the same for every host, since they read each other's files and people link them. */
 export function sharedBrief(ir: Ir): string {
-  const gated = entriesOf(rulesOf(ir.governance.gates));
-  const byHand = ir.targets.includes("generic") && templates.commandLine({ lead: ir.lead, gates: quoted(gated, "") });
+  const byHand =
+    ir.targets.includes("generic") &&
+    templates.commandLine({ lead: ir.lead, gates: gatedActions(ir, "ask"), denials: gatedActions(ir, "deny") });
   return [teamBrief(ir), ...(byHand ? ["\n\n", byHand] : []), rulesText(ir)].join("");
 }
 

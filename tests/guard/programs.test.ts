@@ -16,6 +16,7 @@ beforeAll(() => {
     build: "tsc",
     loop: "npm run loop",
     preship: "git push",
+    postversion: "git push --tags",
     ship: "echo",
     g: "git",
   };
@@ -62,6 +63,7 @@ describe("a pattern", () => {
     git push => git submodule foreach git push
     git push => git rebase -x 'git push' main
     git push => npm run ship
+    git push => npm version patch
     git push => npm run g -- push
     git push => python3 -c 'import os; os.system("git push")'
     git push => python -c "import subprocess; subprocess.run(['git', 'push'], check=True)"

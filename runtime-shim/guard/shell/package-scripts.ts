@@ -59,6 +59,8 @@ function requestOf(command: Command): { names: string[]; args: Word[] } {
   if (!MANAGERS.includes(name)) return { names: [], args: [] };
   const [verb] = verbs;
   if (verb && SCRIPT_VERBS.includes(verb)) return { names: [verb], args: operands };
+  // A new version's scripts often push it.
+  if (verb === "version" && operands.length > 0) return { names: ["preversion", verb, "postversion"], args: [] };
   if (verb !== "run" && (verb !== undefined || name === "npm")) return { names: [], args: [] };
   const first = operands.findIndex(({ mayBeValue }) => !mayBeValue);
   const names = texts.slice(0, first < 0 ? undefined : first + 1);
