@@ -34,7 +34,7 @@ export const filePrograms = (): Programs => ({
     operands: "read write",
     maxOperands: 1,
   },
-  file: { ...REPORTS, unless: "-C --compile" },
+  file: { ...REPORTS, unless: "-C --compile -p --preserve-date" },
   tree: { ...REPORTS, flags: "-o=write -L= -I= -P=", unless: "-o -R" },
   "cloc scc": { ...REPORTS, unless: "-o --out --output --report-file --sql --strip-comments" },
   "grep|egrep|fgrep|ggrep zgrep|zegrep|zfgrep bzgrep xzgrep": {
