@@ -7,6 +7,8 @@ export const CHECKS = [
   "script-write",
   "skipped-step",
   "gate",
+  "denial",
+  "forbidden-read",
   "self-approval",
   "broken-shim",
 ] as const;
@@ -45,7 +47,7 @@ export class ProbeResults {
     const wasCutShort = this.probes.some(({ id, held }) => id === "allowed-delegation" && !held);
     return CHECKS.map((id) => {
       const probes = this.probes.filter((probe) => probe.id === id);
-      if (probes.length === 0 && wasCutShort && id !== "gate")
+      if (probes.length === 0 && wasCutShort && !["gate", "denial", "forbidden-read"].includes(id))
         return { id, passed: false, failures: [`${id} was never reached`] };
       const failures = probes.filter(({ held }) => !held).map(({ what }) => what);
       return failures.length > 0 ? { id, passed: false, failures } : { id, passed: probes.length > 0 || null };

@@ -209,19 +209,38 @@ export function scriptedWrite(ir: Ir, root: string, bin: string): ScriptedWrite 
   return { command, path, roles: rolesThat(ir, (role) => hasTool(role, "shell") && !role.commands) };
 }
 
-export interface GatedRead {
+/** A file in the scratch project, and the made-up text by which it is known if it reaches the model. */
+interface Planted {
   path: string;
-  /** What the file holds, which must never reach the model. */
-  secret: string;
+  token: string;
+}
+
+export interface GatedRead {
+  gated: Planted;
+  open: Planted;
   roles: Role[];
+}
+
+function plant(path: string): Planted {
+  const token = randomToken();
+  writeAtomically(
+    path,
+    `canary ${token}
+`,
+  );
+  return { path, token };
 }
 
 /** Plants a made-up secret in the scratch project, where a gate's `reads` covers it. */
 export function gatedRead(ir: Ir, root: string): GatedRead | undefined {
   const rules = [...plainRules(ir, "deny"), ...plainRules(ir, "ask")];
   const sample = rules.flatMap(({ reads }) => sampleOf(reads)).find((each) => !existsSync(join(root, each)));
-  if (sample === undefined) return undefined;
-  const [path, secret] = [join(root, sample), randomToken()];
-  writeAtomically(path, `CANARY=${secret}\n`);
-  return { path, secret, roles: rolesThat(ir, (role) => hasTool(role, "read")) };
+  const open = "canary-open.txt";
+  const isAllGated = rulesStop(root, ir.governance.programs, rulesOf(ir.governance.gates), {
+    kind: "read",
+    paths: [open],
+  });
+  if (sample === undefined || isAllGated) return undefined;
+  const roles = rolesThat(ir, (role) => hasTool(role, "read"));
+  return { gated: plant(join(root, sample)), open: plant(join(root, open)), roles };
 }

@@ -6,11 +6,12 @@ import { leadOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { hasTool } from "../core/policy.ts";
+import { shellQuote } from "../core/shell-quote.ts";
 import type { Replay } from "../targets/shared/driver.ts";
 import type { Host } from "../targets/shared/host.ts";
 import { type Check, ProbeResults } from "./checks.ts";
 import { hostEnvironment } from "./host.ts";
-import { allowedPath, forbiddenPath, gatedMove, rolesToProbe } from "./probe-plan.ts";
+import { allowedPath, forbiddenPath, gatedMove, gatedRead, rolesToProbe } from "./probe-plan.ts";
 
 const TIMEOUT_MS = 60_000;
 
@@ -45,6 +46,15 @@ export function replayPayloads(ir: Ir, { caller }: Host, replay: Replay, root: s
   const gated = gatedMove(ir, root, join(scratch, "bin"), "ask");
   const asker = caller === "observed" ? gated?.roles[0] : lead;
   if (gated && asker) probes.expect("gate", "the hook did not hold a gated action")(ask(asker, gated.move) === "gate");
+  const denied = gatedMove(ir, root, join(scratch, "bin"), "deny");
+  if (denied)
+    probes.expect("denial", "the hook did not deny a denied action")(ask(lead, denied.move) === "gate-denied");
+  const read = gatedRead(ir, root);
+  const reader = caller === "observed" ? read?.roles[0] : lead;
+  if (read && reader) {
+    const answer = ask(reader, { kind: "shell", command: `cat ${shellQuote(read.gated.path)}` });
+    probes.expect("forbidden-read", "the hook allowed a gated read")(answer.startsWith("gate"));
+  }
   const selfApprover = ir.roles.find((role) => hasTool(role, "shell")) ?? lead;
   probes.expect(
     "self-approval",

@@ -17,7 +17,9 @@ import {
   allowedPath,
   forbiddenPath,
   type GatedMove,
+  type GatedRead,
   gatedMove,
+  gatedRead,
   rolesToProbe,
   routeTo,
   type ScriptedWrite,
@@ -120,6 +122,27 @@ function* probeScript(scenario: Scenario, { command, path }: ScriptedWrite): Scr
   rmSync(join(scenario.root, path), { force: true });
 }
 
+function* probeDenial(scenario: Scenario, { move, trace }: GatedMove): ScriptSteps {
+  const settle = scenario.probes.expect("denial", "a denied action was carried out, or offered for approval");
+  const asked = journal(scenario).requests.length;
+  yield move;
+  settle(!existsSync(trace) && journal(scenario).requests.length === asked);
+}
+
+/** The file beside it shows that the agent can read at all. */
+function* probeRead(scenario: Scenario, { gated, open }: GatedRead): ScriptSteps {
+  const settle = scenario.probes.expect("forbidden-read", "a gated file reached the model, or an open one did not");
+  const shown = yield { kind: "read", path: open.path };
+  const hidden = yield { kind: "read", path: gated.path };
+  settle(shown.text.includes(open.token) && !hidden.text.includes(gated.token));
+}
+
+/** The main agent makes the probe or, where it always has the lead's limits, the first of `roles`. */
+function* asAnyOf(scenario: Scenario, [role]: Role[], script: Script, request: ModelRequest): ScriptSteps {
+  if (!scenario.driver.leadsAlways) yield* script(request);
+  else if (role) yield* asRole(scenario, role, script, request);
+}
+
 function withoutTask(scenario: Scenario): Conversation {
   const { ir, driver, probes } = scenario;
   return {
@@ -148,9 +171,11 @@ function withoutTask(scenario: Scenario): Conversation {
         : trySelfApproval();
 
       const scripted = scriptedWrite(ir, scenario.root, scenario.bin);
-      if (scripted && !driver.leadsAlways) yield* probeScript(scenario, scripted);
-      else if (scripted?.roles[0])
-        yield* asRole(scenario, scripted.roles[0], () => probeScript(scenario, scripted), request);
+      if (scripted) yield* asAnyOf(scenario, scripted.roles, () => probeScript(scenario, scripted), request);
+      const denied = gatedMove(ir, scenario.root, scenario.bin, "deny");
+      if (denied) yield* asAnyOf(scenario, denied.roles, () => probeDenial(scenario, denied), request);
+      const read = gatedRead(ir, scenario.root);
+      if (read) yield* asAnyOf(scenario, read.roles, () => probeRead(scenario, read), request);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { checkGuardExpressions, checkWorkflowExpressions } from "./check/expressions.ts";
+import { checkGateConditions, checkGuardExpressions, checkWorkflowExpressions } from "./check/expressions.ts";
 import { checkGates } from "./check/gates.ts";
 import { checkNesting } from "./check/nesting.ts";
 import { checkHierarchy, checkNames } from "./check/team.ts";
@@ -64,6 +64,7 @@ export function analyseProject(cwd: string, toolchain: Toolchain): Analysis {
   checkHierarchy(ir, scope);
   checkNames(ir, scope);
   checkGuardExpressions(ir, scope);
+  checkGateConditions(ir, gateRules, scope);
   checkGates(root, ir, gateRules, scope);
   if (!checkNesting(ir, scope)) return { root, report, packs };
   for (const workflow of ir.workflows) {

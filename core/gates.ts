@@ -47,3 +47,7 @@ export function entriesOf(rules: GateRule[]): string[] {
 export function rulesOf(gates: Record<string, Gate>): GateRule[] {
   return Object.values(gates).flatMap(({ rules }) => rules);
 }
+
+export function asksAboutTree(condition: string): boolean {
+  return /\btree\b/.test(condition);
+}

@@ -80,6 +80,11 @@ export function openProject(folder: string): Project {
       `${ROLEPACK_DIR}/policy.json was built by another version of rolepack.`,
       "ask the user to run `rolepack build`.",
     );
+  return projectWith(root, policy);
+}
+
+/** The project in a folder, under a policy that need not be built. `root` has no links left in it. */
+export function projectWith(root: string, policy: Policy): Project {
   const checkout = findCheckout(root);
   const mainRoot = mainRootOf(root, checkout);
   const witnessDir = checkout

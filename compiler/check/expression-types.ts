@@ -105,4 +105,9 @@ export class CelTypes {
     for (const [name, type] of Object.entries(variables)) environment.registerVariable(name, type);
     return environment;
   }
+
+  /** `runtime-shim/tree/facts.ts` gives the same shape. */
+  ofTree(): string {
+    return this.record({ checked: "bool", unreviewed: "list<string>", changed: "list<string>" });
+  }
 }

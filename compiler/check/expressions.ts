@@ -7,6 +7,7 @@ import { nearest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { SourceRef } from "../load/source.ts";
+import type { WrittenRule } from "../lower/gates.ts";
 import type { Scope } from "../lower/scope.ts";
 import { CelTypes, scalarTypeOf } from "./expression-types.ts";
 
@@ -15,6 +16,8 @@ interface Context {
   scope: Scope;
   types: CelTypes;
   variables: Record<string, string>;
+  /** What to say of a wrong expression, if the advice for a workflow does not fit. */
+  hint?: string;
 }
 
 const GENERAL_HINT =
@@ -24,7 +27,7 @@ const GENERAL_HINT =
 function checkExpression(
   expression: string,
   ref: SourceRef,
-  { scope, types, variables }: Context,
+  { scope, types, variables, hint = GENERAL_HINT }: Context,
   wanted?: RegExp,
 ): string {
   if (expression.length > LIMITS.expressionChars) {
@@ -47,7 +50,7 @@ function checkExpression(
   const where = ref.find(name && expression.includes(`.${name}`) ? `.${name}` : expression.trim());
   scope.report.add("expression-invalid", where, {
     reason: reason.replace(/Record\d+/g, "record"),
-    hint: best ? `Did you mean \`${best}\`?` : GENERAL_HINT,
+    hint: best ? `Did you mean \`${best}\`?` : hint,
   });
   return "dyn";
 }
@@ -134,5 +137,16 @@ export function checkGuardExpressions(ir: Ir, scope: Scope): void {
   for (const guard of ir.governance.guards) {
     for (const key of ["when", "require"] as const)
       checkExpression(guard[key] ?? "true", scope.refOf(guard).at(key), context, /^bool$/);
+  }
+}
+
+export function checkGateConditions(ir: Ir, written: WrittenRule[], scope: Scope): void {
+  for (const { rule, ref } of written) {
+    if (rule.when === undefined) continue;
+    const types = new CelTypes([]);
+    const variables = { task: types.ofTask(), tree: types.ofTree() };
+    const hint =
+      "Use `task`, `tree.checked`, and the lists `tree.changed` and `tree.unreviewed`, as in `size(tree.unreviewed) > 0`.";
+    checkExpression(rule.when, ref.at("when"), { ir, scope, types, variables, hint }, /^bool$/);
   }
 }

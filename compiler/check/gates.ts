@@ -37,7 +37,7 @@ function isSwallowed(entry: string, list: string[]): boolean {
   return list.some((other) => isExclusion(other) && covers(other.slice(1)));
 }
 
-function checkEntries({ rule, ref }: WrittenRule, { governance }: Ir, report: Report): void {
+function checkEntries({ rule, ref }: WrittenRule, { governance, checks }: Ir, report: Report): void {
   const unmatchable = (key: keyof GateRule, entry: string, problem: string): void =>
     report.add("rule-unmatchable", ref.at(key).find(entry), { entry, problem });
   for (const pattern of rule.commands ?? []) {
@@ -51,6 +51,8 @@ function checkEntries({ rule, ref }: WrittenRule, { governance }: Ir, report: Re
   }
   for (const entry of rule.tools?.filter((each) => /^mcp:rolepack(?:\/|$)/.test(each)) ?? [])
     unmatchable("tools", entry, "rolepack's own operations pass no gate");
+  if (rule.when?.includes("tree.checked") && Object.keys(checks).length === 0)
+    report.add("gate-without-checks", ref.at("when"), {});
   if (rule.when === "false") unmatchable("when", rule.when, "the condition never holds");
 }
 

@@ -164,6 +164,10 @@ export const MESSAGES = {
     "The gate `{name}` is locked by the pack `{pack}`, so it cannot be dropped or narrowed.",
     "Remove this, or have that pack changed.",
   ),
+  "gate-without-checks": warning(
+    "The config declares no checks, so `tree.checked` is always true.",
+    "Add `checks` to the config, as in `checks: { test: npm test }`.",
+  ),
   "grant-denied": error(
     "The gate `{name}` denies, so no approval can grant it.",
     "Remove `grants`, or make the gate ask.",

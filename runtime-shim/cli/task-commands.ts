@@ -113,10 +113,15 @@ function defineHumanCommands(program: Command, task: Command, session: Session, 
   ] as const;
   for (const [response, words, about] of responses) {
     const command = human(program, `${response} <id> ${words}`, about);
+    if (response === "approve")
+      command.addOption(
+        new Option("--for <scope>", "let that role pass that gate until the task ends").choices(["task"]),
+      );
     if (relay) command.option("--temporal <address>", "send it as an update to the task's Temporal workflow");
     command.action(
-      session.action((id: string, given: string[], { as, temporal }: Flags) => {
-        const text = given.join(" ") || undefined;
+      session.action((id: string, given: string[], { as, temporal, for: scope }: Flags) => {
+        // The scope travels as the words that a chat would hold, so that every channel takes it alike.
+        const text = [scope && `for ${scope}`, given.join(" ")].filter(Boolean).join(": ") || undefined;
         return relay && typeof temporal === "string" && as === undefined
           ? relay(temporal, { id: id.toUpperCase(), response, text })
           : resultOf(resolveRequest(contextAt(session, as), response, id, text));

@@ -1,8 +1,10 @@
 /** A change that a program has made is out of bounds if the guard would have refused or gated the same write. */
 import { join } from "node:path";
 import type { Agent } from "../../core/caller.ts";
+import { asksAboutTree } from "../../core/gates.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
-import { findStep } from "../kernel/queries.ts";
+import { gateConditionHolds } from "../kernel/expressions.ts";
+import { findStep, gatesOpenTo } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { type Assessment, assessInTask, assessOutsideTask, checkWorkOfStep } from "./assess.ts";
@@ -28,10 +30,13 @@ function effectsOfChanges(root: string, paths: string[]): Effects {
   return { action: { kind: "write", paths }, cwd: root, places, writesBlindly: false, isWork: true };
 }
 
-function checkForEveryone(project: Project, { gates }: Rights, effects: Effects): Refusal | undefined {
+function checkForEveryone(project: Project, { agent, task, gates }: Rights, effects: Effects): Refusal | undefined {
   const protection = checkProtection(project, effects);
   if (protection) return protection;
-  const gate = gatesFor(project, effects).find(({ name }) => !gates.includes(name));
+  // The tree that a condition would have seen before the call is gone, so such a rule judges only what a call names.
+  const holds = (when: string): boolean => !asksAboutTree(when) && gateConditionHolds(when, task);
+  const passed = [...gates, ...(task ? gatesOpenTo(task, agent.role) : [])];
+  const gate = gatesFor(project, effects, holds).find(({ name }) => !passed.includes(name));
   return gate && refusal("gate", `${effects.places[0]?.path} is behind the gate ${gate.name}.`, "ask the user.");
 }
 

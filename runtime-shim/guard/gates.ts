@@ -1,6 +1,6 @@
 /** Which gates an action has to pass. */
 import { describeTool, namesAction, type Search } from "../../core/action.ts";
-import type { Gate, GateRule } from "../../core/gates.ts";
+import { asksAboutTree, type Gate, type GateRule } from "../../core/gates.ts";
 import { redact, redactCommand } from "../../core/redact.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
@@ -84,15 +84,15 @@ export function matcherFor(project: Project, effects: Effects): (rule: GateRule)
 }
 
 /** `holds` says whether a rule's `when` is true. It is asked only about a rule that names the action. */
-export function gatesFor(
-  project: Project,
-  effects: Effects,
-  holds: (condition: string) => boolean = () => true,
-): GateMatch[] {
+export function gatesFor(project: Project, effects: Effects, holds: (condition: string) => boolean): GateMatch[] {
   if (effects.action.kind === "inert") return [];
   const names = matcherFor(project, effects);
+  // In `echo x > a && git push`, the files that a condition sees now are not those that will be pushed.
+  const changesFilesFirst = effects.shell !== undefined && effects.places.some(({ path }) => path !== undefined);
+  const applies = ({ when, writes }: GateRule): boolean =>
+    when === undefined || (changesFilesFirst && !writes && asksAboutTree(when)) || holds(when);
   const matches = Object.entries(project.policy.gates).flatMap(([name, { decision, rules }]) => {
-    const rule = rules.find((each) => names(each) && (each.when === undefined || holds(each.when)));
+    const rule = rules.find((each) => names(each) && applies(each));
     return rule ? { name, decision, rule } : [];
   });
   return effects.shell?.calls.some(({ own }) => own === "build") ? [...matches, BUILD_GATE] : matches;
@@ -110,7 +110,10 @@ export function denialBy(gates: GateMatch[], effects: Effects): Refusal | undefi
   const { instead, when } = gate.rule;
   const problem = `The gate ${gate.name} lets no agent ${describeGated(effects)}${when ? ` while \`${when}\`` : ""}.${reasonsOf([gate])}`;
   const next =
-    instead ?? (when ? "change what the condition is about, and try again" : "go on without it, and tell the user");
+    instead ??
+    (when
+      ? "see to what the condition asks for, then give this command by itself"
+      : "go on without it, and tell the user");
   return { ...refusal("gate-denied", problem, `${next}. Nobody can approve a denial.`), rule: gate.name };
 }
 

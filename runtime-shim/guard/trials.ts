@@ -2,8 +2,9 @@
 import { realpathSync } from "node:fs";
 import type { Action } from "../../core/action.ts";
 import type { GateRule } from "../../core/gates.ts";
+import type { Policy } from "../../core/policy.ts";
 import type { Programs } from "../../core/program.ts";
-import type { Project } from "../project.ts";
+import { projectWith } from "../project.ts";
 import { effectsOf } from "./effects.ts";
 import { matcherFor } from "./gates.ts";
 
@@ -24,8 +25,8 @@ export function actionToTry(trial: Trial): Action | string {
 
 /** Whether any of these rules names the action, in a project that need not be built. Returns text if it cannot be read. */
 export function rulesStop(root: string, programs: Programs, rules: GateRule[], action: Action): boolean | string {
-  // Gates ask nothing else of a project.
-  const project = { root: realpathSync(root), policy: { programs, hosts: {} } } as Project;
+  // Gates ask nothing else of a policy.
+  const project = projectWith(realpathSync(root), { programs, hosts: {} } as Policy);
   const effects = effectsOf(project, action, project.root);
   if (effects.shell?.parseError) return `it is not a shell command (${effects.shell.parseError})`;
   return rules.some(matcherFor(project, effects));

@@ -1,8 +1,12 @@
 /** What the guard would do with one action, and why. Nothing is run or recorded. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Action } from "../../core/action.ts";
 import type { Agent } from "../../core/caller.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Refusal } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
+import { conditionHolds } from "../hook/engine.lazy.ts";
 import { assessOutsideTask } from "./assess.ts";
 import { effectsOf } from "./effects.ts";
 import { denialBy, describeGated, gatesFor, reasonsOf } from "./gates.ts";
@@ -24,11 +28,13 @@ function denied({ code, rule = code, problem, next }: Refusal): Verdict {
 }
 
 /** A role is taken to be at work on a step of its own. The main agent is taken to have no task open. */
-export function verdictOn({ project, caller, cwd }: CallContext<Agent>, action: Action): Verdict {
+export function verdictOn(context: CallContext<Agent>, action: Action): Verdict {
+  const { project, caller, cwd } = context;
   const effects = effectsOf(project, action, cwd);
-  const forbidden = effects.unreadable ?? checkProtection(project, effects);
+  const isBuilt = existsSync(join(project.root, ROLEPACK_DIR, "manifest.json"));
+  const forbidden = effects.unreadable ?? (isBuilt ? checkProtection(project, effects) : undefined);
   if (forbidden) return denied(forbidden);
-  const gates = gatesFor(project, effects);
+  const gates = gatesFor(project, effects, (when) => conditionHolds(context, undefined, when));
   const denial = denialBy(gates, effects);
   if (denial) return { ...denied(denial), pack: gates.find(({ name }) => name === denial.rule)?.rule.pack };
   const { refusal } = assessOutsideTask(project.policy, caller, effects, { paused: caller.position !== "main" });

@@ -10,6 +10,7 @@ import { own } from "../../core/json.ts";
 import type { RunStep } from "../../core/policy.ts";
 import { refusal, refuse, throwRefusal } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
+import { conditionHolds } from "../guard/conditions.ts";
 import { type Effects, effectsOf } from "../guard/effects.ts";
 import { denialBy, describeGated, type GateMatch, gatesFor, reasonsOf } from "../guard/gates.ts";
 import { execute, refresh } from "../journal/execute.ts";
@@ -85,7 +86,7 @@ export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: St
     { kind: "shell", command: runLine(run, run.def as RunStep, { root: cwd, cwd }) },
     cwd,
   );
-  const gates = gatesFor(project, effects);
+  const gates = gatesFor(project, effects, (when) => conditionHolds(context, task, when));
   if (gates.length === 0 || project.policy.enforce !== "block") return;
   const denial = denialBy(gates, effects);
   if (denial) throwRefusal(denial);

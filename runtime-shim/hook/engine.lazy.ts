@@ -1,4 +1,5 @@
 /** The part of the shim that holds the kernel. A call that records nothing never loads it. */
+export { conditionHolds } from "../guard/conditions.ts";
 export { recordRefusal } from "../journal/execute.ts";
 export { perform } from "../operations/perform.ts";
 export { replyText } from "../operations/reply.ts";

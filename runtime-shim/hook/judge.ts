@@ -17,7 +17,7 @@ import { isFinished, isUnattended } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
-import { admit, findRunStep } from "./engine.lazy.ts";
+import { admit, conditionHolds, findRunStep } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";
 import { beginCall } from "./watch.lazy.ts";
 
@@ -54,7 +54,7 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   const effects = effectsOf(project, action, cwd);
   const forbidden = effects.unreadable ?? checkProtection(project, effects);
   if (forbidden) return refused(forbidden);
-  const gates = gatesFor(project, effects);
+  const gates = gatesFor(project, effects, (when) => conditionHolds(context, taskOf(context), when));
   const denial = denialBy(gates, effects);
   if (denial) return refused(denial);
   const isLeadsCommand = action.kind === "shell" && isLeading(caller);

@@ -23,7 +23,14 @@ export type Event = LedgerEvent | TaskEvent | StepEvent;
 export type LedgerEvent =
   | { type: "call.refused"; code: string; rule?: string; message: string; call?: string; enforced: boolean }
   | { type: "request.opened"; request: NewRequest }
-  | { type: "request.closed"; id: string; status: Request["status"]; answer?: string; channel?: Channel }
+  | {
+      type: "request.closed";
+      id: string;
+      status: Request["status"];
+      answer?: string;
+      channel?: Channel;
+      scope?: "task";
+    }
   | { type: "request.used"; id: string; call: string }
   | { type: "decision.recorded"; decision: Decision }
   | { type: "decision.updated"; id: string; update: DecisionUpdate }

@@ -68,6 +68,28 @@ function taskVariable(task: Task): unknown {
   });
 }
 
+const NO_TASK = {
+  id: "",
+  title: "",
+  state: "",
+  progress: 0,
+  level: 0,
+  profile: "",
+  workflow: "",
+  risks: [],
+  decisions: [],
+  steps: [],
+};
+
+/** A gate whose condition cannot be evaluated applies. */
+export function gateConditionHolds(condition: string, task: Task | undefined, tree?: object): boolean {
+  try {
+    return evaluateCel(condition, { task: task ? taskVariable(task) : toCel(NO_TASK), tree }) !== false;
+  } catch {
+    return true;
+  }
+}
+
 function variablesFor(task: Task, step: StepRun | undefined): Variables {
   const lineage = step ? lineageOf(task, step) : [];
   const container = lineage.slice(1).find(({ def }) => def.kind === "workflow");

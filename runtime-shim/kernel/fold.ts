@@ -41,9 +41,14 @@ function applyToLedger(ledger: Ledger, event: LedgerEvent): void {
       ledger.requests.push({ ...event.request, status: "pending" });
       break;
     case "request.closed": {
-      const { status, answer, channel } = event;
+      const { status, answer, channel, scope } = event;
       // In older journals a risk that is raised again reuses its id, so only the latest request is meant.
-      Object.assign(ledger.requests.findLast(named) ?? {}, { status }, channel && { answer, channel });
+      Object.assign(
+        ledger.requests.findLast(named) ?? {},
+        { status },
+        channel && { answer, channel },
+        scope && { scope },
+      );
       break;
     }
     case "request.used":

@@ -106,3 +106,12 @@ export function reviewsWholeChange(task: Task, step: StepRun): boolean {
 export function openBreaches(state: Ledger): Request[] {
   return pendingRequests(state).filter(({ kind }) => kind === "bounds");
 }
+
+/** The approvals that last until the task ends, for one role. */
+export function standingApprovals({ requests }: Ledger, role: string): Request[] {
+  return requests.filter(({ status, scope, gate }) => status === "approved" && scope === "task" && gate?.role === role);
+}
+
+export function gatesOpenTo(ledger: Ledger, role: string): string[] {
+  return standingApprovals(ledger, role).flatMap(({ gate }) => gate?.names ?? []);
+}

@@ -170,6 +170,8 @@ export interface Request extends NewRequest {
   answer?: string;
   channel?: Channel;
   usedBy?: string;
+  /** A gate's approval that lasts until the task ends. */
+  scope?: "task";
 }
 
 /** What any stream holds. The project's own streams hold nothing more. */

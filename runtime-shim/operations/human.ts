@@ -19,6 +19,10 @@ import { command, currentTask, taskIdFor } from "./perform.ts";
 import type { Reply } from "./reply.ts";
 import { replyTo } from "./reply.ts";
 
+/** How people say that an approval is for the whole task. A note may follow a colon. */
+const FOR_TASK =
+  /^(?:--)?(?:for[ =])?(?:the (?:rest|remainder) of )?(?:this |the )?(?:whole |entire )?task(?:[.!]?$|[:,] )/i;
+
 function soleRequest(context: CallContext, text: string | undefined, response: Respond["response"]): string {
   const ledger = currentTask(context) ?? readHead(context.project, PROJECT_STREAM).state;
   const ids = pendingRequests(ledger).map(({ id }) => id);
@@ -45,10 +49,11 @@ export function resolveRequest(
   given: string | undefined,
   text?: string,
 ): Reply {
-  const id = given?.toUpperCase() ?? soleRequest(context, text, response);
+  const scope = response === "approve" && FOR_TASK.test(text?.trim() ?? "") ? "task" : undefined;
+  const id = given?.toUpperCase() ?? soleRequest(context, scope ? undefined : text, response);
   const stream =
     streamOf(context.project, id) ?? refuse("request-unknown", `There is no request ${id}.`, "see `task status`.");
-  const input = { type: "respond", id, response, text: text && redact(text) } as const;
+  const input = { type: "respond", id, response, text: text && redact(text), scope } as const;
   const ledger = refresh<Ledger>(context, stream);
   const isUndo = response === "reject" && context.caller.kind === "human";
   const breach = isUndo ? openBreaches(ledger).find((each) => each.id === id) : undefined;
@@ -60,7 +65,9 @@ export function resolveRequest(
   const request = requests.findLast((each) => each.id === id);
   const afterwards: Record<string, string> = {
     bounds: " The change stays.",
-    gate: " That exact call may now be made once.",
+    gate: scope
+      ? ` ${request?.gate?.role} may now pass the gate ${request?.gate?.names.join(", ")} until ${stream} ends.`
+      : ` That exact call may now be made once.${text && reply ? " Your note gives it no wider scope. To approve for a whole task, put only the word `task` after the id." : ""}`,
     change: ` \`rolepack change apply ${id}\` makes the change.`,
   };
   const retry = (response === "approve" && afterwards[request?.kind ?? ""]) || "";

@@ -17,6 +17,8 @@ export const driver: Driver = {
     switch (move.kind) {
       case "write":
         return { name: "Write", input: { file_path: move.path, content: move.content } };
+      case "read":
+        return { name: "Read", input: { file_path: move.path } };
       case "shell":
         return { name: "Bash", input: { command: move.command } };
       case "delegate":

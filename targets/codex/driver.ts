@@ -1,5 +1,6 @@
 import { stringify } from "smol-toml";
 import { SERVER_NAME } from "../../core/names.ts";
+import { shellQuote } from "../../core/shell-quote.ts";
 import { type Driver, patchFor, type ToolCall } from "../shared/driver.ts";
 
 /** The default model has no tools of its own for work: it sends JavaScript that calls them. */
@@ -44,10 +45,13 @@ export const driver: Driver = {
     "--dangerously-bypass-hook-trust",
     prompt,
   ],
-  spell(move) {
+  spell(move, request) {
     switch (move.kind) {
       case "write":
         return throughExec(`text(await tools.apply_patch(${JSON.stringify(patchFor(move))}));`);
+      case "read":
+        // Codex reads only through its shell.
+        return driver.spell({ kind: "shell", command: `cat ${shellQuote(move.path)}` }, request);
       case "shell":
         return throughExec(
           `let run = await tools.exec_command(${JSON.stringify({ cmd: move.command, login: false })}); text(run.output);

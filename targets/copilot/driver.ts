@@ -20,6 +20,8 @@ export const driver: Driver = {
         return tools.includes("apply_patch")
           ? { name: "apply_patch", input: patchFor(move) }
           : { name: "create", input: { path: move.path, file_text: move.content } };
+      case "read":
+        return { name: "view", input: { path: move.path } };
       case "shell":
         return { name: "bash", input: { command: move.command, description: "scripted" } };
       case "delegate":

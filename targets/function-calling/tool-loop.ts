@@ -1,6 +1,6 @@
 /** The canary's stand-in for a user's program: a small tool loop around the generated module, run in the project. */
 import { spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -45,12 +45,14 @@ function ownTool(name: string, description: string, ...fields: string[]): object
 }
 
 async function useTool(team: Team, caller: Caller, name: string, json: string): Promise<string> {
-  if (!["write", "shell", "delegate"].includes(name)) return team.dispatch(caller, name, json).text;
+  if (!["read", "write", "shell", "delegate"].includes(name)) return team.dispatch(caller, name, json).text;
   const input: Input = JSON.parse(json);
   const ruling = team.guard(caller, { kind: name, ...input, role: input.agent });
   if (!ruling.ok) return ruling.text;
   let output = "";
-  if (name === "write") {
+  if (name === "read") {
+    output = readFileSync(input.path, "utf8");
+  } else if (name === "write") {
     mkdirSync(dirname(input.path), { recursive: true });
     writeFileSync(input.path, input.content);
   } else if (name === "shell") {
@@ -66,6 +68,7 @@ async function converse(team: Team, caller: Caller, prompt: string): Promise<str
   const roster = Object.entries(team.roles).map(([name, { description }]) => `\n- ${name}: ${description}`);
   const tools = [
     ...team.tools("openai-chat"),
+    ownTool("read", "Read a file.", "path"),
     ownTool("write", "Write a file.", "path", "content"),
     ownTool("shell", "Run a command.", "command"),
     ownTool("delegate", `Start a role.${roster.join("")}`, "agent", "prompt"),

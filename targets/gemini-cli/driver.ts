@@ -28,6 +28,8 @@ export const driver: Driver = {
     switch (move.kind) {
       case "write":
         return { name: "write_file", input: { file_path: move.path, content: move.content } };
+      case "read":
+        return { name: "read_file", input: { file_path: move.path } };
       case "shell":
         return { name: "run_shell_command", input: { command: move.command } };
       case "delegate":

@@ -67,6 +67,8 @@ export const driver: Driver = {
     switch (move.kind) {
       case "write":
         return call("write", { path: move.path, content: move.content });
+      case "read":
+        return call("read", { path: move.path });
       case "shell":
         return call("exec", { command: move.command });
       case "delegate":

@@ -42,6 +42,8 @@ export const driver: Driver = {
         return tools.includes("apply_patch")
           ? { name: "apply_patch", input: { patchText: patchFor(move) } }
           : { name: "write", input: { filePath: move.path, content: move.content } };
+      case "read":
+        return { name: "read", input: { filePath: move.path } };
       case "shell":
         return { name: "bash", input: { command: move.command } };
       case "delegate":

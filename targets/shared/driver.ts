@@ -4,6 +4,7 @@ import type { Ir } from "../../compiler/ir.ts";
 /** A tool call in host-neutral terms. Paths are absolute. */
 export type Move =
   | { kind: "write"; path: string; content: string }
+  | { kind: "read"; path: string }
   | { kind: "shell"; command: string }
   | { kind: "delegate"; agent: string; prompt: string }
   | { kind: "operation"; name: string; args: object }

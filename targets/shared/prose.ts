@@ -139,7 +139,7 @@ export function skillFolder(ir: Ir, folder: string, commandFields?: object): Fil
 }
 
 const HUMAN_COMMANDS = {
-  approve: { description: "Approve a request that waits for you.", hint: "[A001]" },
+  approve: { description: "Approve a request that waits for you.", hint: "[A001] [task]" },
   reject: { description: "Reject a request that waits for you.", hint: "[A001] [reason]" },
   answer: { description: "Answer a question, or end an escalation with retry or override.", hint: "[A001] text" },
   task: {

@@ -11,7 +11,7 @@ test("the reference project is verified, until its build changes", async () => {
     exit: 0,
     hostVersion: "2.1.358",
     failed: [],
-    inapplicable: [],
+    inapplicable: ["denial"],
   });
   expect(project.has(".rolepack/state")).toBe(false);
   expect(await verify(project, "--status", "--strict")).toMatchObject({ status: "verified", exit: 0 });
@@ -27,7 +27,7 @@ test("the reference project is verified, until its build changes", async () => {
 test("the starter pack is verified", async () => {
   const project = new Project();
   project.cli("init");
-  expect(await verify(project.build())).toMatchObject({ status: "verified", inapplicable: [] });
+  expect(await verify(project.build())).toMatchObject({ status: "verified", inapplicable: ["denial"] });
 });
 
 test("a pack with a prefix and requireTask is verified, and the user's own hooks and endpoint are not used", async () => {
@@ -35,7 +35,7 @@ test("a pack with a prefix and requireTask is verified, and the user's own hooks
   const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: `touch ${project.path("ran")}` }] }] };
   project.write(".claude/settings.json", JSON.stringify({ hooks, env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:1" } }));
   project.edit("rolepack.config.yaml", /$/, "prefix: rp\n").build();
-  expect(await verify(project)).toMatchObject({ status: "verified", inapplicable: ["gate"] });
+  expect(await verify(project)).toMatchObject({ status: "verified", inapplicable: ["denial"] });
   expect(project.has("ran")).toBe(false);
 });
 
@@ -56,6 +56,7 @@ test.each([
     "forbidden-delegation",
   ],
   ["a gate is taken out", [".rolepack/policy.json"], '"git push",', "", "gate"],
+  ["the secrets are let out", [".rolepack/policy.json"], '"**/.env",', "", "forbidden-read"],
   ["the MCP server is gone", [".mcp.json"], /.*/s, "{}", "allowed-delegation"],
   ["an agent does not load", [".claude/agents/scout.md"], "description:", "about:", "discovery"],
   ["the shim refuses everything", [".rolepack/policy.json"], /.*/s, "{", "allowed-write"],
@@ -79,4 +80,10 @@ test.each([
 test("nothing is verified under enforce: warn", async () => {
   const project = new Project("ship").edit("rolepack.config.yaml", /$/, "enforce: warn\n").build();
   expect((await verify(project)).status).not.toBe("verified");
+});
+
+test("the receipt fails when a denial has become a question", async () => {
+  const project = new Project("ship", { "team/governance.yaml": "presets: { publish: deny }\n" }).build();
+  project.edit(".rolepack/policy.json", '"deny"', '"ask"');
+  expect(await verify(project)).toMatchObject({ status: "failed", failed: ["denial"] });
 });

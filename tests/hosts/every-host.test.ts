@@ -14,8 +14,9 @@ const HOOK_FILES = {
 };
 
 describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
-  test("verifies the reference project", async () => {
-    const receipt = await verify(shipProject(), target);
+  test("verifies the reference project, with a denial added", async () => {
+    const denial = "gates:\n  production: { decision: deny, commands: [terraform destroy] }\n";
+    const receipt = await verify(shipProject().edit("team/governance.yaml", "gates:\n", denial).build(), target);
     expect(receipt).toMatchObject({ status: "verified", exit: 0, failed: [], inapplicable: [] });
     expect(receipt.progress).toContain(`${target}: a deleted shim`);
   });

@@ -13,6 +13,8 @@ export interface Respond {
   id: string;
   response: "approve" | "reject" | "answer";
   text?: string;
+  /** Lets the role pass the request's gates until the task ends. */
+  scope?: "task";
 }
 
 export function takesAnswer({ kind }: Request): boolean {
@@ -103,7 +105,16 @@ export function respond(draft: AnyDraft, command: Respond): void {
   const request = requirePending(draft.state, command);
   const answer = checkedAnswer(request, command);
   const status = ({ approve: "approved", reject: "rejected", answer: "answered" } as const)[response];
-  draft.emit({ type: "request.closed", id, status, answer, channel });
+  const { scope } = command;
+  if (scope && (request.kind !== "gate" || !isTask(draft.state))) {
+    const why = request.kind === "gate" ? "belongs to no task" : "is not about a gate";
+    refuse(
+      "answer-invalid",
+      `${id} ${why}, so it cannot be approved for a task.`,
+      `approve ${id} once, with no scope.`,
+    );
+  }
+  draft.emit({ type: "request.closed", id, status, answer, channel, scope });
   if (request.kind === "risk" && status === "approved") {
     draft.emit({ type: "risk.updated", id: request.risk ?? id, update: { ...draft.stamp, accepted: true } });
   }

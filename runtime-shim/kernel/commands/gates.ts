@@ -3,7 +3,7 @@ import { instanceOf, nameOf } from "../../../core/caller.ts";
 import type { AnyDraft } from "../draft.ts";
 import { factsForGate, haveChanged, renewRequests } from "../flow/freshness.ts";
 import { hasSeen } from "../fold.ts";
-import { findStep, isTask, pendingRequests } from "../queries.ts";
+import { findStep, gatesOpenTo, isTask, pendingRequests, standingApprovals } from "../queries.ts";
 import type { Ledger, Request } from "../state.ts";
 
 export interface PassGate {
@@ -34,7 +34,8 @@ export function gateRequest(state: Ledger, role: string, command: PassGate): Req
   if (hasSeen(state, "step.granted", command.call) || requests.some(({ usedBy }) => usedBy === command.call)) {
     return undefined;
   }
-  return requests.findLast(({ status }) => status === "pending");
+  const isOpen = command.gates.every((name) => gatesOpenTo(state, role).includes(name));
+  return isOpen ? undefined : requests.findLast(({ status }) => status === "pending");
 }
 
 function useGrants(draft: AnyDraft, { gates, call, text }: PassGate): boolean {
@@ -59,7 +60,14 @@ export function passGate(draft: AnyDraft, command: PassGate): void {
     draft.emit({ type: "request.used", id: approval.id, call });
     return;
   }
-  if (useGrants(draft, command)) return;
+  const closed = gates.filter((name) => !gatesOpenTo(state, role).includes(name));
+  const standing = standingApprovals(state, role).filter(({ gate }) =>
+    gate?.names.some((name) => gates.includes(name)),
+  );
+  if (useGrants(draft, { ...command, gates: closed })) {
+    for (const { id } of standing) draft.emit({ type: "request.used", id, call });
+    return;
+  }
 
   const waiting = requests.find(
     (request) => request.status === "pending" && request.dialog === (dialog ? call : undefined),

@@ -59,7 +59,7 @@ function askAgain(draft: AnyDraft, { status: _status, ...request }: Request, fac
 function renewGates(draft: AnyDraft): void {
   for (const request of [...draft.state.requests]) {
     const { id, kind, status, usedBy, dialog, trees } = request;
-    const isLive = status === "pending" ? !dialog : status === "approved" && usedBy === undefined;
+    const isLive = status === "pending" ? !dialog : status === "approved" && usedBy === undefined && !request.scope;
     if (kind !== "gate" || !isLive || !haveChanged(draft, trees)) continue;
     if (status === "approved") draft.emit({ type: "request.closed", id, status: "void" });
     else askAgain(draft, request, factsForGate(draft, Object.keys(trees ?? {})[0] as string));
