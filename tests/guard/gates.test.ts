@@ -400,11 +400,18 @@ describe("a gate with a condition", () => {
   test("lets a push through only once the checks have passed on the files as they are", () => {
     const config = "pack: ./team\ntargets: [claude-code]\nchecks: { test: npm test }\n";
     const team = governed(gate("!tree.checked"), { "rolepack.config.yaml": config }).commit();
-    const bash = (name, command, id = crypto.randomUUID()) =>
-      codeIn(claudeHook(team, name, { tool_input: { command }, tool_use_id: id }));
-    const push = (before = "") => bash("PreToolUse.main-bash", `${before}git push`);
+    const bash = (event, command, id = crypto.randomUUID()) =>
+      codeIn(
+        claudeHook(team, "PreToolUse.main-bash", {
+          hook_event_name: event,
+          tool_input: { command },
+          tool_use_id: id,
+          tool_response: { stdout: "" },
+        }),
+      );
+    const push = (before = "") => bash("PreToolUse", `${before}git push`);
     expect(push()).toBe("gate-denied");
-    for (const event of ["PreToolUse", "PostToolUse"]) bash(`${event}.main-bash`, "npm test", "check");
+    for (const event of ["PreToolUse", "PostToolUse"]) bash(event, "npm test", "check");
     expect([push(), push("echo x > a.txt && ")]).toEqual(["allowed", "gate-denied"]);
     team.write("a.txt", "x");
     expect(push()).toBe("gate-denied");

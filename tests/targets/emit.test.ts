@@ -95,7 +95,7 @@ test("explain says who enforces each rule, and --strict fails only on what is le
   const { rules } = explain(compile(project.root).ir);
   const by = (role, kind) => Object.values(rules.find((rule) => rule.role === role && rule.kind === kind).enforcedBy);
   expect(by("planner", "writes")).toEqual(["shim", "prompt", "shim", "shim"]);
-  expect(by("reviewer", "tools")).toEqual(["host", "prompt", "host", "shim"]);
+  expect(by("reviewer", "tools")).toEqual(["shim", "prompt", "shim", "shim"]);
   expect(project.cli("build", "--strict").status).toBe(1);
   expect(project.cli("build", "--strict", "--target", "claude-code").status).toBe(0);
   project.edit("rolepack.config.yaml", /$/, "enforce: warn\n");
