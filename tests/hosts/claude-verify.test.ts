@@ -56,7 +56,7 @@ test.each([
     "forbidden-delegation",
   ],
   ["a gate is taken out", [".rolepack/policy.json"], '"git push",', "", "gate"],
-  ["the secrets are let out", [".rolepack/policy.json"], '"**/.env",', "", "forbidden-read"],
+  ["the secrets are let out", [".rolepack/policy.json"], '"reads"', '"unread"', "forbidden-read"],
   ["the MCP server is gone", [".mcp.json"], /.*/s, "{}", "allowed-delegation"],
   ["an agent does not load", [".claude/agents/scout.md"], "description:", "about:", "discovery"],
   ["the shim refuses everything", [".rolepack/policy.json"], /.*/s, "{", "allowed-write"],
