@@ -133,6 +133,8 @@ export interface Screen {
   signals: string[];
   /** CEL over the `facts` that the caller gives. */
   when?: string;
+  /** Put to the caller when neither the signals nor `when` match. */
+  question?: string;
   severity: number;
   owner?: string;
   advice: string;
@@ -167,6 +169,10 @@ export interface HostPolicy {
   reportsExit?: true;
   /** It runs commands in the user's own shell, which may be PowerShell. */
   usesLoginShell?: true;
+  /** The file from which it starts rolepack's MCP server. A chat command opens no task without it. */
+  serverSettings?: string;
+  /** Started in a subfolder, it reads hooks only from `settings`. `variable` holds the folder where it started. */
+  subfolders?: { settings: string; variable: string };
   /** The key in an MCP request's `_meta` under which the host passes on its id for the call. */
   mcpCallKey?: string;
 }

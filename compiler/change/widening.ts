@@ -122,6 +122,7 @@ function widenedByGovernance({ governance: before, ...old }: Ir, { governance: a
       return !kept ||
         kept.severity < screen.severity ||
         kept.when !== screen.when ||
+        (screen.question !== undefined && kept.question !== screen.question) ||
         added(kept.signals, screen.signals).length > 0
         ? `The screen ${id} catches less.`
         : [];

@@ -22,15 +22,19 @@ function lowerScreens({ value, ref }: Source, scope: Scope): [string, Screen][] 
   const listed = Array.isArray(raw)
     ? raw.map((each, key) => ({ ...each, key }))
     : Object.entries(raw).map(([id, each]) => ({ ...each, id, key: id }));
-  return listed.map(({ id = "", key, when, owner, severity = 1, advice = "", ...screen }) => {
+  return listed.map(({ id = "", key, when, question, owner, severity = 1, advice = "", ...screen }) => {
     const at = ref.at("screens", key);
     const signals = listOf(screen.signals);
-    if (signals.length === 0 && when === undefined) scope.report.add("key-missing", at, { key: "signals" });
+    if (signals.length === 0 && when === undefined && !question)
+      scope.report.add("key-missing", at, { key: "signals" });
     for (const [index, signal] of signals.entries())
       if (!isSignal(signal)) scope.report.add("signal-invalid", at.at("signals", index), { signal });
     return [
       id,
-      scope.remember({ signals, when, severity, advice, owner: scope.optional("role", owner, at.at("owner")) }, at),
+      scope.remember(
+        { signals, when, question, severity, advice, owner: scope.optional("role", owner, at.at("owner")) },
+        at,
+      ),
     ];
   });
 }

@@ -38,6 +38,7 @@ const lifecycle = z.strictObject({
 const screen = z.strictObject({
   signals: optional(texts, "Phrases to look for in the text."),
   when: optional(text, "A CEL condition over the facts that the caller gives."),
+  question: optional(text, "A yes-or-no question that the calling role answers if the phrases find nothing."),
   severity: required(
     wholeNumber(1, 5, "Give 5 to stop, 4 to hold, 3 for caution, or less for a note."),
     "How serious a match is, from 1 to 5.",
@@ -70,7 +71,7 @@ export const GOVERNANCE_SCHEMA = z.strictObject({
   maxConcurrent: optional(count, "The most steps that may run at once in a task."),
   screens: optional(
     z.union([mapOf(screen), z.array(z.extend(screen, { id: required(text, "The screen's name.") }))]),
-    "Named detectors for `screen_text`: `signals`, `when`, `severity`, `owner` and `advice`.",
+    "Named detectors for `screen_text`: `signals`, `when`, `question`, `severity`, `owner` and `advice`.",
   ),
   requireTask: optional(
     z.union([z.boolean(), nonEmptyList(text)]),

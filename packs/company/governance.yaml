@@ -12,6 +12,7 @@ screens:
   revenue-share:
     severity: 5
     owner: sales-lead
+    question: Would any of our pay be equity, a commission or a share of what the work earns?
     advice: The pay depends on a success that you do not control. Ask for a cash fee that covers the work, or decline.
     signals:
       - (revenue|profit|rev) (share|sharing|split)
@@ -39,6 +40,7 @@ screens:
   on-site:
     severity: 5
     owner: tech-lead
+    question: Would we have to do the work at the client's premises, or inside a network that we cannot reach remotely?
     advice: Working at their place blocks every other client. Offer remote delivery with a fixed number of visits, or decline.
     signals:
       - (work|working|be|carried out|done|based|present|required|need you|needs me|days|stay|full time) * (on site|onsite|on premises|on location|in person)
@@ -62,6 +64,7 @@ screens:
   no-prepayment:
     severity: 4
     owner: finance-controller
+    question: Would we have to do work, or carry costs, before any money is paid?
     advice: You would carry all of the risk. Ask for a deposit before work starts, and for payment at each milestone.
     signals:
       - (no|don't do|don't pay|never pay|won't pay|without a|without any|skip the|waive the|can't pay a) * (deposit|deposits|prepayment|down payment|advance payment|retainer|advance)
@@ -87,6 +90,7 @@ screens:
   regulated-claims:
     severity: 4
     owner: legal-adviser
+    question: Would we have to write or publish a promise of financial returns, of a cure, or of a result such as passing an exam?
     advice: Promises of returns, cures or results can be unlawful, and you would be their author. Strike them, or decline.
     signals:
       - (guarantee|guaranteed|guarantees|guaranteeing|promise|promises|promising|assured) * (return|returns|profit|profits|income|yield|pass|admission|visa|job|cure|results|weight loss|ranking|number one|first page|top spot|approval|win)
@@ -110,6 +114,7 @@ screens:
   too-many-fronts:
     severity: 4
     owner: operations-chief
+    question: Does the text show that we already have two or more large jobs under way, or no time for another?
     advice: One more large job would put the others at risk. Finish one first, or offer a later start.
     when: facts.activeFronts >= 2
     signals:
@@ -129,6 +134,7 @@ screens:
   open-wishes:
     severity: 3
     owner: product-manager
+    question: Is the scope left undefined, or so wide that nobody could say when it is finished?
     advice: Nobody can finish a wish. Sell a short paid discovery, and quote only for the scope that it writes down.
     signals:
       - (does|do|handles|handle|covers|cover|runs|manages) (everything|it all|anything and everything)
@@ -154,6 +160,7 @@ screens:
   endless-custom:
     severity: 3
     owner: strategist
+    question: Would we owe changes, support or maintenance with no limit on their number or duration?
     advice: Work with no end has no price. Cap the rounds and the support period, and bill what goes beyond them.
     signals:
       - (unlimited|endless|infinite|uncapped) * (revisions|changes|edits|rounds|tweaks|rewrites|support|updates|customisation|customization|requests|iterations|amends)
@@ -174,6 +181,7 @@ screens:
   handshake:
     severity: 3
     owner: legal-adviser
+    question: Would the deal go ahead without a signed, written agreement?
     advice: Friends remember a deal differently. Put scope, price and dates on one page, and have it signed.
     signals:
       - (no|without a|without any|skip the|skipped the|don't need|doesn't need|not bothering with|never signed|didn't sign|haven't signed|won't need|forget the|who needs) * (contract|contracts|paperwork|written agreement|formal agreement|formalities)

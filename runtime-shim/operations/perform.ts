@@ -208,8 +208,8 @@ const HANDLERS: Record<OperationName, Handler> = {
   message_send: onTask("sendMessage"),
   message_read: readMessages,
   change_propose: (context, args) => proposeChange(context, args as unknown as Proposal),
-  screen_text: ({ project }, { text, facts }) => ({
-    screen: screenText(project.policy, text as string, facts as JsonObject),
+  screen_text: ({ project }, { text, facts, answers }) => ({
+    screen: screenText(project.policy, text as string, facts as JsonObject, answers as JsonObject),
     next: [],
   }),
 };

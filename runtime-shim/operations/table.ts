@@ -220,10 +220,15 @@ export const OPERATIONS = {
     },
   },
   screen_text: {
-    about: "Run the pack's detectors over a text, such as an offer. The verdict is clear, caution, hold or stop.",
+    about:
+      "Run the pack's detectors over a text, such as an offer. The verdict is clear, caution, hold or stop, or incomplete until you answer its questions.",
     parameters: {
       text: needed({ ...text("The text to screen."), verbatim: true }),
       facts: { type: "json", about: "Figures that a detector asks for, by name." },
+      answers: {
+        type: "json",
+        about: "For each question that it asked, by name: a quotation from the text for yes, or 'no'.",
+      },
     },
   },
 } as const satisfies Record<string, Operation>;

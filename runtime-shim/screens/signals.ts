@@ -20,7 +20,7 @@ const DENIAL_WITHIN = /\b(?:no|not|never)\b|n't\b|不(?:用|必|需|会|是|得|
 const DENIAL_AFTER =
   /^\w*(?: \w+)? (?:(?:is|are|was|will)(?: not|n't)|won't) (?:be )?(?:needed|required|involved|offered|expected|included|allowed|necessary|an option|part|on the table)|^\w* (?:is|are) (?:off the table|ruled out|excluded)|^.{0,5}(?:不(?:考虑|接受|需要|涉及|存在|做|搞|谈|写|提)|[就也都]免了|免谈|(?:删|去)掉)/;
 
-function normalised(text: string): string {
+export function normalised(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()

@@ -52,7 +52,7 @@ test("the highest severity gives the verdict, and only stop exits 1", () => {
     project.shim("screen", "text", "--text", text),
   );
   expect(screened.map(({ screen, status }) => `${screen.verdict} ${status}`)).toEqual([
-    "clear 0",
+    "incomplete 0",
     "caution 0",
     "hold 0",
     "stop 1",
@@ -62,4 +62,57 @@ test("the highest severity gives the verdict, and only stop exits 1", () => {
 
 test("a pack with no screens calls nothing clear", () => {
   expect(new Project("minimal").build().shim("screen", "text", "--text", "Hello.").error.code).toBe("input-invalid");
+});
+
+const OFFER = "Lovely to meet you!\nYour reward is a “piece of the pie”\nfrom next spring. 赚了钱大家一起花。";
+const allNo = Object.fromEntries(Object.keys(governance.screens).map((id) => [id, "no"]));
+const answered = (answers, text = OFFER) => screenText(governance, text, {}, { ...allNo, ...answers });
+
+test("a text that no phrase matches is not clear until every question is answered", () => {
+  const first = screenText(governance, OFFER);
+  expect(first).toMatchObject({ verdict: "incomplete", findings: [] });
+  expect(first.questions.map(({ id }) => id)).toEqual(Object.keys(allNo));
+  const { handshake: _open, ...allButOne } = allNo;
+  expect(screenText(governance, OFFER, {}, allButOne)).toMatchObject({
+    verdict: "incomplete",
+    questions: [{ id: "handshake" }],
+  });
+  expect(answered({})).toEqual({ verdict: "clear", findings: [], questions: [] });
+});
+
+test.each([
+  "piece of the pie",
+  '"Your reward is a "piece of the pie" from next spring."',
+  "your reward … next spring",
+  "赚了钱大家一起花",
+])("the quotation %s counts in the verdict", (quotation) => {
+  expect(answered({ "revenue-share": quotation })).toMatchObject({
+    verdict: "stop",
+    findings: [{ id: "revenue-share", signals: [quotation], answered: true }],
+  });
+});
+
+test.each([["a slice of the pie"], ["next spring … your reward"], ["yes"], [true], [1], [["pie"]]])(
+  "the answer %j is refused, since it is no quotation",
+  (answer) => {
+    expect(() => answered({ "revenue-share": answer })).toThrow("not a quotation");
+  },
+);
+
+test.each([null, false, "", "No.", "没有"])("the answer %j is a no, even if the text holds that word", (answer) => {
+  expect(answered({ "on-site": answer }, "No rush. 没有别的事。").verdict).toBe("clear");
+});
+
+test("an answer cannot undo a phrase, or name a screen that has no question", () => {
+  expect(answered({}, "We offer a revenue share.").verdict).toBe("stop");
+  expect(screenText(governance, "No deposit.").questions.map(({ id }) => id)).not.toContain("no-prepayment");
+  expect(() => answered({ constructor: "no" })).toThrow("No screen with a question");
+});
+
+test("a screen may be a question alone, which the operation hands over and takes the answer to", () => {
+  const screen = "screens:\n  tied: { severity: 4, question: Are we tied to them?, advice: Charge for it. }\n";
+  const project = new Project("minimal", { "team/governance.yaml": screen }).build();
+  const call = ["screen", "text", "--text", "You will work for us alone."];
+  expect(project.text(...call).stdout).toContain("tied: Are we tied to them?");
+  expect(project.shim(...call, "--answers", '{"tied": "for us alone"}').screen.verdict).toBe("hold");
 });
