@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { buildProject } from "../compiler/build.ts";
 import { compileProject } from "../compiler/compile.ts";
 import type { Diagnostic } from "../compiler/diagnostics/report.ts";
-import type { Here, Host, Requirement } from "../targets/shared/host.ts";
+import type { Host, Requirement, UserContext } from "../targets/shared/host.ts";
 import { findProgram } from "./host.ts";
 import type { TargetReceipt } from "./receipt.ts";
 import { type UserOptions, userContext } from "./user-context.ts";
@@ -25,7 +25,7 @@ export interface DoctorResult {
 }
 
 /** Hooks run on the `node` of the user's PATH, which need not be the one that runs rolepack. */
-function nodeRequirement({ env }: Here): Requirement {
+function nodeRequirement({ env }: UserContext): Requirement {
   const node = findProgram(process.platform === "win32" ? "node.exe" : "node", env.PATH);
   const version =
     node && spawnSync(node, ["-p", "process.versions.node"], { encoding: "utf8", env: {} }).stdout?.trim();
@@ -37,7 +37,7 @@ function nodeRequirement({ env }: Here): Requirement {
   };
 }
 
-function buildRequirements({ ir, root }: Here, host: Host, toolchain: HostToolchain): Requirement[] {
+function buildRequirements({ ir, root }: UserContext, host: Host, toolchain: HostToolchain): Requirement[] {
   const errors = buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics.filter(
     ({ severity }) => severity === "error",
   );
@@ -62,7 +62,7 @@ function enforcementOf(
   { driver, caller }: Host,
   requirements: Requirement[],
   receipt: TargetReceipt,
-  { env }: Here,
+  { env }: UserContext,
 ): TargetHealth["enforcement"] {
   const isUnmet = ({ met }: Requirement): boolean => met === false;
   if (receipt.status === "failed" || requirements.some((each) => isUnmet(each) && each.id === "built")) return "off";
@@ -78,16 +78,16 @@ export async function checkHealth(
 ): Promise<DoctorResult> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);
   if (!ir) return { diagnostics, targets: [] };
-  const here = userContext(cwd, root, ir, env);
-  const node = nodeRequirement(here);
-  const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: here.env.PATH });
+  const user = userContext(cwd, root, ir, env);
+  const node = nodeRequirement(user);
+  const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: user.env.PATH });
   const health = receipts.targets.map((receipt): TargetHealth => {
     const { target, status, reason } = receipt;
     const host = toolchain.targets.find(({ name }) => name === target) as Host;
-    const requirements = [node, ...buildRequirements(here, host, toolchain), ...host.requirements(here)];
+    const requirements = [node, ...buildRequirements(user, host, toolchain), ...host.requirements(user)];
     return {
       target,
-      enforcement: enforcementOf(host, requirements, receipt, here),
+      enforcement: enforcementOf(host, requirements, receipt, user),
       requirements,
       receipt: { status, reason },
     };

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Ir } from "../compiler/ir.ts";
 import { followLinks } from "../core/paths.ts";
 import { TARGETS } from "../targets/index.ts";
-import type { Here, Requirement } from "../targets/shared/host.ts";
+import type { Requirement, UserContext } from "../targets/shared/host.ts";
 
 export interface UserOptions {
   /** Default: the config's targets. */
@@ -12,7 +12,7 @@ export interface UserOptions {
   env?: Record<string, string | undefined>;
 }
 
-export function userContext(cwd: string, root: string, ir: Ir, env: UserOptions["env"] = process.env): Here {
+export function userContext(cwd: string, root: string, ir: Ir, env: UserOptions["env"] = process.env): UserContext {
   return { ir, root, cwd: followLinks(resolve(cwd)), home: env.HOME ?? homedir(), env };
 }
 
@@ -22,9 +22,9 @@ export function unmetRequirements(
   ir: Ir,
   { targets = ir.targets, env }: UserOptions = {},
 ): Record<string, Requirement[]> {
-  const here = userContext(root, root, ir, env);
+  const user = userContext(root, root, ir, env);
   const hosts = TARGETS.filter(({ name }) => targets.includes(name));
   return Object.fromEntries(
-    hosts.map(({ name, requirements }) => [name, requirements(here).filter(({ met }) => !met)]),
+    hosts.map(({ name, requirements }) => [name, requirements(user).filter(({ met }) => !met)]),
   );
 }

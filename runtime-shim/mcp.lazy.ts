@@ -3,6 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { SERVER_NAME } from "../core/names.ts";
 import { asRefusal, refuse, wordRefusal } from "../core/refusal.ts";
 import { perform, replyText } from "./hook/engine.lazy.ts";
+import { subfolderWarning } from "./host-setup.ts";
 import { redeemTicket } from "./journal/tickets.ts";
 import { toolDefinitions } from "./operations/schemas.ts";
 import { openProject } from "./project.ts";
@@ -24,9 +25,22 @@ function callTool(root: string, name: string, args: unknown, meta: Record<string
   return replyText(perform({ project, caller: ticket.caller, cwd: ticket.cwd, host: ticket.host }, name, args));
 }
 
+/** The server starts even where no hook does, so it is the one part that can say so. */
+function warningAtStart(root: string): string | undefined {
+  try {
+    return subfolderWarning(openProject(root), process.env);
+  } catch {
+    // Every call reports a policy that cannot be read.
+    return undefined;
+  }
+}
+
 export function serveOperations(root: string): void {
   serveStdio(() => {
-    const server = new Server({ name: SERVER_NAME, version: "1" }, { capabilities: { tools: {} } });
+    const server = new Server(
+      { name: SERVER_NAME, version: "1" },
+      { capabilities: { tools: {} }, instructions: warningAtStart(root) },
+    );
     server.setRequestHandler("tools/list", () => ({
       tools: toolDefinitions("open").map(({ name, description, schema }) => ({
         name,

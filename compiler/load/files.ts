@@ -6,7 +6,6 @@ import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
 
 const CR = 0x0d;
-const BOM_START = 0xef;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The path as diagnostics show it: from the project's root, with forward slashes. */
@@ -54,8 +53,7 @@ export function readSource(
         ? readBytes(path)
         : Buffer.from(replacement);
   const text = readUtf8(path, bytes);
-  const isVerbatim = !("problem" in bytes) && !bytes.includes(CR) && bytes[0] !== BOM_START;
-  if (typeof text === "string") return { name, text, bytes: isVerbatim ? bytes : undefined };
+  if (typeof text === "string") return { name, text };
   report.add("file-unreadable", name, { reason: text.problem });
   return undefined;
 }

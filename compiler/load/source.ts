@@ -13,8 +13,6 @@ const FRAME_WIDTH = 140;
 export interface SourceFile {
   name: string;
   text: string;
-  /** The bytes as read. Absent if decoding changed them, by dropping a BOM or a carriage return. */
-  bytes?: Buffer;
 }
 
 export function positionIn({ name, text }: SourceFile, line: number, column: number): Position {

@@ -2,7 +2,7 @@
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import { fingerprintOf, wordsFingerprint, wordsOf } from "./reformatting.ts";
 
-export const MARK = /^(?:<!--|#) rolepack:(begin|end)\b.*(?:\r?\n|$)/gm;
+const MARK = /^(?:<!--|#) rolepack:(begin|end)\b.*(?:\r?\n|$)/gm;
 const PRETTIER_MARKS = ["<!-- prettier-ignore-start -->\n", "<!-- prettier-ignore-end -->\n"];
 const TABLE_HEADER = /^[ \t]*\[\[?[\w."' -]+\]\]?(?=[ \t]*(?:#.*)?$)/m;
 

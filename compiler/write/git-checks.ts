@@ -1,12 +1,15 @@
 /** Warns if git would not give a teammate what a build wrote, or would give them one user's own settings. */
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { ROLEPACK_DIR } from "../../core/names.ts";
+import { ancestors } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 
 const SHIM = `${ROLEPACK_DIR}/shim.cjs`;
 const FILES_PER_FOLDER = 20;
 
-/** Returns no paths if there is no git or no repository. */
+/** Returns no paths if git is not installed, or fails. */
 function listedByGit(root: string, args: string[], input = ""): string[] {
   const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], { cwd: root, input, encoding: "utf8" });
   return stdout?.split("\0").filter(Boolean) ?? [];
@@ -17,6 +20,7 @@ function folderOf(path: string): string {
 }
 
 export function checkGit(root: string, built: string[], personal: string[], report: Report): void {
+  if (![...ancestors(root)].some((folder) => existsSync(join(folder, ".git")))) return;
   // Git is slow to test thousands of paths, and a rule that ignores a folder shows in its first few.
   const counts = new Map<string, number>();
   const sample = built.filter((path) => {

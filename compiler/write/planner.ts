@@ -11,7 +11,7 @@ import { type FileRecord, isEmpty, LOCAL_MANIFEST, type Manifest, manifestText }
 import { hunksIn } from "./merge.ts";
 import { OutputTree } from "./output-tree.ts";
 import { hashIgnoringLayout, isReformatted } from "./reformatting.ts";
-import { type EntryConflict, resolveEntryConflicts, updateShared } from "./shared-file.ts";
+import { EDITED, type EntryConflict, resolveEntryConflicts, updateShared } from "./shared-file.ts";
 import { resolveBlockConflicts, updateBlock } from "./text-block.ts";
 
 export interface PlanRequest {
@@ -171,7 +171,14 @@ export class Planner {
     const resolved = original && resolveEntryConflicts(original, known);
     if (original && resolved === undefined) return void this.reportMergeConflict(path, original);
     const { text, record, conflicts } = updateShared(resolved, known, wanted);
-    this.overwriteConflicts(path, bytes, conflicts);
+    // Personal settings that came with a clone have no record here, so an older build's hooks in them are no hand edit.
+    const isStale = ({ problem }: EntryConflict): boolean => local && !known && problem === EDITED;
+    if (bytes && conflicts.some(isStale)) this.backUp(path, bytes);
+    this.overwriteConflicts(
+      path,
+      bytes,
+      conflicts.filter((conflict) => !isStale(conflict)),
+    );
     if (wanted.length > 0) after.shared[path] = { ...record, real: linked };
     this.change(
       {

@@ -29,6 +29,7 @@ export interface SharedResult {
   conflicts: EntryConflict[];
 }
 
+export const EDITED = "it was edited by hand";
 const WHOLE_FILE = "the top";
 const EMPTY = "{}\n";
 const BOM = "\uFEFF";
@@ -100,7 +101,7 @@ class JsonDocument {
   removeEdited({ at, item }: Entry): void {
     const present = this.nodeAt(at);
     const edited = (item ? present?.children : [present])?.find((each) => each && isOurs(getNodeValue(each)));
-    if (edited) this.removeConflicting(edited, at, "it was edited by hand");
+    if (edited) this.removeConflicting(edited, at, EDITED);
   }
 
   add({ at, value, item }: Entry): void {

@@ -6,7 +6,7 @@ import { contentHash } from "./content.ts";
 import type { BlockRecord } from "./manifest.ts";
 import { hunksIn, sidesOf } from "./merge.ts";
 import { fingerprintOf } from "./reformatting.ts";
-import type { EntryConflict } from "./shared-file.ts";
+import { EDITED, type EntryConflict } from "./shared-file.ts";
 
 function tomlProblem(text: string): string | undefined {
   try {
@@ -86,7 +86,7 @@ export function updateBlock(
   const found = locate(path, text, wanted, before);
   const { head = text, tail = "", intact, isEdited } = found ?? {};
   const conflict = (problem: string): EntryConflict[] => [{ key: "its block", problem, offset: head.length }];
-  const conflicts = isEdited ? conflict("it was edited by hand") : [];
+  const conflicts = isEdited ? conflict(EDITED) : [];
 
   const created = found ? (before?.created ?? false) : original === undefined;
   const breaks = found ? (before?.breaks ?? 0) : text === "" ? 0 : text.endsWith("\n") ? 1 : 2;

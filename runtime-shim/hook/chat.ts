@@ -6,6 +6,7 @@ import { HUMAN_COMMANDS } from "../../core/names.ts";
 import type { Fields, Workflow } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
+import { requireOperations } from "../host-setup.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
 import { perform } from "../operations/perform.ts";
 import type { Reply } from "../operations/reply.ts";
@@ -46,6 +47,7 @@ function inputOf(fields: Fields, pairs: (string | undefined)[][]): JsonObject {
 function startWorkflow(context: CallContext, { name, input }: Workflow, text: string): Reply {
   const title =
     text && !text.startsWith("{") ? text.slice(0, Object.keys(input).length > 0 ? TITLE_CHARS : undefined) : undefined;
+  requireOperations(context);
   return perform(context, "task_create", { workflow: name, title, input: inputFromChat(input, text) });
 }
 
@@ -59,6 +61,7 @@ function taskCommand(context: CallContext, text: string): Reply {
     case "diff":
       return perform(context, "task_diff", { task });
     case "resume":
+      requireOperations(context);
       return perform(context, "task_resume", { task });
     case "pause":
       return pause(context, task);
@@ -66,7 +69,10 @@ function taskCommand(context: CallContext, text: string): Reply {
       return cancel(context, task);
     default: {
       const title = /^new\s+(.+)$/is.exec(text)?.[1];
-      if (title) return perform(context, "task_create", { title });
+      if (title) {
+        requireOperations(context);
+        return perform(context, "task_create", { title });
+      }
       const [, named, step, reason] = /^reopen(?:\s+(T\d+))?\s+([^\s:,：，]+)[\s:,：，]+(.+)$/is.exec(text) ?? [];
       if (step) return perform(context, "step_reopen", { task: named, step, reason });
       return refuse(

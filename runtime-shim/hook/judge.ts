@@ -7,6 +7,7 @@ import { flattenSteps, isEmptyCheck, type Policy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { workingRoot } from "../context.ts";
 import { type Assessment, assessInTask, assessOutsideTask, checkWorktree, isAlwaysAllowed } from "../guard/assess.ts";
+import { checkCheckouts } from "../guard/checkouts.ts";
 import type { Effects } from "../guard/effects.ts";
 import { effectsOf } from "../guard/effects.ts";
 import { denialBy, gatesFor } from "../guard/gates.ts";
@@ -66,6 +67,8 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   if (!task && isUnattended(caller))
     return refused(refusal("task-on-hold", "This run's task is paused or over.", "stop now."));
   const run = task && isLeadsCommand && task.steps.some(isOpenRunStep) ? findRunStep(context, task, action) : undefined;
+  const leavesBuild = task && checkCheckouts(project, task.id, effects);
+  if (leavesBuild) return refused(leavesBuild);
   const assessment: Assessment = run
     ? {}
     : task

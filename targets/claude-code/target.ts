@@ -2,7 +2,15 @@ import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { hasTool } from "../../core/policy.ts";
 import { BORROWER_NAMES } from "../borrowers.ts";
-import { type Here, type Host, type Requirement, readSettings, startsShim } from "../shared/host.ts";
+import { PROJECT_MCP } from "../shared/hooks.ts";
+import {
+  type Host,
+  ownCommandIn,
+  type Requirement,
+  readSettings,
+  startsShim,
+  type UserContext,
+} from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
@@ -14,12 +22,15 @@ import { isClaudeModel } from "./tools.ts";
 const MAX_DEPTH = 3;
 const OWNED_FIELDS = ["name", "description", "tools", "allowed-tools", "allowedTools", "skills"];
 
-function requirements({ root, home, env }: Here): Requirement[] {
+function requirements({ root, home, env }: UserContext): Requirement[] {
   const files = [
     join(root, SETTINGS),
     join(root, LOCAL_SETTINGS),
     join(env.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "settings.json"),
   ];
+  const [committed, local] = [SETTINGS, LOCAL_SETTINGS].map((file) =>
+    ownCommandIn(readSettings(join(root, file)), "hooks", "PreToolUse"),
+  );
   return [
     ...unloadableSettings(root, settings),
     ...files.map(
@@ -35,6 +46,12 @@ function requirements({ root, home, env }: Here): Requirement[] {
       id: "subfolders",
       met: startsShim(readSettings(join(root, LOCAL_SETTINGS))),
       problem: `Started in a subfolder, Claude Code reads hooks only from ${LOCAL_SETTINGS}, which has none.`,
+      fix: "Run `rolepack build` in this checkout.",
+    },
+    {
+      id: "local-current",
+      met: local === undefined || local === committed,
+      problem: `The hooks in ${LOCAL_SETTINGS} are from another build than those in ${SETTINGS}, so each call is judged twice.`,
       fix: "Run `rolepack build` in this checkout.",
     },
   ];
@@ -61,6 +78,8 @@ export const claudeCode: Host = {
     programs: ["claude", "claude-code"],
     reportsExit: true,
     chat: "/",
+    serverSettings: PROJECT_MCP.path,
+    subfolders: { settings: LOCAL_SETTINGS, variable: "CLAUDE_PROJECT_DIR" },
     mcpCallKey: "claudecode/toolUseId",
   },
   acceptsModel: isClaudeModel,

@@ -8,7 +8,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { hasTool } from "../../core/policy.ts";
 import { mainRootAt } from "../../runtime-shim/index.ts";
 import { modelsFor } from "../shared/driver.ts";
-import { type Here, type Requirement, readSettings, startsShim, valueAt } from "../shared/host.ts";
+import { type Requirement, readSettings, startsShim, type UserContext, valueAt } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { CONFIG, HOOKS } from "./emit.ts";
 import { HOOK_SWITCHES, settings } from "./settings.ts";
@@ -37,7 +37,7 @@ export function trustEntries(root: string): [key: string, hash: string][] {
   });
 }
 
-export function requirements({ ir, root, home, env }: Here): Requirement[] {
+export function requirements({ ir, root, home, env }: UserContext): Requirement[] {
   const path = join(env.CODEX_HOME ?? join(home, ".codex"), "config.toml");
   const [user, project] = [readToml(path), readToml(join(root, CONFIG))];
   const folders = [root, mainRootAt(root)];

@@ -4,7 +4,7 @@ import { modeWithin } from "../../compiler/emit/team.ts";
 import { ancestors, contains } from "../../core/paths.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
-import { type Here, type Host, type Requirement, readSettings, type SettingsFile } from "../shared/host.ts";
+import { type Host, type Requirement, readSettings, type SettingsFile, type UserContext } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
@@ -22,7 +22,7 @@ const settings: SettingsFile[] = [
 ];
 const acceptsModel = isLike(NO_ALIAS);
 
-function requirements({ root, home, env }: Here): Requirement[] {
+function requirements({ root, home, env }: UserContext): Requirement[] {
   const folder = env.COPILOT_HOME ?? join(home, ".copilot");
   const trusted = [readSettings(join(folder, "config.json")).trustedFolders ?? []].flat();
   const repository = [...ancestors(root)].find((each) => existsSync(join(each, ".git"))) ?? root;

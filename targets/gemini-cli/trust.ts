@@ -6,7 +6,7 @@ import type { Ir } from "../../compiler/ir.ts";
 import { readText } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import { contains } from "../../core/paths.ts";
-import { type Here, type Requirement, readSettings, type SettingsFile, valueAt } from "../shared/host.ts";
+import { type Requirement, readSettings, type SettingsFile, type UserContext, valueAt } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { agentPath, SETTINGS } from "./emit.ts";
 
@@ -35,8 +35,8 @@ function isTrusted(root: string, rules: object): boolean {
   return nearest !== undefined && nearest[1] !== "DO_NOT_TRUST";
 }
 
-export function requirements({ ir, root, cwd, env, ...here }: Here): Requirement[] {
-  const home = env.GEMINI_CLI_HOME ?? here.home;
+export function requirements({ ir, root, cwd, env, ...user }: UserContext): Requirement[] {
+  const home = env.GEMINI_CLI_HOME ?? user.home;
   const files = [join(root, SETTINGS), join(home, SETTINGS)];
   const acknowledged = readSettings(join(home, ACKNOWLEDGMENTS))[root];
   const unseen = Object.entries(agentHashes(ir, root)).flatMap(([name, hash]) =>

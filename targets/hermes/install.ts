@@ -7,7 +7,7 @@ import type { Role } from "../../compiler/ir.ts";
 import { contentHash } from "../../compiler/write/content.ts";
 import { listFolder, readText, unlessMissing } from "../../core/disk.ts";
 import { SERVER_NAME } from "../../core/names.ts";
-import { type Here, type Installed, readSettings, startsShim } from "../shared/host.ts";
+import { type Installed, readSettings, startsShim, type UserContext } from "../shared/host.ts";
 import { configOf, type ProfileConfig, profileFiles } from "./emit.ts";
 
 const RECORD = "rolepack.json";
@@ -19,7 +19,7 @@ interface InstallRecord {
   model?: unknown;
 }
 
-export function profilesFolder({ home, env }: Here): string {
+export function profilesFolder({ home, env }: UserContext): string {
   return join((env.HERMES_HOME ?? join(home, ".hermes")).replace(/[/\\]profiles[/\\][^/\\]+$/, ""), "profiles");
 }
 
@@ -74,8 +74,8 @@ function configFile(
   return { path, content: /^(?:\{\}|null)\s*$/.test(content) ? undefined : content, usersOwn: true };
 }
 
-function profile(here: Here, folder: string, role: Role | undefined, report: Report): Installed[] {
-  const { ir, root } = here;
+function profile(user: UserContext, folder: string, role: Role | undefined, report: Report): Installed[] {
+  const { ir, root } = user;
   const record = readSettings(join(folder, RECORD)) as Partial<InstallRecord>;
   const hasSoul = listFolder(folder).includes("SOUL.md");
   if (record.project !== root && (record.project !== undefined || hasSoul)) {
@@ -112,9 +112,9 @@ function profile(here: Here, folder: string, role: Role | undefined, report: Rep
   ];
 }
 
-export function install(here: Here, remove: boolean, report: Report): Installed[] {
-  const { prefix, roles } = here.ir;
+export function install(user: UserContext, remove: boolean, report: Report): Installed[] {
+  const { prefix, roles } = user.ir;
   const wanted = new Map(remove ? [] : roles.map((role) => [prefix + role.name, role]));
-  const names = new Set([...wanted.keys(), ...listFolder(profilesFolder(here))]);
-  return [...names].flatMap((name) => profile(here, join(profilesFolder(here), name), wanted.get(name), report));
+  const names = new Set([...wanted.keys(), ...listFolder(profilesFolder(user))]);
+  return [...names].flatMap((name) => profile(user, join(profilesFolder(user), name), wanted.get(name), report));
 }

@@ -3,17 +3,17 @@ import { parse } from "yaml";
 import { readText } from "../../core/disk.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
-import { type Here, type Host, ownCommandIn, type Requirement, readSettings } from "../shared/host.ts";
+import { type Host, ownCommandIn, type Requirement, readSettings, type UserContext } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";
 import { configOf, emit, FOLDER } from "./emit.ts";
 import { install, profilesFolder } from "./install.ts";
 
 const acceptsModel = isLike(NO_ALIAS);
 
-function requirements(here: Here): Requirement[] {
-  const { ir, root } = here;
+function requirements(user: UserContext): Requirement[] {
+  const { ir, root } = user;
   const unapproved = ir.roles.flatMap((role) => {
-    const folder = join(profilesFolder(here), ir.prefix + role.name);
+    const folder = join(profilesFolder(user), ir.prefix + role.name);
     const approvals = [readSettings(join(folder, "shell-hooks-allowlist.json")).approvals ?? []].flat() as JsonObject[];
     const isApproved = Object.entries(configOf(ir, role, root).hooks).every(([event, [hook]]) =>
       approvals.some((each) => each.event === event && each.command === hook?.command),
@@ -23,7 +23,7 @@ function requirements(here: Here): Requirement[] {
       : ir.prefix + role.name;
   });
   return [
-    installedRequirement(hermes, here),
+    installedRequirement(hermes, user),
     {
       id: "hook-consent",
       met: unapproved.length === 0,

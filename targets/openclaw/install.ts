@@ -6,7 +6,7 @@ import type { Report } from "../../compiler/diagnostics/report.ts";
 import { readText } from "../../core/disk.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
-import { type Here, type Installed, readSettings, valueAt } from "../shared/host.ts";
+import { type Installed, readSettings, type UserContext, valueAt } from "../shared/host.ts";
 import { FOLDER, PROJECT } from "./emit.ts";
 
 const FRAGMENT = "./rolepack/team.json";
@@ -75,7 +75,7 @@ function beside(user: JsonObject, team: Team): Team {
   };
 }
 
-export function configPath({ home, env }: Here): string {
+export function configPath({ home, env }: UserContext): string {
   return env.OPENCLAW_CONFIG_PATH ?? join(env.OPENCLAW_STATE_DIR ?? join(home, ".openclaw"), "openclaw.json");
 }
 
@@ -85,9 +85,9 @@ export function readConfig(text: string): JsonObject {
   return config;
 }
 
-export function install(here: Here, remove: boolean, report: Report): Installed[] {
-  const { root } = here;
-  const path = configPath(here);
+export function install(user: UserContext, remove: boolean, report: Report): Installed[] {
+  const { root } = user;
+  const path = configPath(user);
   const fragment = join(dirname(path), FRAGMENT);
   const blocked = (problem: string, fix: string): Installed[] => {
     report.add("install-blocked", path, { problem, fix });

@@ -1,22 +1,22 @@
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { readText } from "../../core/disk.ts";
 import { isLike, isMap, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
-import { type Here, type Host, type Requirement, valueAt } from "../shared/host.ts";
+import { type Host, type Requirement, type UserContext, valueAt } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";
 import { driver } from "./driver.ts";
 import { emit, hasNativeTools, MAX_DEPTH } from "./emit.ts";
 import { configPath, install, readConfig } from "./install.ts";
 
-function requirements(here: Here): Requirement[] {
-  const installed = installedRequirement(openclaw, here);
-  const plugins = installed.met ? readConfig(readText(configPath(here)) ?? "{}").plugins : undefined;
+function requirements(user: UserContext): Requirement[] {
+  const installed = installedRequirement(openclaw, user);
+  const plugins = installed.met ? readConfig(readText(configPath(user)) ?? "{}").plugins : undefined;
   const isOff = [valueAt(plugins, "enabled"), valueAt(plugins, "entries", "rolepack", "enabled")].includes(false);
   return [
     installed,
     {
       id: "plugin-on",
       met: !isOff && ![valueAt(plugins, "deny")].flat().includes("rolepack"),
-      problem: `${configPath(here)} switches the plugin off, and the gateway serves the team without it.`,
+      problem: `${configPath(user)} switches the plugin off, and the gateway serves the team without it.`,
       fix: "Remove that from `plugins`.",
     },
     {

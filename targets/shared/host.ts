@@ -13,7 +13,7 @@ import type { Driver, Replay } from "./driver.ts";
 import type { Headless } from "./headless.ts";
 
 /** One user's project on one machine. */
-export interface Here {
+export interface UserContext {
   ir: Ir;
   root: string;
   cwd: string;
@@ -64,9 +64,9 @@ export interface SettingsFile {
 
 export interface Host extends Target {
   settings?: SettingsFile[];
-  requirements(here: Here): Requirement[];
+  requirements(user: UserContext): Requirement[];
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
-  install?(here: Here, remove: boolean, report: Report): Installed[];
+  install?(user: UserContext, remove: boolean, report: Report): Installed[];
   driver?: Driver;
   headless?: Headless;
   /** For a host that cannot be driven. */

@@ -53,6 +53,7 @@ export function teamBrief(ir: Ir): string {
   return templates.team({
     name: oneLine(ir.name),
     requireTask: ir.governance.requireTask,
+    byHand: ir.targets.includes("generic"),
     workflows: ir.workflows.map(({ name, description, input }) => ({
       name,
       description: oneLine(description),

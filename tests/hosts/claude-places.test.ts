@@ -37,6 +37,41 @@ test("from a subfolder with no local settings, operations say that enforcement i
   expect(project.cli("task", "list").tasks).toEqual([]);
 });
 
+test("in a subfolder of a fresh clone the model is warned before its first call, and only there", async () => {
+  const project = shipProject();
+  const isWarned = async (cwd) => {
+    let request = "";
+    // biome-ignore lint/correctness/useYield: the first request is all that is looked at
+    const script = function* ({ raw }) {
+      request = raw;
+    };
+    await new Conversation(project).say("go", script, { cwd });
+    return request.includes("rules are NOT enforced");
+  };
+  expect(await isWarned(project.path("apps/api"))).toBe(false);
+  project.remove(".claude/settings.local.json");
+  expect([await isWarned(project.path("apps/api")), await isWarned(project.root)]).toEqual([true, false]);
+});
+
+test("in a subfolder of a new worktree, the main checkout's personal settings hold", async () => {
+  const project = shipProject();
+  const worktree = project.path("../other");
+  project.git("worktree", "add", "-q", worktree);
+  await plan(new Conversation(project), worktree, join(worktree, "apps/api"), ["--add-dir", worktree]);
+  expect(planPhase(project)).toBe("done");
+});
+
+test("on a branch from before rolepack, the host works although the personal settings still name the hooks", async () => {
+  const project = shipProject();
+  const chat = new Conversation(project);
+  project.git("switch", "-q", "--orphan", "before");
+  expect(project.read(".claude/settings.local.json")).toContain("shim.cjs");
+  await chat.say("go", function* () {
+    expect((yield shell("touch a.txt")).failed).toBe(false);
+  });
+  expect(project.has("a.txt")).toBe(true);
+});
+
 test("enforcement holds in a worktree, which shares the main one's state", async () => {
   const project = shipProject();
   const worktree = project.path("../other");

@@ -30,7 +30,7 @@ test("the user's text around a block survives a rebuild and a clean, and an edit
     model: "x",
     mcp_servers: { rolepack: { command: "node" } },
   });
-  project.edit("AGENTS.md", /$/, "After.\n").edit("team/roles/lead.md", "You coordinate", "You steer").build();
+  project.edit("AGENTS.md", /$/, "After.\n").edit("team/workflows/ship.yaml", "Plan, review", "You steer").build();
   expect(project.read("AGENTS.md")).toMatch(/^Before\.\n.*You steer.*After\.\n$/s);
   expect(codes(build(project.edit("AGENTS.md", "You steer", "Mine").root))).toEqual(["output-entry"]);
   clean(project.root, { force: true });

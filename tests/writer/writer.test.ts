@@ -211,3 +211,13 @@ test("the caches of an older version change no answer, and a build removes them 
   expect(codes(build(project.root))).toEqual([]);
   expect(project.tree()).toEqual(built);
 });
+
+test("personal settings with the hooks of an older build are named by doctor, and renewed by a build", () => {
+  const project = new Project("minimal").build();
+  const current = project.read(".claude/settings.local.json");
+  project.edit(".claude/settings.local.json", /const p=/g, "var p=").remove(".rolepack/local.json");
+  expect(project.text("doctor").stdout).toContain("are from another build");
+  expect(codes(build(project.root))).toEqual([]);
+  expect(JSON.parse(project.read(".claude/settings.local.json"))).toEqual(JSON.parse(current));
+  expect(project.text("doctor").stdout).not.toContain("are from another build");
+});

@@ -22,6 +22,8 @@ export interface Analysis {
   /** Worked out on demand, since a pattern may take a walk through the project. */
   reads: (() => (FileRead & { cwd: string })[])[];
   urls: Word[];
+  /** The commits that git would fill the work tree from. No `commit` stands for an empty work tree. */
+  checkouts: { commit?: Word; cwds: string[] }[];
   /** What could not be worked out. A narrowed shell refuses a command that has any. */
   unresolved: string[];
   /** Programs in other languages that the command hands to an interpreter. */
@@ -40,6 +42,7 @@ export function emptyAnalysis(): Analysis {
     removals: [],
     reads: [],
     urls: [],
+    checkouts: [],
     unresolved: [],
     inlineCode: [],
     documents: [],

@@ -49,6 +49,18 @@ function isPath(name: string, cwds: string[]): boolean {
   return looksLikeFile && !isRef(name, cwds);
 }
 
+/** The commits that a command may fill the work tree from. Undefined stands for an empty work tree. */
+export function commitsCheckedOut(command: Command): (Word | undefined)[] {
+  const { verbs, operands } = command;
+  if (verbs[0] === "switch" && hasOption(command, "--orphan")) return [undefined];
+  if (verbs[0] === "bisect") return operands.filter(({ known, afterDashes }) => known && !afterDashes);
+  const movesWorkTree =
+    verbs[0] === "checkout" ||
+    verbs[0] === "switch" ||
+    (verbs[0] === "reset" && hasOption(command, "--hard --merge --keep"));
+  return movesWorkTree ? operands.slice(0, 1) : [];
+}
+
 function isRef(name: string, cwds: string[]): boolean {
   const patterns = ["refs/heads/", "refs/tags/", "refs/remotes/", "refs/remotes/*/"].map((prefix) => prefix + name);
   return cwds.some((cwd) => askGit(cwd, ["for-each-ref", "--count=1", ...patterns]));

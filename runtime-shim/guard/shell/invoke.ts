@@ -7,7 +7,13 @@ import type { Invocation } from "./analysis.ts";
 import { type Command, hasOption, isSystemProgram, parseCommand, valuesWithRole } from "./command.ts";
 import { commandsOfFind, foundWord } from "./find.ts";
 import { isFolder } from "./folders.ts";
-import { addImpliedGitOptions, aliasSetBy, expandGitAlias, plainerGitCommand } from "./git-meanings.ts";
+import {
+  addImpliedGitOptions,
+  aliasSetBy,
+  commitsCheckedOut,
+  expandGitAlias,
+  plainerGitCommand,
+} from "./git-meanings.ts";
 import { effectsOfInlineCode } from "./inline-code.ts";
 import { INTERPRETER, relaysInput, takesTypedCommands } from "./interactive.ts";
 import { type Launched, launchedBy } from "./launch.ts";
@@ -149,6 +155,8 @@ function followGit(context: Context, invocation: Invocation): void {
   const plainer = plainerGitCommand(command, state.cwds);
   if (plainer && !invocation.access && !hasOption(command, "--help -h"))
     state.with({ isImplied: true }, () => invoke(context, plainer, []));
+  if (!plainer && !hasOption(command, "--help -h"))
+    state.analysis.checkouts.push(...commitsCheckedOut(command).map((commit) => ({ commit, cwds: state.cwds })));
   const name = command.operands[0]?.text;
   const args = command.words.slice(command.words.findLastIndex(({ text }) => text === name) + 1);
   for (const alias of expandGitAlias(command, state.cwds, state.gitSettings))
