@@ -6,7 +6,7 @@ import { exportedDocument } from "../dashboard/document.ts";
 import { serveDashboard } from "../dashboard/server.ts";
 import { contextAt } from "../runtime-shim/cli/context.ts";
 import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
-import { readCards } from "../runtime-shim/journal/cards.ts";
+import { readSummaries } from "../runtime-shim/journal/summaries.ts";
 import type { Flags } from "./flags.ts";
 import { interruption } from "./interruption.ts";
 
@@ -18,7 +18,7 @@ export async function dashboardAction(session: Session, { port = "0", export: fi
     return { text: `Wrote ${file}.`, data: { file } };
   }
   // The index is made before the link is shown, so that the first look is as quick as the rest.
-  readCards(project);
+  readSummaries(project);
   const { url, close } = await serveDashboard(project.root, Number(port)).catch((error) => {
     if (errorCode(error) === "EADDRINUSE")
       refuse("input-invalid", `Port ${port} is in use.`, "leave out --port, and a free one is chosen.");

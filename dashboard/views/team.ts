@@ -8,7 +8,7 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Workflow } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import { findRoute } from "../../runner/routes.ts";
-import { readCards } from "../../runtime-shim/journal/cards.ts";
+import { readSummaries } from "../../runtime-shim/journal/summaries.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { toolchain } from "../../toolchain.ts";
@@ -41,7 +41,7 @@ function irOf({ root }: Project): Ir {
 
 export function teamPageOf(project: Project): TeamPage {
   const ir = irOf(project);
-  const open = readCards(project).cards.filter(isOpen).reverse();
+  const open = readSummaries(project).summaries.filter(isOpen).reverse();
   const running = open.flatMap(({ id: task, steps = [] }) =>
     steps.flatMap(({ id: step, role, phase }) => (phase === "running" ? { task, step, role } : [])),
   );

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { listFolder } from "../../core/disk.ts";
 import { isRefusal, messageOf } from "../../core/refusal.ts";
-import { readCards } from "../../runtime-shim/journal/cards.ts";
 import { ORIGIN } from "../../runtime-shim/journal/commit.ts";
 import { refresh } from "../../runtime-shim/journal/execute.ts";
 import { PROJECT_STREAM, readHead, TASK_ID } from "../../runtime-shim/journal/stream.ts";
+import { readSummaries } from "../../runtime-shim/journal/summaries.ts";
 import { findTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
@@ -48,7 +48,8 @@ export class Server {
 
   async serve(): Promise<void> {
     const { signal, log } = this.options;
-    for (const card of readCards(engineContext(this.setup).project).cards) if (!isOpen(card)) this.closed.add(card.id);
+    for (const summary of readSummaries(engineContext(this.setup).project).summaries)
+      if (!isOpen(summary)) this.closed.add(summary.id);
     await this.poll();
     log(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
     while (!signal.aborted) {

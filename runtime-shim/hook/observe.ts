@@ -5,10 +5,10 @@ import { instanceOf, isChild, isLeading, outsiderName } from "../../core/caller.
 import { own } from "../../core/json.ts";
 import { shellOf } from "../host-shell.ts";
 import { boundTaskIds } from "../journal/bindings.ts";
-import { readCards } from "../journal/cards.ts";
 import { takeCompletion } from "../journal/completions.ts";
 import { execute, refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM, readHead, streamDir } from "../journal/stream.ts";
+import { readSummaries } from "../journal/summaries.ts";
 import { findTask } from "../journal/tasks.ts";
 import { type ChildReference, findChild } from "../kernel/commands/children.ts";
 import { askerOf } from "../kernel/commands/gates.ts";
@@ -184,7 +184,7 @@ function observeStart(context: HookContext, { restarted }: { restarted: boolean 
     // A conversation that was compacted may have lost the brief.
     return [leadBrief(context), advise(context, refresh(context, task.id))].filter(Boolean).join("\n\n");
   }
-  const { cards: tasks, damaged } = readCards(project);
+  const { summaries: tasks, damaged } = readSummaries(project);
   const open = tasks.filter(isOpen).slice(-OPEN_TASKS_TOLD);
   const lost = [
     ...new Set([...damaged, ...boundTaskIds(project).filter((id) => !tasks.some((each) => each.id === id))]),

@@ -8,13 +8,13 @@ import type { Files } from "../kernel/files.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { filesAt } from "../tree/tree.lazy.ts";
-import { readCards } from "./cards.ts";
 import { allocateId } from "./ids.ts";
+import { readSummaries } from "./summaries.ts";
 import { findTask } from "./tasks.ts";
 
 function lastCompleted(project: Project): Task | undefined {
-  const card = readCards(project).cards.findLast(({ state }) => state === "completed");
-  return card && findTask(project, card.id);
+  const summary = readSummaries(project).summaries.findLast(({ state }) => state === "completed");
+  return summary && findTask(project, summary.id);
 }
 
 /** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */

@@ -3,10 +3,10 @@ import { own } from "../../core/json.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { bind, boundTask } from "../journal/bindings.ts";
-import { readCards } from "../journal/cards.ts";
 import { execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
 import { RECORDS_STREAM } from "../journal/stream.ts";
+import { readSummaries } from "../journal/summaries.ts";
 import { readAllTasks, readTask } from "../journal/tasks.ts";
 import { requireRole } from "../kernel/commands/access.ts";
 import { inboxOf } from "../kernel/commands/messages.ts";
@@ -104,8 +104,8 @@ const createTask: Handler = (context, args) => {
   pruneSnapshots(project, () =>
     Math.min(
       Date.now(),
-      ...readCards(project)
-        .cards.filter(isOpen)
+      ...readSummaries(project)
+        .summaries.filter(isOpen)
         .map(({ createdAt }) => createdAt),
     ),
   );

@@ -2,10 +2,10 @@ import { agentInRole, isChild } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import type { CallContext } from "../context.ts";
 import { shellOf } from "../host-shell.ts";
-import { readCards } from "../journal/cards.ts";
 import type { Outcome } from "../journal/execute.ts";
 import { refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";
+import { readSummaries } from "../journal/summaries.ts";
 import { slaUsed } from "../kernel/flow/settle.ts";
 import { isOpen, isTask, isUnattended, pendingRequests, roleOf, stepsOpenTo } from "../kernel/queries.ts";
 import {
@@ -17,9 +17,9 @@ import {
   type Message,
 } from "../kernel/records.ts";
 import type { Ledger, Request, Task } from "../kernel/state.ts";
-import type { Card } from "../kernel/views/card.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { describeCoverage } from "../kernel/views/paths.ts";
+import type { TaskSummary } from "../kernel/views/summary.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
 import { diffsOfRequest, packetOf } from "../records/diffs.ts";
 import type { Receipt } from "../records/receipt.ts";
@@ -112,16 +112,16 @@ export function replyTo(context: CallContext, { state, events }: Outcome): Reply
   return reply;
 }
 
-export function listTasks(context: CallContext, include: (card: Card) => boolean = () => true): Reply {
+export function listTasks(context: CallContext, include: (summary: TaskSummary) => boolean = () => true): Reply {
   const { project, host } = context;
-  const { cards, damaged } = readCards(project);
+  const { summaries, damaged } = readSummaries(project);
   const ledger = refresh<Ledger>(context, PROJECT_STREAM);
   const requests = pendingRequests(ledger);
-  const isOverdue = (card: Card): boolean =>
-    card.sla !== "within" || (isOpen(card) && slaUsed(project.policy, card, Date.now()) > 1);
-  const listed = cards
+  const isOverdue = (summary: TaskSummary): boolean =>
+    summary.sla !== "within" || (isOpen(summary) && slaUsed(project.policy, summary, Date.now()) > 1);
+  const listed = summaries
     .filter(include)
-    .map((card) => ({ id: card.id, title: card.title, state: card.state, overdue: isOverdue(card) }));
+    .map((summary) => ({ id: summary.id, title: summary.title, state: summary.state, overdue: isOverdue(summary) }));
   return {
     tasks: [...listed, ...damaged.map((id) => ({ id, title: "", state: "damaged" }))],
     approvals: viewRequests(context, ledger, requests),

@@ -8,7 +8,7 @@ function valuesAfter(args: Word[], flag: RegExp): Word[] {
   return args.filter((_word, index) => flag.test(args[index - 1]?.text ?? ""));
 }
 
-export function startsOfFind(args: Word[]): Word[] {
+function startsOfFind(args: Word[]): Word[] {
   const firstTest = args.findIndex(
     (word) => (isOption(word) && !/^-[HLP]$/.test(word.text)) || /^[(!]$/.test(word.text),
   );

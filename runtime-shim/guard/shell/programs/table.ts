@@ -24,7 +24,7 @@ export function itemsOf(list: string | undefined): string[] {
 }
 
 /** A later key wins, so that a table can be spread and then amended. */
-export function findEntry(programs: Programs, spelling: string): Entry | undefined {
+function findEntry(programs: Programs, spelling: string): Entry | undefined {
   for (const key of Object.keys(programs).reverse()) {
     if (!key.includes(spelling)) continue;
     const spellings = itemsOf(key)
