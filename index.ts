@@ -35,7 +35,17 @@ export type { FileChange } from "./compiler/build.ts";
 export type { DiagnosticCode, Severity } from "./compiler/diagnostics/messages.ts";
 export { formatDiagnostic, hasErrors } from "./compiler/diagnostics/report.ts";
 export { teamGraph, workflowGraph } from "./compiler/graph.ts";
-export type { PackWorkflow, Provider, Role, Rule, Skill, Trigger, Unattended } from "./compiler/ir.ts";
+export type {
+  Command,
+  McpServer,
+  PackWorkflow,
+  Provider,
+  Role,
+  Rule,
+  Skill,
+  Trigger,
+  Unattended,
+} from "./compiler/ir.ts";
 export { editorSchemas as schemas } from "./compiler/schema/json-schemas.ts";
 export type { Enforcer, RuleKind } from "./compiler/target.ts";
 export type { Json, JsonObject } from "./core/json.ts";

@@ -35,6 +35,26 @@ export interface Rule {
   body: string;
 }
 
+/** A prompt that a human starts from the chat. */
+export interface Command {
+  /** Its path under `commands/`, as in `git/commit`. */
+  name: string;
+  description: string;
+  hint?: string;
+  allowedTools: string[];
+  isHumanOnly: boolean;
+  /** Extra fields by target. */
+  targets: Record<string, JsonObject>;
+  /** `$ARGUMENTS` stands for all that was typed after the name, and `$1` for its first word. */
+  body: string;
+}
+
+/** In any of its texts, `${NAME}` and `${NAME:-default}` stand for a variable of the user's environment. */
+export type McpServer = { name: string; targets: Record<string, JsonObject> } & (
+  | { type: "stdio"; command: string; args: string[]; env: Record<string, string> }
+  | { type: "http" | "sse"; url: string; headers: Record<string, string> }
+);
+
 export interface Trigger {
   cron?: string;
   at?: string;
@@ -75,6 +95,7 @@ export interface Ir {
   roles: Role[];
   skills: Skill[];
   rules: Rule[];
+  commands: Command[];
   workflows: PackWorkflow[];
   governance: Governance;
   profiles: Profile[];
@@ -87,6 +108,8 @@ export interface Ir {
   enforce: "block" | "warn";
   /** The project's own commands, by name. */
   checks: Record<string, string>;
+  /** The config's MCP servers, without rolepack's own. */
+  mcp: McpServer[];
   /** The MCP tools that count as `read`. */
   readOnlyTools: string[];
   /** The config file and the pack's folders, where they are inside the project. */

@@ -1,6 +1,7 @@
 /** Roles form one tree under the lead, and no two things claim one name on a host. */
 import { HUMAN_COMMANDS } from "../../core/names.ts";
 import type { Ir, Role } from "../ir.ts";
+import { flatName } from "../lower/commands.ts";
 import type { Scope } from "../lower/scope.ts";
 
 function cycleThrough(role: Role, byName: Map<string, Role>): string[] | undefined {
@@ -33,7 +34,7 @@ export function checkHierarchy({ roles, lead }: Ir, scope: Scope): void {
 
 export function checkNames(ir: Ir, scope: Scope): void {
   const { report } = scope;
-  for (const item of [...ir.workflows, ...ir.skills]) {
+  for (const item of [...ir.workflows, ...ir.skills, ...ir.commands]) {
     if (HUMAN_COMMANDS.includes(item.name))
       report.add("name-reserved", scope.refOf(item), { name: item.name, owner: "a chat command of rolepack" });
   }
@@ -41,6 +42,10 @@ export function checkNames(ir: Ir, scope: Scope): void {
     const skill = ir.skills.find(({ name }) => name === workflow.name);
     if (skill)
       report.add("name-duplicate", scope.refOf(workflow), { name: skill.name, other: scope.refOf(skill).file });
+  }
+  for (const command of ir.commands) {
+    const other = [...ir.workflows, ...ir.skills].find(({ name }) => name === flatName(command.name));
+    if (other) report.add("name-duplicate", scope.refOf(command), { name: other.name, other: scope.refOf(other).file });
   }
   for (const rule of ir.rules) {
     if (ir.prefix + rule.name === "rolepack")

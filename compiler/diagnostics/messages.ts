@@ -105,6 +105,10 @@ export const MESSAGES = {
     "Say it with the role's own keys.",
   ),
   "target-field-dropped": warning("`{key}` is not passed to {target}, which has no such field or value.", "Remove it."),
+  "mcp-secret": error(
+    "This value of the server `{name}` looks like a secret, and a build would copy it into every host's files.",
+    "Put it in an environment variable, and name that here with a dollar sign and braces.",
+  ),
   "tool-unknown": error("`{name}` is not a tool.", "{hint}"),
   "limit-without-tool": error(
     "`{key}` narrows `{tool}`, which the role does not have.",

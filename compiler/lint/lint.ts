@@ -18,9 +18,9 @@ async function lintOnce(cwd: string, toolchain: Toolchain): Promise<Compilation>
   const analysis = analyseProject(cwd, toolchain);
   const { root, ir, packs, report } = analysis;
   const { lintMarkdown } = await import("./markdown.ts");
-  for (const { folder: pack, manifest, governance, roles, workflows, rules, skills } of packs) {
-    for (const { ref } of [manifest, ...(governance ? [governance] : []), ...workflows, ...roles, ...rules, ...skills])
-      lintText(ref.source, report);
+  for (const { folder: pack, manifest, governance, roles, workflows, rules, skills, commands } of packs) {
+    const texts = [...workflows, ...roles, ...rules, ...skills, ...commands];
+    for (const { ref } of [manifest, ...(governance ? [governance] : []), ...texts]) lintText(ref.source, report);
     for (const { ref, files } of skills) {
       for (const { path, base64 } of files) {
         const text = Buffer.from(base64, "base64")

@@ -79,7 +79,7 @@ function checkWork(step: WorkStep, workflow: Workflow, ir: Ir, roles: Map<string
 function checkHosts(ir: Ir, scope: Scope): void {
   const { report } = scope;
   const hosts = scope.targets.filter(({ name }) => ir.targets.includes(name));
-  for (const item of [...ir.workflows, ...ir.skills]) {
+  for (const item of [...ir.workflows, ...ir.skills, ...ir.commands]) {
     const name = ir.prefix + item.name;
     const clashing = hosts.filter(({ builtInCommands }) => builtInCommands?.includes(name)).map(({ title }) => title);
     if (clashing.length > 0) report.add("command-built-in", scope.refOf(item), { name, hosts: clashing.join(", ") });

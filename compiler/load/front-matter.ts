@@ -10,7 +10,7 @@ const YAML_FENCES = ["", "yaml", "yml"];
 const CLOSING_FENCE = /^\n---[ \t]*(?:\n|$)/;
 const KEY_LINE = /^([\w-]+)[ \t]*:(?:[ \t]+(.*))?$/;
 /** Keys whose value is prose, so that a colon or a `#` in it is meant as text. */
-const PROSE_KEYS = ["description", "doNotUseWhen", "title", "name", "vibe"];
+const PROSE_KEYS = ["description", "doNotUseWhen", "title", "name", "vibe", "argument-hint"];
 const GLOB_KEYS = ["globs", "writes", "tools", "paths", "applyTo"];
 /** What starts a line of an example dialogue, and looks like a key without being one. */
 const SPEAKER = /^(?:user|assistant|context|examples?\d*|commentary|note)$/i;

@@ -6,9 +6,9 @@ import type { Report } from "../diagnostics/report.ts";
 import { nameFrom } from "./files.ts";
 
 const IGNORED_NAMES = /^(?:node_modules|\.git|\.DS_Store|\._.*|.*~|\..*\.swp|__pycache__)$/;
-const PACK_FOLDER = /^(?:roles|workflows|rules|skills)(?:\/|$)/;
+const PACK_FOLDER = /^(?:roles|workflows|rules|skills|commands)(?:\/|$)/;
 
-/** The files at the top of a pack and in its four folders. A link is followed only within the pack. */
+/** The files at the top of a pack and in its five folders. A link is followed only within the pack. */
 export function listFiles(
   folder: string,
   context: { root: string; report: Report },

@@ -7,6 +7,7 @@ import { ancestors, relativeInside } from "../../core/paths.ts";
 import { nearest, type Report, type Where } from "../diagnostics/report.ts";
 import type { Skill } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
+import { COMMAND_SCHEMA, type RawCommand } from "../schema/command.ts";
 import type { RawGovernance } from "../schema/governance.ts";
 import { GOVERNANCE_SCHEMA } from "../schema/governance.ts";
 import type { RawPack } from "../schema/pack.ts";
@@ -28,7 +29,7 @@ import { keysOf, validate } from "./validate.ts";
 
 /** A file that could not be read still holds its name, so that what refers to it is not reported too. */
 export interface Document<Shape> extends Located<Shape> {
-  /** The file's name without its ending, or a skill's folder. */
+  /** The file's name without its ending, a skill's folder, or a command's path. */
   stem: string;
   body: string;
   unreadable?: boolean;
@@ -41,6 +42,7 @@ export interface LoadedPack {
   roles: Document<RawRole>[];
   workflows: Document<RawWorkflow>[];
   rules: Document<RawRule>[];
+  commands: Document<RawCommand>[];
   skills: (Document<RawSkill> & Pick<Skill, "files">)[];
 }
 
@@ -83,6 +85,7 @@ function checkMisplacedFiles(folder: string, paths: string[], { root, report }: 
       reportMisplaced(path, "governance.yaml");
     if (/^workflows\/.*\.(?:json|ya?ml\.txt)$/i.test(path)) reportMisplaced(path, `${stem}.yaml`);
     if (/^(?:roles|rules)\/.*\.(?:mdc|ya?ml|md\.txt)$/i.test(path)) reportMisplaced(path, `${stem}.md`);
+    if (/^commands\/.*\.(?:toml|md\.txt)$/i.test(path)) reportMisplaced(path, `${stem}.md`);
     if (/^skills\/(?!readme)[^/]+\.md$/i.test(path)) reportMisplaced(path, `${stem}/SKILL.md`);
   }
 }
@@ -159,7 +162,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
   const markdownIn = (kind: string): string[] =>
     matching(new RegExp(`^${kind}/.*\\.(?:md|markdown)$`, "i")).filter((path) => !/\/readme\.md$/i.test(path));
   const [governance] = matching(GOVERNANCE).map((path) => read(path, GOVERNANCE_SCHEMA, yaml));
-  const isGovernanceAlone = matching(/^pack\.ya?ml$|^(?:roles|workflows|skills|rules)\//i).length === 0;
+  const isGovernanceAlone = matching(/^pack\.ya?ml$|^(?:roles|workflows|skills|rules|commands)\//i).length === 0;
   return {
     folder,
     manifest:
@@ -169,6 +172,9 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
     governance,
     roles: markdownIn("roles").map((path) => read(path, ROLE_SCHEMA, markdown)),
     rules: markdownIn("rules").map((path) => read(path, RULE_SCHEMA, optionalFrontMatter)),
+    commands: markdownIn("commands").map((path) =>
+      read(path, COMMAND_SCHEMA, optionalFrontMatter, path.slice("commands/".length, -extname(path).length)),
+    ),
     workflows: matching(/^workflows\/.*\.ya?ml$/i).map((path) => read(path, WORKFLOW_SCHEMA, yaml)),
     skills: matching(/^skills\/[^/]+\/skill\.md$/i).map((path) => ({
       ...read(path, SKILL_SCHEMA, markdown, basename(dirname(path))),

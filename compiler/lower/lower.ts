@@ -11,8 +11,10 @@ import type { RawRole } from "../schema/role.ts";
 import type { Models } from "../schema/values.ts";
 import type { Target } from "../target.ts";
 import { lowerChecks } from "./checks.ts";
+import { lowerCommands } from "./commands.ts";
 import { lowerGates, type WrittenRule } from "./gates.ts";
 import { lowerGovernance, lowerProfiles } from "./governance.ts";
+import { lowerMcp } from "./mcp.ts";
 import { indexById } from "./names.ts";
 import { lowerRoles } from "./roles.ts";
 import { Scope } from "./scope.ts";
@@ -46,6 +48,7 @@ export const PACK_PARTS = [
   "workflows",
   "skills",
   "rules",
+  "commands",
 ];
 
 function foldersInProject(root: string, packs: LoadedPack[]): string[] {
@@ -57,11 +60,10 @@ function foldersInProject(root: string, packs: LoadedPack[]): string[] {
 /** A pack at the project's root shares it with the work, so only its own parts are frozen. */
 function sourcePaths(root: string, config: string, packs: LoadedPack[]): string[] {
   const inside = foldersInProject(root, packs);
-
-  return [
-    ...(config === "package.json" ? [] : [config]),
-    ...inside.flatMap((path) => (path === "" ? PACK_PARTS : path)),
-  ];
+  // Many programs keep source code in a folder of this name.
+  const hasCommands = packs.some(({ folder, commands }) => folder === root && commands.length > 0);
+  const parts = PACK_PARTS.filter((part) => part !== "commands" || hasCommands);
+  return [...(config === "package.json" ? [] : [config]), ...inside.flatMap((path) => (path === "" ? parts : path))];
 }
 
 export interface Inputs {
@@ -145,6 +147,7 @@ export function lower(
       const globs = globsOf(value.globs, ref.at("globs"), report);
       return scope.remember({ name, description: value.description?.trim(), globs, body }, ref);
     }),
+    commands: lowerCommands(packs, scope),
     workflows: [...workflows].map(([name, document]) => lowerWorkflow(name, document, { scope, lead, checks })),
     governance: lowerGovernance(governances, gates, scope),
     profiles: lowerProfiles(manifests, scope),
@@ -155,6 +158,7 @@ export function lower(
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
     checks,
+    mcp: lowerMcp(config, scope),
     readOnlyTools: readOnlyToolsOf(config.value.readOnlyTools, config.ref.at("readOnlyTools"), report),
     sources: sourcePaths(root, config.ref.file, packs),
     packFolder: foldersInProject(root, packs.slice(-1))[0],

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { LINT_RULES } from "../diagnostics/messages.ts";
+import { MCP_SERVER_SCHEMA } from "./mcp.ts";
 import {
   duration,
   hinted,
@@ -46,6 +47,7 @@ export const CONFIG_SCHEMA = z.strictObject({
     hinted(mapOf(text), "Map each name to a command, as in { test: npm test }."),
     "The project's own commands by name, as in `{ test: npm test }`.",
   ),
+  mcp: optional(mapOf(MCP_SERVER_SCHEMA), "The project's MCP servers by name, each with a `command` or a `url`."),
   readOnlyTools: optional(texts, "The MCP tools that count as `read`, as in `mcp:*/get_*`."),
   models: optional(models, "The model for each category and target. It overrides the pack's choice."),
   providers: optional(

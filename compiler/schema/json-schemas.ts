@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { JsonObject } from "../../core/json.ts";
+import { COMMAND_SCHEMA } from "./command.ts";
 import { CONFIG_SCHEMA } from "./config.ts";
 import { GOVERNANCE_SCHEMA } from "./governance.ts";
 import { PACK_SCHEMA } from "./pack.ts";
@@ -14,6 +15,7 @@ const FILE_SCHEMAS = {
   role: ROLE_SCHEMA,
   skill: SKILL_SCHEMA,
   rule: RULE_SCHEMA,
+  command: COMMAND_SCHEMA,
   workflow: WORKFLOW_SCHEMA,
   governance: GOVERNANCE_SCHEMA,
 };
