@@ -18,6 +18,15 @@ import { taskOf } from "./context.ts";
 
 type ProgramCall = OpenCall & { scope: { kind: "program" } };
 
+/** What was found at the end of a call. */
+export interface Aftermath {
+  after: Snapshot;
+  /** The last snapshot that can show the call's own doing, if that is not `after`. */
+  until?: string;
+  /** The changes to protected files that no snapshot holds. */
+  ignored: FileChange[];
+}
+
 /** A call that has not ended after this long most likely never ran, so it explains no change. */
 const OVERLAP_MS = 30 * 60_000;
 
@@ -64,18 +73,19 @@ function changesDuring(
   context: CallContext,
   ledger: Ledger,
   call: ProgramCall,
-  after: Snapshot,
-  until?: string,
+  { after, until, ignored }: Aftermath,
 ): FileChange[] {
   const { project } = context;
   const { before } = call.scope;
-  const files = filesAt(project, relative(project.mainRoot, call.root));
+  const worktree = relative(project.mainRoot, call.root);
+  const files = filesAt(project, worktree);
   const incoming = new Set(broughtIn(project, call.root, before.position, after));
   const later = new Set(until ? pathsOf(files.diff(until, after.tree) ?? []) : []);
   const restored = new Set(
     openBreaches(ledger).flatMap(({ changes = [] }) => changes.map(({ path, before }) => `${path}\0${before}`)),
   );
-  return (files.diff(before.tree, after.tree) ?? []).filter(
+  const unseen = ignored.map((change) => (worktree ? { ...change, worktree } : change));
+  return [...(files.diff(before.tree, after.tree) ?? []), ...unseen].filter(
     ({ path, after: version }) => !incoming.has(path) && !later.has(path) && !restored.has(`${path}\0${version}`),
   );
 }
@@ -84,16 +94,15 @@ function changesDuring(
 export function answerForChanges(
   context: CallContext<Agent>,
   call: ProgramCall,
-  after: Snapshot,
-  until?: string,
+  aftermath: Aftermath,
 ): string | undefined {
   const { project, caller, host } = context;
   const rights = rightsOf(context, call);
   const { task } = rights;
   const stream = task?.id ?? PROJECT_STREAM;
-  const changes = changesDuring(context, task ?? readHead(project, stream).state, call, after, until);
+  const changes = changesDuring(context, task ?? readHead(project, stream).state, call, aftermath);
   const assessed = assessChanges(project, rights, pathsOf(changes));
-  const explained = explainedByOthers(context, call, after, pathsOf(changes));
+  const explained = explainedByOthers(context, call, aftermath.after, pathsOf(changes));
   const refused = new Map(
     assessed.flatMap(([path, { refusal }]) => (refusal && !explained.has(path) ? [[path, refusal] as const] : [])),
   );

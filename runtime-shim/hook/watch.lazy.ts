@@ -13,6 +13,7 @@ import { childOf } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import { closeCall, type OpenCall, readCalls, saveCall } from "../tree/calls.ts";
 import { isSamePosition } from "../tree/history.ts";
+import { ignoredSettingsChanges, readSettings } from "../tree/hook-settings.ts";
 import { notePassed } from "../tree/passed-checks.ts";
 import { takeSnapshot } from "../tree/snapshot.ts";
 import { openStore } from "../tree/store.ts";
@@ -91,19 +92,23 @@ export function beginCall(context: CallContext<Agent>, { id, effects, task, step
   const before = takeSnapshot(openStore(project, root), { since: task?.createdAt, only });
   if (task && (before.kind !== "taken" || !known || !isSamePosition(known.position, before.position)))
     followTree(context, task, worktree);
-  if (before.kind === "taken")
-    saveCall(project, { ...call, startedAt, scope: { kind: "program", before, only, checks } });
+  if (before.kind !== "taken") return;
+  const settings = readSettings(project.policy, root);
+  saveCall(project, { ...call, startedAt, scope: { kind: "program", before, only, checks, settings } });
 }
 
 /** `until` is the last snapshot that can show the call's own doing, if that is not the present one. */
 function judgeCall(context: CallContext<Agent>, call: OpenCall, until?: string): string | undefined {
   const { project } = context;
   if (call.scope.kind === "write") return void closeCall(project, call, call.scope.paths);
-  const { before, only } = call.scope;
-  const after = takeSnapshot(openStore(project, call.root), { since: only ? undefined : call.startedAt, only });
-  if (after.kind !== "taken" || after.tree === before.tree || until === before.tree)
+  const { before, only, settings } = call.scope;
+  const store = openStore(project, call.root);
+  const after = takeSnapshot(store, { since: only ? undefined : call.startedAt, only });
+  if (after.kind !== "taken") return void closeCall(project, call, []);
+  const ignored = until ? [] : ignoredSettingsChanges(project.policy, store, settings, [before.tree, after.tree]);
+  if (ignored.length === 0 && (after.tree === before.tree || until === before.tree))
     return void closeCall(project, call, []);
-  return answerForChanges(context, { ...call, scope: call.scope }, after, until);
+  return answerForChanges(context, { ...call, scope: call.scope }, { after, until, ignored });
 }
 
 /** Returns what the agent must be told, if its call went out of bounds. */

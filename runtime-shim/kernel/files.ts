@@ -47,6 +47,8 @@ export interface Files {
   /** Returns undefined if one of the trees is no longer stored. */
   diff(from: string, to: string): FileChange[] | undefined;
   versionsIn(tree: string, paths: string[]): Record<string, Version>;
+  /** The present version of a protected file that git ignores, or null for any other path. */
+  ignoredVersion(path: string): Version;
   /** The tree that results from making the changes in `tree`. */
   withChanges(tree: string, changes: Pick<FileChange, "path" | "after">[]): string;
   /** The files whose present content a pull, a merge or a checkout has brought in. */

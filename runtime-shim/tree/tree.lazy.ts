@@ -9,6 +9,7 @@ import { diffTrees, treeOfCommit, versionsIn, withChanges } from "./compare.ts";
 import { fingerprintsOf } from "./fingerprint.ts";
 import { isGitError, type Store, tryGit } from "./git.ts";
 import { incomingSince } from "./history.ts";
+import { versionOfSettings } from "./hook-settings.ts";
 import { havePassed, notePassed } from "./passed-checks.ts";
 import { type Patch, patchOf } from "./patch.ts";
 import { isRolepacksOwn, takeSnapshot } from "./snapshot.ts";
@@ -51,6 +52,7 @@ export function filesAt(project: Project, worktree: string): Files {
         .map((change) => (worktree ? { ...change, worktree } : change));
     },
     versionsIn: (tree, paths) => versionsIn(store(), tree, paths),
+    ignoredVersion: (path) => versionOfSettings(project.policy, store(), path),
     withChanges: (tree, changes) => withChanges(store(), tree, changes),
     incoming: (from, to) => incomingSince(store(), from, to).whole,
     fingerprints: (changes) => fingerprintsOf(store(), changes),

@@ -57,6 +57,37 @@ describe.each([
   });
 });
 
+describe("personal settings, which git ignores,", () => {
+  const LOCAL = ".claude/settings.local.json";
+  const edit = (change) =>
+    `node -e 'const s = require("./${LOCAL}"); ${change}; require("fs").writeFileSync("${LOCAL}", JSON.stringify(s))'`;
+
+  test.each([
+    ["switches the hooks off", edit("s.disableAllHooks = true")],
+    ["breaks them", `echo , >> ${LOCAL}`],
+    ["deletes them", `rm ${LOCAL}`],
+  ])("are put back after a script that %s", (_name, script) => {
+    const { team, builder } = building();
+    expect(team.sh(`git check-ignore ${LOCAL}`)).toContain(LOCAL);
+    const before = team.read(LOCAL);
+    expect(team.script(builder, script)).toMatch(/\[out-of-bounds\].*settings\.local\.json controls the host's hooks/);
+    expect(builder.submit("build").code).toBe("out-of-bounds");
+    builder.call("step_submit", { step: "build", restore: true });
+    expect(team.read(LOCAL)).toBe(before);
+    expect(builder.submit("build").code).toBeUndefined();
+    team.review();
+    expect(team.receipt).toMatchObject({ status: "verified", changedSince: [] });
+  });
+
+  test("are watched with no task too, and may take a permission from the host during a call", () => {
+    const team = new Repository();
+    expect(team.script(team.lead, edit('s.permissions = { allow: ["Bash(ls)"] }'))).toBeUndefined();
+    expect(team.script(team.lead, edit("s.disableAllHooks = true"))).toContain(LOCAL);
+    team.human.respond("approve", "A001");
+    expect(JSON.parse(team.read(LOCAL)).disableAllHooks).toBe(true);
+  });
+});
+
 test("a script within its role's rights is told nothing, and an ignored file is none of its business", () => {
   const { team, builder } = building();
   expect(team.script(builder, "echo x >> src/app.js; mkdir build; echo x > build/out; ln -s /etc etc")).toBeUndefined();

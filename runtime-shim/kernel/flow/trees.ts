@@ -139,7 +139,7 @@ export function presentVersions({ world }: Pick<Draft, "world">, files: FileChan
     if (snapshot.kind !== "taken") continue;
     const paths = files.flatMap((file) => ((file.worktree ?? "") === worktree ? file.path : []));
     for (const [path, version] of Object.entries(world.files(worktree).versionsIn(snapshot.tree, paths)))
-      now.set(keyOf({ worktree, path }), version);
+      now.set(keyOf({ worktree, path }), version ?? world.files(worktree).ignoredVersion(path));
   }
   return files.map((file) => (now.has(keyOf(file)) ? { ...file, after: now.get(keyOf(file)) ?? null } : file));
 }
