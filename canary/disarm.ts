@@ -27,7 +27,8 @@ function standInFor({ type, value }: Node, path: string[], { strict }: SettingsF
 function actionFor(node: Node, path: string[], file: SettingsFile): "keep" | "remove" | "descend" {
   const { kept = [], strict, schema, isPersonal } = file;
   const [key, value] = [path.join("."), getNodeValue(node)];
-  if (kept.includes(key)) return "keep";
+  // A matcher runs nothing, and with another one rolepack's own hooks would not fire.
+  if (kept.includes(key) || (path[0] === "hooks" && path[2] === "matcher" && node.type === "string")) return "keep";
   if (startsShim(value)) {
     if (node.children && !("command" in value)) return "descend";
     return isPersonal ? "remove" : "keep";
