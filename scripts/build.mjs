@@ -154,6 +154,8 @@ const tools = await Promise.all([
     entryPoints: ["dashboard/page/page.tsx", "dashboard/page/page.css"],
     outdir: "dist",
     platform: "browser",
+    // The diff viewer is written for React.
+    alias: { react: "preact/compat" },
     target: "es2022",
     minify: true,
   }),

@@ -7,11 +7,10 @@ import type { Fields, Workflow } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { requireOperations } from "../host-setup.ts";
+import { TITLE_CHARS } from "../kernel/views/title.ts";
 import { cancel, pause, resolveRequest } from "../operations/human.ts";
 import { perform } from "../operations/perform.ts";
 import type { Reply } from "../operations/reply.ts";
-
-const TITLE_CHARS = 120;
 
 function valueFrom(text: string, { type, items }: JsonObject): Json {
   if (type === "string") return text;

@@ -11,7 +11,7 @@ import { TASK_ID } from "./stream.ts";
 import { findTask } from "./tasks.ts";
 
 /** Raise this when a summary changes, so that old indexes are dropped. */
-const INDEX = "index-1.json";
+const INDEX = "index-2.json";
 const NEWEST_READ = 20;
 /** A folder's time is coarse, so one that changed this recently could change again unnoticed. */
 const SETTLED_MS = 2000;

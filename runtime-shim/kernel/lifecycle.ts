@@ -26,6 +26,14 @@ export function exitsOf(governance: Governance, state: string): string[] {
   return [...new Set([...(own(BUILT_IN_EDGES, state) ?? []), ...(own(governance.edges, state) ?? [])])];
 }
 
+/** What keeps a task from a state. `text` is for the lead, and the dashboard words each kind for a person. */
+export interface Obstacle {
+  kind: "level" | "unfinished" | "no-step" | "rejection" | "risk" | "breach" | "decision" | "review" | "guard";
+  text: string;
+  /** The risk, or the rejected step. */
+  id?: string;
+}
+
 function describeUnaccepted(task: Task, risk: string): string {
   const request = task.requests.findLast((each) => (each.risk ?? each.id) === risk);
   if (request?.status !== "rejected")
@@ -36,31 +44,32 @@ function describeUnaccepted(task: Task, risk: string): string {
   );
 }
 
-function riskObstacles(task: Task): string[] {
+export function riskObstacles(task: Task): Obstacle[] {
   return task.risks
     .map(currentRisk)
     .filter(isLive)
     .flatMap(({ id, level, accepted, mitigation }) => {
-      if (level === 5) return [`Risk ${id} is level 5: a human must lower or close it.`];
-      if (level === 4 && !accepted) return [describeUnaccepted(task, id)];
-      return level === 3 && !mitigation ? [`Risk ${id} is level 3 and needs a mitigation (risk_update).`] : [];
+      const obstacle = (text: string): Obstacle[] => [{ kind: "risk", id, text }];
+      if (level === 5) return obstacle(`Risk ${id} is level 5: a human must lower or close it.`);
+      if (level === 4 && !accepted) return obstacle(describeUnaccepted(task, id));
+      return level === 3 && !mitigation ? obstacle(`Risk ${id} is level 3 and needs a mitigation (risk_update).`) : [];
     });
 }
 
-function completionObstacles(task: Task): string[] {
-  const obstacles: string[] = [];
+function completionObstacles(task: Task): Obstacle[] {
+  const obstacles: Obstacle[] = [];
+  const add = (kind: Obstacle["kind"], text: string, id?: string): unknown => obstacles.push({ kind, text, id });
   const unfinished = task.steps.filter((step) => !isFinished(step)).map(({ id }) => id);
-  if (unfinished.length > 0) obstacles.push(`These steps are unfinished: ${unfinished.join(", ")}.`);
-  else if (!task.steps.some(({ phase }) => phase === "done")) obstacles.push("No step is done (step_assign).");
-  for (const { of, role } of task.rejections) obstacles.push(`The rejection of ${of} by ${role} still stands.`);
+  if (unfinished.length > 0) add("unfinished", `These steps are unfinished: ${unfinished.join(", ")}.`);
+  else if (!task.steps.some(({ phase }) => phase === "done")) add("no-step", "No step is done (step_assign).");
+  for (const { of, role } of task.rejections) add("rejection", `The rejection of ${of} by ${role} still stands.`, of);
   obstacles.push(...riskObstacles(task));
   for (const { id, changes = [] } of openBreaches(task))
-    obstacles.push(`${listPaths(pathsOf(changes))} changed out of bounds, and the user must answer ${id}.`);
+    add("breach", `${listPaths(pathsOf(changes))} changed out of bounds, and the user must answer ${id}.`);
   if ((task.level ?? 0) >= 3) {
-    if (task.decisions.length === 0) obstacles.push(`A level ${task.level} task needs a decision (decision_record).`);
-    if (!task.steps.some(({ verdict }) => verdict === "approve")) {
-      obstacles.push(`A level ${task.level} task needs an approving review (step_assign with \`reviews\`).`);
-    }
+    if (task.decisions.length === 0) add("decision", `A level ${task.level} task needs a decision (decision_record).`);
+    if (!task.steps.some(({ verdict }) => verdict === "approve"))
+      add("review", `A level ${task.level} task needs an approving review (step_assign with \`reviews\`).`);
   }
   return obstacles;
 }
@@ -82,12 +91,28 @@ function guardObstacles(policy: Policy, task: Task, to: string): string[] {
 }
 
 /** Everything that stands between the task and the state `to`, the edge aside. */
-export function obstaclesTo(policy: Policy, task: Task, to: string): string[] {
+export function findObstacles(policy: Policy, task: Task, to: string): Obstacle[] {
   return [
-    ...(task.level === undefined ? ["The task has no level (task_assess)."] : []),
+    ...(task.level === undefined ? [{ kind: "level" as const, text: "The task has no level (task_assess)." }] : []),
     ...(to === "completed" ? completionObstacles(task) : []),
-    ...guardObstacles(policy, task, to),
+    ...guardObstacles(policy, task, to).map((text) => ({ kind: "guard" as const, text })),
   ];
+}
+
+export function obstaclesTo(policy: Policy, task: Task, to: string): string[] {
+  return findObstacles(policy, task, to).map(({ text }) => text);
+}
+
+/** Where a task that has no work under way would go next. It is undefined if the lifecycle offers no obvious way. */
+export function nextStateOf(policy: Policy, task: Task): string | undefined {
+  const exits = exitsOf(policy, task.state);
+  const wanted = isUnstarted(task) ? ["assessed", "in_execution"] : ["completed", "in_execution"];
+  return wanted.find((state) => exits.includes(state));
+}
+
+/** Whether its workflow has not entered its first step. */
+export function isUnstarted(task: Task): boolean {
+  return task.workflow !== undefined && task.steps[0]?.phase === "waiting";
 }
 
 export function moveTo(draft: Draft, to: string, reason?: string): void {

@@ -51,9 +51,15 @@ export function resolveRequest(
 ): Reply {
   const scope = response === "approve" && FOR_TASK.test(text?.trim() ?? "") ? "task" : undefined;
   const id = given?.toUpperCase() ?? soleRequest(context, scope ? undefined : text, response);
+  return respondTo(context, { id, response, text, scope });
+}
+
+/** For a caller that states its scope, so that no word of its note is taken for one. */
+export function respondTo(context: CallContext, answer: Respond): Reply {
+  const { id, response, text, scope } = answer;
   const stream =
     streamOf(context.project, id) ?? refuse("request-unknown", `There is no request ${id}.`, "see `task status`.");
-  const input = { type: "respond", id, response, text: text && redact(text), scope } as const;
+  const input = { type: "respond", ...answer, text: text && redact(text) } as const;
   const ledger = refresh<Ledger>(context, stream);
   const isUndo = response === "reject" && context.caller.kind === "human";
   const breach = isUndo ? openBreaches(ledger).find((each) => each.id === id) : undefined;

@@ -86,10 +86,24 @@ export function packetOf(context: CallContext, task: Task, step: StepRun): strin
   return [packet, ...(reviewedBy(step) === undefined ? [] : diffSections(context, task, step))].join("\n\n");
 }
 
+/** On an approval's second round, what has changed since the human answered the first. */
+export function changeSinceLastAnswer({ requests }: Ledger, request: Request): FileChange[] | undefined {
+  const earlier = requests.slice(
+    0,
+    requests.findLastIndex(({ id }) => id === request.id),
+  );
+  const answered = earlier.findLast(
+    ({ kind, step, channel }) => kind === "approval" && step === request.step && channel,
+  );
+  return request.kind === "approval" && answered
+    ? changeBetween(answered.changes ?? [], request.changes ?? [])
+    : undefined;
+}
+
 /** The patch that a request is about, or its summary if that is long. */
 export function diffsOfRequest(
   project: Project,
-  { requests }: Ledger,
+  ledger: Ledger,
   request: Request,
   limit = SHOWN_CHARS,
 ): Pick<RequestView, "diff" | "diffSinceLast"> {
@@ -97,12 +111,6 @@ export function diffsOfRequest(
     const patch = patchOfChanges(project, changes);
     return patch.text.length > limit ? `${summaryOf(patch)}\n` : patch.text;
   };
-  const answered = requests.findLast(
-    ({ kind, step, channel }) => kind === "approval" && step === request.step && channel,
-  );
-  const isSecondRound = request.kind === "approval" && answered !== undefined;
-  return {
-    diff: request.changes && shown(request.changes),
-    diffSinceLast: isSecondRound ? shown(changeBetween(answered.changes ?? [], request.changes ?? [])) : undefined,
-  };
+  const since = changeSinceLastAnswer(ledger, request);
+  return { diff: request.changes && shown(request.changes), diffSinceLast: since && shown(since) };
 }

@@ -15,6 +15,8 @@ export interface RuleCount {
   /** How many of those `enforce: warn` let through. */
   wouldRefuse: number;
   roles: Record<string, number>;
+  /** When each one happened, if that was asked for. */
+  times?: number[];
 }
 
 export interface RequestCount extends Record<Request["status"], number> {
@@ -56,22 +58,24 @@ function ofType<Type extends Event["type"]>(
   return entries.filter((entry): entry is Entry & { event: Event & { type: Type } } => entry.event.type === type);
 }
 
-function countRefusals(recent: Entry[]): RuleCount[] {
+function countRefusals(recent: Entry[], withTimes: boolean): RuleCount[] {
   const refusals = ofType(recent, "call.refused").map(({ event, commit }) => ({
     // Older journals name a gate only in the message.
     rules: (event.rule ?? /\(gate: ([^)]+)\)\.$/.exec(event.message)?.[1] ?? event.code).split(/, ?/),
     role: nameOf(commit.actor),
     enforced: event.enforced,
+    at: commit.at,
   }));
   // A gate that asked in the host's own dialog stopped a call too, though nothing was refused.
-  const dialogs = ofType(recent, "request.opened").flatMap(({ event: { request } }) =>
-    request.gate && request.dialog ? { rules: request.gate.names, role: request.gate.role, enforced: true } : [],
+  const dialogs = ofType(recent, "request.opened").flatMap(({ event: { request }, commit: { at } }) =>
+    request.gate && request.dialog ? { rules: request.gate.names, role: request.gate.role, enforced: true, at } : [],
   );
   return groupBy([...refusals, ...dialogs], ({ rules }) => rules).map(([rule, group]) => ({
     rule,
     count: group.length,
     wouldRefuse: group.filter(({ enforced }) => !enforced).length,
     roles: Object.fromEntries(groupBy(group, ({ role }) => [role]).map(([role, each]) => [role, each.length])),
+    ...(withTimes && { times: group.map(({ at }) => at) }),
   }));
 }
 
@@ -122,7 +126,7 @@ function countTokens(all: Entry[], recent: Entry[]): Report["tokens"] {
 }
 
 /** `since` is a time in milliseconds. */
-export function reportOn(project: Project, since: number): Report {
+export function reportOn(project: Project, since: number, { withTimes = false } = {}): Report {
   const tasks = listFolder(join(project.stateDir, "tasks")).filter((name) => TASK_ID.test(name));
   const damaged: string[] = [];
   const all = [PROJECT_STREAM, ...tasks].flatMap((stream) => {
@@ -133,7 +137,7 @@ export function reportOn(project: Project, since: number): Report {
   });
   const recent = all.filter(({ commit }) => commit.at >= since);
   return {
-    rules: countRefusals(recent),
+    rules: countRefusals(recent, withTimes),
     approvals: countRequests(recent),
     rework: countRework(all, since),
     tokens: countTokens(all, recent),

@@ -6,6 +6,13 @@ const STOP_WORDS = new Set(
   ),
 );
 
+/** "Policy" and "policies" both become "polici". */
+function stemOf(word: string): string {
+  return word
+    .replace(/(?<=\w{4})(?:ing|ed|es)$|(?<=\w{2}[^s])s$|(?<=\w{4})e$/, "")
+    .replace(/(?<=\w{2}[^aeiou])y$/, "i");
+}
+
 /** Chinese is written without spaces, and no dictionary knows a team's own terms, so it is indexed by character pairs. */
 function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
   const runs =
@@ -14,8 +21,7 @@ function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
       .toLowerCase()
       .match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu) ?? [];
   return runs.flatMap((run) => {
-    if (!/\p{Script=Han}/u.test(run))
-      return STOP_WORDS.has(run) ? [] : [run.replace(/(?<=\w{4})(?:ing|ed|es)$|(?<=\w{2}[^s])s$|(?<=\w{4})e$/, "")];
+    if (!/\p{Script=Han}/u.test(run)) return STOP_WORDS.has(run) ? [] : [stemOf(run)];
     const letters = [...run];
     const pairs = letters.slice(1).map((letter, index) => letters[index] + letter);
     return singles || pairs.length === 0 ? [...letters, ...pairs] : pairs;

@@ -65,12 +65,12 @@ test("lists follow the journal through their index", () => {
   for (const id of ids) utimesSync(site.path(`.rolepack/state/tasks/${id}`), 1, 1);
   const states = () =>
     site.cli("task", "list").tasks.flatMap(({ id, state }) => (state === "created" ? [] : `${id} ${state}`));
-  expect([states(), site.has(".rolepack/state/index-1.json")]).toEqual([[], true]);
+  expect([states(), site.has(".rolepack/state/index-2.json")]).toEqual([[], true]);
   site.human.cancel();
   site.remove(".rolepack/state/tasks/T002/000001.json");
   site.write(".rolepack/state/tasks/T025/000001.json", "{}");
   expect(states()).toEqual(["T001 cancelled", "T002 damaged", "T025 damaged"]);
-  site.write(".rolepack/state/index-1.json", "{");
+  site.write(".rolepack/state/index-2.json", "{");
   expect(states()).toHaveLength(3);
 });
 

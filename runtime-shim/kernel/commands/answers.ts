@@ -8,6 +8,7 @@ import { presentTrees } from "../flow/trees.ts";
 import { findStep, isTask, membersOf, pendingRequests, reviewedBy } from "../queries.ts";
 import type { Ledger, Request, StepRun } from "../state.ts";
 import { requireHuman } from "./access.ts";
+import { reopenStep } from "./reopen.ts";
 
 export interface Respond {
   id: string;
@@ -15,6 +16,8 @@ export interface Respond {
   text?: string;
   /** Lets the role pass the request's gates until the task ends. */
   scope?: "task";
+  /** For a rejection: the step that the task goes back to, in place of wherever its workflow would take it. */
+  backTo?: string;
 }
 
 export function takesAnswer({ kind }: Request): boolean {
@@ -28,6 +31,8 @@ function requirePending(state: Ledger, { id, response }: Respond): Request {
     request?.kind === "risk" &&
     state.requests.findLast((each) => (each.risk ?? each.id) === (request.risk ?? id)) === request;
   if (isLatestOfRisk && request.status === "rejected" && response === "approve") return request;
+  // Nothing has come of a change that is approved and not applied, and one that has gone stale never can be.
+  if (request?.change && request.status === "approved" && !request.usedBy && response === "reject") return request;
   const open = pendingRequests(state).map((each) => `${each.id} (${each.text})`);
   const next = open.length > 0 ? `these are open: ${open.join(", ")}.` : "nothing else waits here.";
   if (!request && state.risks.some((risk) => risk.id === id)) {
@@ -87,7 +92,7 @@ function resumeStep(draft: Draft, step: StepRun, request: Request): void {
   } else if (kind === "approval" && status === "approved") {
     const grant = step.def.kind === "approval" ? step.def.grants : undefined;
     draft.emit({ type: "step.approved", step: step.id, files, grant, trees: grant ? presentTrees(draft) : undefined });
-    finish(draft, step, { output: { approved: true } });
+    finish(draft, step, { output: { approved: true }, summary: answer && `The user noted: ${answer}` });
   } else if (kind === "approval") {
     rejectApproval(draft, step, `The user rejected step ${step.id}${reason}`);
   } else if (step.def.kind === "run" && status === "rejected") {
@@ -118,6 +123,8 @@ export function respond(draft: AnyDraft, command: Respond): void {
   if (request.kind === "risk" && status === "approved") {
     draft.emit({ type: "risk.updated", id: request.risk ?? id, update: { ...draft.stamp, accepted: true } });
   }
+  if (command.backTo !== undefined && isTask(draft.state))
+    reopenStep(draft as Draft, { step: command.backTo, reason: answer ?? "" });
   const step = isTask(draft.state) ? draft.state.steps.find(({ waitsOn }) => waitsOn?.id === id) : undefined;
   if (step) resumeStep(draft as Draft, step, request);
 }

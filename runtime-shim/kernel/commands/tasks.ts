@@ -10,6 +10,7 @@ import { followWorktree } from "../flow/trees.ts";
 import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
 import { isTask } from "../queries.ts";
 import { staff } from "../staffing.ts";
+import { titleFor } from "../views/title.ts";
 import { requireHuman, requireLead, requireOpen, requireRole } from "./access.ts";
 import { dismissAll } from "./children.ts";
 import { placeOfRun } from "./dispatch.ts";
@@ -78,7 +79,7 @@ export function createTask(ledger: AnyDraft, command: CreateTask & { id: string;
       workflows,
       workflow: workflow?.name,
       lead: policy.lead,
-      title: command.title ?? workflow?.description ?? id,
+      title: command.title ?? (workflow ? titleFor(workflow, command.input ?? {}) : id),
       mode: own(policy.hosts, host)?.mode,
       conversation: caller.kind === "system" ? undefined : caller.conversation,
       ...(command.run && placeOfRun(command.run)),

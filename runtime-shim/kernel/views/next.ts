@@ -3,7 +3,7 @@
 import type { Policy } from "../../../core/policy.ts";
 import { WHOLE_CHANGE } from "../../../core/policy.ts";
 import { takesAnswer } from "../commands/answers.ts";
-import { exitsOf, obstaclesTo } from "../lifecycle.ts";
+import { exitsOf, isUnstarted, nextStateOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
 import { chatHostOf, humanCommand, reopenCommand } from "./human-command.ts";
@@ -54,12 +54,9 @@ export function describeLifecycle(policy: Policy, task: Task): string[] {
       `The task is blocked${task.reason ? ` (${task.reason})` : ""}: call task_move to in_execution when it can go on.`,
     ];
   if (task.level === undefined) return ["Give the task a level from 1 to 4 (task_assess)."];
-  const notStarted = task.workflow !== undefined && task.steps[0]?.phase === "waiting";
-  if (!notStarted && !task.steps.every(isFinished)) return [];
-  const exits = exitsOf(policy, task.state);
-  const wanted = notStarted ? ["assessed", "in_execution"] : ["completed", "in_execution"];
-  const to = wanted.find((state) => exits.includes(state));
-  if (to === undefined) return [`Move the task on (task_move) to one of: ${exits.join(", ")}.`];
+  if (!isUnstarted(task) && !task.steps.every(isFinished)) return [];
+  const to = nextStateOf(policy, task);
+  if (to === undefined) return [`Move the task on (task_move) to one of: ${exitsOf(policy, task.state).join(", ")}.`];
   const obstacles = obstaclesTo(policy, task, to);
   if (to === "completed" && obstacles.length === 0 && task.unreviewed?.length) return [describeUnreviewed(task)];
   return obstacles.length > 0 ? [`Before it can be ${to}: ${obstacles.join(" ")}`] : [`Call task_move to ${to}.`];
