@@ -1,7 +1,6 @@
 import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
-import { modelOf, skillsOf } from "../compiler/emit/team.ts";
+import { factsOfRole } from "../compiler/explain-role.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
-import { flattenSteps, hasTool } from "../core/policy.ts";
 import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 import { switchesOff } from "../targets/shared/settings.ts";
@@ -45,30 +44,11 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
 }
 
 export function describeRole(ir: Ir, role: Role, { targets }: Explanation): string[] {
-  const listed = (items: string[] | undefined, otherwise: string): string =>
-    items?.join(", ") || (items ? "none" : otherwise);
-  const steps = ir.workflows.flatMap(({ name, steps }) =>
-    flattenSteps(steps).flatMap((step) =>
-      step.kind === "work" && step.role === role.name ? `${name}/${step.id}` : [],
-    ),
+  const facts = factsOfRole(
+    ir,
+    role,
+    targets.map(({ target }) => target),
   );
-  const facts = {
-    "reports to": role.reportsTo ?? "the user, as the lead",
-    tools: listed(role.tools, "all"),
-    writes: hasTool(role, "write") ? listed(role.writes, "anywhere in the project") : "nothing",
-    commands: hasTool(role, "shell")
-      ? listed(role.commands, "any")
-      : hasTool(role, "read")
-        ? "only those that inspect"
-        : "none",
-    "may start": listed(role.delegates, ""),
-    skills: listed(
-      skillsOf(ir, role).map(({ name }) => name),
-      "",
-    ),
-    steps: listed(steps, ""),
-    models: targets.map(({ target }) => `${modelOf(ir, role, target) ?? "default"} on ${target}`).join(", "),
-  };
   return [
     `${role.name}${role.title ? ` (${role.title})` : ""}: ${role.description}`,
     ...Object.entries(facts).map(([label, text]) => `  ${label.padEnd(10)}  ${text}`),

@@ -1,7 +1,6 @@
 /** Sets a category's model in the project's config, and builds. */
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
-import { isScalar, parseDocument } from "yaml";
 import { readText } from "../../core/disk.ts";
 import { own } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
@@ -9,6 +8,7 @@ import { compileProject, type Toolchain } from "../compile.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { configFilesIn } from "../load/config.ts";
 import { editAndBuild } from "./edit.ts";
+import { setInYaml } from "./yaml-edit.ts";
 
 function withValue(name: string, text: string, keys: string[], value: string): string {
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
@@ -16,12 +16,7 @@ function withValue(name: string, text: string, keys: string[], value: string): s
     const path = name === "package.json" ? ["rolepack", ...keys] : keys;
     return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }));
   }
-  const document = parseDocument(text);
-  const old = document.getIn(keys, true);
-  // In place where it can be, so that not even the spacing around it changes.
-  if (isScalar(old) && old.range) return text.slice(0, old.range[0]) + JSON.stringify(value) + text.slice(old.range[1]);
-  document.setIn(keys, value);
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false }).replace(/\r?\n/g, eol);
+  return setInYaml(text, keys, value, eol);
 }
 
 export function setModel(

@@ -37,6 +37,8 @@ export interface ChangeReview extends ChangeSummary {
   diagnostics: Diagnostic[];
   /** Why it cannot be applied as things now are. */
   obstacles: string[];
+  /** One of its files has changed since it was proposed, so it can never be applied. */
+  isStale: boolean;
 }
 
 function proposalsIn(project: Project): Request[] {
@@ -101,6 +103,7 @@ async function checkHealth(
       diff,
       diagnostics,
       obstacles,
+      isStale: files.some(({ isStale }) => isStale),
       widens: before && after ? widenedRights(before, after) : null,
     },
   };

@@ -31,7 +31,7 @@ function stepNamed(task: Task, id: string): StepRun {
   return findStep(task, id) ?? refuse("step-unknown", `${task.id} has no step "${id}".`, `use one of: ${known}.`);
 }
 
-function changeAskedFor(context: CallContext, id: string, stepId: string | undefined): FileChange[] {
+export function changeAskedFor(context: CallContext, id: string, stepId: string | undefined): FileChange[] {
   const { project, caller } = context;
   const stream = TASK_ID.test(id) ? undefined : streamOf(project, id);
   if (stream) return readHead(project, stream).state.requests.findLast((request) => request.id === id)?.changes ?? [];
@@ -97,10 +97,12 @@ function madeByAgents(task: Task, changes: FileChange[]): FileChange[] {
   return changes.filter(({ path }) => own.has(path));
 }
 
-export function undoTask(context: CallContext, id: string, stepId: string | undefined): Reply {
-  if (context.caller.kind !== "human")
-    refuse("human-only", "Only a human can undo a task's changes.", "tell the user what you need from them, and wait.");
-  const task = readTask(context.project, id);
+/** What an undo would put back, and the changed files that it would leave because no agent changed them. */
+export function changesToUndo(
+  context: CallContext,
+  task: Task,
+  stepId: string | undefined,
+): { changes: FileChange[]; others: string[] } {
   const step = stepId === undefined ? undefined : stepNamed(task, stepId);
   const isJudging = step && (step.def.kind === "approval" || reviewedBy(step) !== undefined);
   const all = isJudging
@@ -112,9 +114,15 @@ export function undoTask(context: CallContext, id: string, stepId: string | unde
   const changes = inspect(context, task, (draft) => presentVersions(draft, own)).filter(
     ({ before, after }) => before !== after,
   );
+  return { changes, others: all.filter((change) => !own.includes(change)).map(({ path }) => path) };
+}
+
+export function undoTask(context: CallContext, id: string, stepId: string | undefined): Reply {
+  if (context.caller.kind !== "human")
+    refuse("human-only", "Only a human can undo a task's changes.", "tell the user what you need from them, and wait.");
+  const { changes, others } = changesToUndo(context, readTask(context.project, id), stepId);
   const reply = putBack(context, id, changes);
   refresh(context, id);
-  const others = all.filter((change) => !own.includes(change)).map(({ path }) => path);
   const left = others.length > 0 ? [`Left as they are, since no agent changed them: ${listPaths(others)}.`] : [];
   return { ...reply, next: [...reply.next, ...left] };
 }
