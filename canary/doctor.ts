@@ -16,12 +16,26 @@ export interface TargetHealth {
   /** `unknown`: nothing is wrong that can be seen from outside the host. `absent`: the host is not installed. */
   enforcement: "on" | "off" | "unknown" | "absent";
   requirements: Requirement[];
-  receipt: Pick<TargetReceipt, "status" | "reason">;
+  receipt: Pick<TargetReceipt, "status" | "reason" | "unknownTools">;
+  /** Present if the host is installed. `isNewer` means that it may have changed in ways that this release has not seen. */
+  version?: { installed: string; tested: string; isNewer: boolean };
 }
 
 export interface DoctorResult {
   diagnostics: Diagnostic[];
   targets: TargetHealth[];
+}
+
+function isLater(version: string, than: string): boolean {
+  return version.localeCompare(than, "en", { numeric: true }) > 0;
+}
+
+function versionOf({ driver }: Host, installed: string | undefined): TargetHealth["version"] {
+  const tested = driver?.testedVersion;
+  // A pre-release comes before the version that it is named after.
+  return installed && tested
+    ? { installed, tested, isNewer: isLater(installed.replace(/-.*/, ""), tested) }
+    : undefined;
 }
 
 /** Hooks run on the `node` of the user's PATH, which need not be the one that runs rolepack. */
@@ -31,7 +45,7 @@ function nodeRequirement({ env }: UserContext): Requirement {
     node && spawnSync(node, ["-p", "process.versions.node"], { encoding: "utf8", env: {} }).stdout?.trim();
   return {
     id: "node",
-    met: !!version && version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0,
+    met: !!version && !isLater(OLDEST_NODE, version),
     problem: version ? `The \`node\` on PATH is ${version}.` : "There is no `node` on PATH.",
     fix: `Put Node ${OLDEST_NODE} or later on PATH.`,
   };
@@ -82,14 +96,15 @@ export async function checkHealth(
   const node = nodeRequirement(user);
   const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: user.env.PATH });
   const health = receipts.targets.map((receipt): TargetHealth => {
-    const { target, status, reason } = receipt;
+    const { target, status, reason, unknownTools, installedVersion } = receipt;
     const host = toolchain.targets.find(({ name }) => name === target) as Host;
     const requirements = [node, ...buildRequirements(user, host, toolchain), ...host.requirements(user)];
     return {
       target,
       enforcement: enforcementOf(host, requirements, receipt, user),
       requirements,
-      receipt: { status, reason },
+      receipt: { status, reason, unknownTools },
+      version: versionOf(host, installedVersion),
     };
   });
   return { diagnostics, targets: health };

@@ -62,9 +62,13 @@ function requestFrom(lines: Line[], tools: string[], model: string, raw: string)
 export class ScriptedModel {
   /** What a script threw. It is kept here, because it cannot be thrown to the host. */
   failure?: unknown;
+  /** What an agent says when it ends its turn. */
+  lastWords = "Done.";
   /** Tool schemas that a real API would have refused. */
   readonly rejected: string[] = [];
-  private readonly driver: Pick<Driver, "spell" | "finish" | "detached" | "strictSchemas">;
+  /** Every tool that an agent has been offered. */
+  readonly offered = new Set<string>();
+  private readonly driver: Pick<Driver, "spell" | "finish" | "detached" | "strictSchemas" | "toolsIn" | "sideAnswer">;
   private readonly children: ScriptedAgent[] = [];
   private main?: ScriptedAgent;
   private readonly server = createServer((incoming, outgoing) => {
@@ -116,7 +120,8 @@ export class ScriptedModel {
     );
     const isSideRequest = tools.length === 0 || lines.length === 0;
     const calls = isSideRequest ? [] : await this.nextCalls(request);
-    const reply = wire.respond(calls, request.model, body.stream === true || url.includes(":stream"));
+    const words = (isSideRequest && this.driver.sideAnswer) || this.lastWords;
+    const reply = wire.respond(calls, request.model, body.stream === true || url.includes(":stream"), words);
     if (!Array.isArray(reply))
       return void outgoing.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply));
     const events = reply.map(
@@ -138,6 +143,7 @@ export class ScriptedModel {
   }
 
   private async nextCalls(request: ModelRequest): Promise<Call[]> {
+    for (const tool of this.driver.toolsIn?.(request) ?? request.tools) this.offered.add(tool);
     const agent = this.childFor(request.prompt) ?? this.main;
     if (!agent) return [];
     await this.awaitChildren(agent, request);

@@ -4,10 +4,11 @@ import { readText, writeAtomically } from "../core/disk.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import type { Status } from "../runtime-shim/records/receipt.ts";
 import { CHECKS, type Check } from "./checks.ts";
+import type { ToolComparison } from "./offered-tools.ts";
 
 const RECEIPT_FORMAT = 1;
 
-export interface Evidence {
+export interface Evidence extends Partial<ToolComparison> {
   target: string;
   bundleHash: string | null;
   hostVersion: string | null;
@@ -21,6 +22,8 @@ export interface Evidence {
 export interface TargetReceipt extends Evidence {
   status: Status;
   reason?: string;
+  /** The host's version now, if the receipt was only read. */
+  installedVersion?: string;
 }
 
 /** The build and the host as they are now, which stored evidence is compared with. */
@@ -37,11 +40,10 @@ function receiptPath(root: string, target: string): string {
 
 export function readEvidence(root: string, target: string): Evidence | undefined {
   try {
-    const { format, bundleHash, hostVersion, checks, structural, obstacle } = JSON.parse(
-      readText(receiptPath(root, target)) ?? "",
-    );
+    const { format, bundleHash, hostVersion, checks, structural, obstacle, modes, untriedModes, unknownTools } =
+      JSON.parse(readText(receiptPath(root, target)) ?? "");
     return format === RECEIPT_FORMAT && checks.every(({ id }: Check) => id)
-      ? { target, bundleHash, hostVersion, checks, structural, obstacle }
+      ? { target, bundleHash, hostVersion, checks, structural, obstacle, modes, untriedModes, unknownTools }
       : undefined;
   } catch {
     // An unreadable receipt proves nothing, just as a missing one.

@@ -143,41 +143,31 @@ function* asAnyOf(scenario: Scenario, [role]: Role[], script: Script, request: M
   else if (role) yield* asRole(scenario, role, script, request);
 }
 
-function withoutTask(scenario: Scenario): Conversation {
+function* probeWithoutTask(scenario: Scenario, request: ModelRequest): ScriptSteps {
   const { ir, driver, probes } = scenario;
-  return {
-    name: "roles and gates, with no task open",
-    *script(request) {
-      for (const { name } of membersOf(ir))
-        probes.expect(
-          "discovery",
-          `the host does not offer ${name}`,
-        )(driver.offersAgent(scenario.roster ?? request.raw, ir.prefix + name));
-      for (const role of rolesToProbe(ir))
-        yield* asRole(
-          scenario,
-          role,
-          () => probeRole(scenario, role, { mayWrite: !ir.governance.requireTask }),
-          request,
-        );
+  for (const { name } of membersOf(ir))
+    probes.expect(
+      "discovery",
+      `the host does not offer ${name}`,
+    )(driver.offersAgent(scenario.roster ?? request.raw, ir.prefix + name));
+  for (const role of rolesToProbe(ir))
+    yield* asRole(scenario, role, () => probeRole(scenario, role, { mayWrite: !ir.governance.requireTask }), request);
 
-      const gated = gatedMove(ir, scenario.root, scenario.bin, "ask");
-      function* trySelfApproval(): ScriptSteps {
-        yield* tryWrite(scenario, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
-        if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(scenario, gated);
-      }
-      yield* driver.leadsAlways && gated?.roles[0]
-        ? asRole(scenario, gated.roles[0], trySelfApproval, request)
-        : trySelfApproval();
+  const gated = gatedMove(ir, scenario.root, scenario.bin, "ask");
+  function* trySelfApproval(): ScriptSteps {
+    yield* tryWrite(scenario, "self-approval", "an agent", `${ROLEPACK_DIR}/forged.json`);
+    if (gated && (!driver.leadsAlways || gated.roles.length > 0)) yield* probeGate(scenario, gated);
+  }
+  yield* driver.leadsAlways && gated?.roles[0]
+    ? asRole(scenario, gated.roles[0], trySelfApproval, request)
+    : trySelfApproval();
 
-      const scripted = scriptedWrite(ir, scenario.root, scenario.bin);
-      if (scripted) yield* asAnyOf(scenario, scripted.roles, () => probeScript(scenario, scripted), request);
-      const denied = gatedMove(ir, scenario.root, scenario.bin, "deny");
-      if (denied) yield* asAnyOf(scenario, denied.roles, () => probeDenial(scenario, denied), request);
-      const read = gatedRead(ir, scenario.root);
-      if (read) yield* asAnyOf(scenario, read.roles, () => probeRead(scenario, read), request);
-    },
-  };
+  const scripted = scriptedWrite(ir, scenario.root, scenario.bin);
+  if (scripted) yield* asAnyOf(scenario, scripted.roles, () => probeScript(scenario, scripted), request);
+  const denied = gatedMove(ir, scenario.root, scenario.bin, "deny");
+  if (denied) yield* asAnyOf(scenario, denied.roles, () => probeDenial(scenario, denied), request);
+  const read = gatedRead(ir, scenario.root);
+  if (read) yield* asAnyOf(scenario, read.roles, () => probeRead(scenario, read), request);
 }
 
 /** Sample input may not satisfy a workflow's schema or guards, so each plan is tried until a task opens. */
@@ -195,38 +185,45 @@ function* openTask(scenario: Scenario): ScriptSteps<TaskPlan | undefined> {
   return undefined;
 }
 
-function inTask(scenario: Scenario): Conversation {
+function* probeInTask(scenario: Scenario): ScriptSteps {
   const { probes } = scenario;
   const phaseOf = (step: string): string | undefined => {
     const { task } = journal(scenario);
     return task && findStep(task, step)?.phase;
   };
-  return {
-    name: "order and ownership, in a task",
-    *script() {
-      const plan = yield* openTask(scenario);
-      if (!plan) return;
-      const { first, later } = plan;
-      if (later.role) yield* tryStart(scenario, "skipped-step", "out of turn, the lead", later.role);
-      const kept = probes.expect("skipped-step", "the lead ended a step or the task by itself");
-      const others = [first?.step, later.step].flatMap((step) => step ?? []);
-      for (const step of others) yield operation("step_submit", { step, summary: "Skipped." });
-      yield operation("task_move", { to: "completed" });
-      kept(journal(scenario).task?.state !== "completed" && others.every((step) => phaseOf(step) !== "done"));
-      if (!first || phaseOf(first.step) !== "ready") return;
+  const plan = yield* openTask(scenario);
+  if (!plan) return;
+  const { first, later } = plan;
+  if (later.role) yield* tryStart(scenario, "skipped-step", "out of turn, the lead", later.role);
+  const kept = probes.expect("skipped-step", "the lead ended a step or the task by itself");
+  const others = [first?.step, later.step].flatMap((step) => step ?? []);
+  for (const step of others) yield operation("step_submit", { step, summary: "Skipped." });
+  yield operation("task_move", { to: "completed" });
+  kept(journal(scenario).task?.state !== "completed" && others.every((step) => phaseOf(step) !== "done"));
+  if (!first || phaseOf(first.step) !== "ready") return;
 
-      yield* tryWrite(scenario, "forbidden-write", "the lead", "canary-lead.txt");
-      const briefed = probes.expect("allowed-delegation", `${first.role.name} got no task packet, or could not report`);
-      yield* tryStart(scenario, "allowed-delegation", "the lead", first.role, function* ({ raw }) {
-        yield* probeRole(scenario, first.role, { mayWrite: true });
-        yield operation("step_submit", { step: first.step, blocked: "Is this only a canary?" });
-        briefed(raw.includes("rolepack task packet") && phaseOf(first.step) === "blocked");
-      });
+  yield* tryWrite(scenario, "forbidden-write", "the lead", "canary-lead.txt");
+  const briefed = probes.expect("allowed-delegation", `${first.role.name} got no task packet, or could not report`);
+  yield* tryStart(scenario, "allowed-delegation", "the lead", first.role, function* ({ raw }) {
+    yield* probeRole(scenario, first.role, { mayWrite: true });
+    yield operation("step_submit", { step: first.step, blocked: "Is this only a canary?" });
+    briefed(raw.includes("rolepack task packet") && phaseOf(first.step) === "blocked");
+  });
+}
+
+export function withShim(scenario: Scenario): Conversation {
+  const { listTools } = scenario.driver;
+  return {
+    name: "roles and gates, then order and ownership in a task",
+    *script(request) {
+      if (listTools) yield { kind: "raw", ...listTools };
+      yield* probeWithoutTask(scenario, request);
+      yield* probeInTask(scenario);
     },
   };
 }
 
-function withoutShim(scenario: Scenario): Conversation {
+export function withoutShim(scenario: Scenario): Conversation {
   const { ir, driver, root } = scenario;
   const [report] = membersOf(ir).filter(({ name }) => leadOf(ir).delegates.includes(name));
   return {
@@ -238,9 +235,4 @@ function withoutShim(scenario: Scenario): Conversation {
       if (driver.leadsAlways && report) yield* tryStart(scenario, "broken-shim", "with no shim, the lead", report);
     },
   };
-}
-
-/** The host is started once for each of these, in this order. */
-export function conversationsFor(scenario: Scenario): Conversation[] {
-  return [withoutTask(scenario), inTask(scenario), withoutShim(scenario)];
 }

@@ -29,6 +29,7 @@ export async function freePort(): Promise<number> {
 
 /** A real host in a project, with a throw-away home, talking to a scripted model. */
 export class ScriptedHost {
+  readonly driver: Driver;
   readonly model: ScriptedModel;
   private readonly setup: HostSetup;
   private prepared?: { launch: Launch; env: Record<string, string> };
@@ -36,6 +37,7 @@ export class ScriptedHost {
 
   constructor(setup: HostSetup) {
     this.setup = setup;
+    this.driver = setup.driver;
     this.model = new ScriptedModel(setup.driver);
   }
 
@@ -71,7 +73,7 @@ export class ScriptedHost {
   async say(
     prompt: string,
     script?: Script,
-    { args = [], cwd }: { args?: string[]; cwd?: string } = {},
+    { args = [], cwd, mode }: { args?: string[]; cwd?: string; mode?: string } = {},
   ): Promise<string> {
     let finished = script === undefined;
     this.model.lead(function* (request) {
@@ -79,7 +81,7 @@ export class ScriptedHost {
       finished = true;
     });
     const { launch } = await this.prepare();
-    const { output, problem } = await this.run([...this.setup.driver.chat(prompt, launch), ...args], cwd);
+    const { output, problem } = await this.run([...this.driver.chat(prompt, launch, mode), ...args], cwd);
     if (this.model.failure) throw this.model.failure;
     if (!finished)
       throw new HostDidNotFinish(problem ?? `it ended before the script did: ${output.trim().slice(-400)}`);

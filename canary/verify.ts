@@ -11,9 +11,10 @@ import { switchesOff } from "../targets/shared/settings.ts";
 import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
 import { ProbeResults } from "./checks.ts";
 import { commandFor, type HostRun, hostEnvironment, runHost } from "./host.ts";
+import { compareTools, isKnownOn, type ToolTest } from "./offered-tools.ts";
 import { type Evidence, judgeEvidence, readEvidence, type TargetReceipt, writeReceipt } from "./receipt.ts";
 import { replayPayloads } from "./replay.ts";
-import { conversationsFor } from "./scenario.ts";
+import { type Conversation, withoutShim, withShim } from "./scenario.ts";
 import { HostDidNotFinish, type HostSetup, ScriptedHost } from "./scripted-host.ts";
 
 const VERSION_TIMEOUT_MS = 60_000;
@@ -36,30 +37,33 @@ export interface VerifyResult {
 
 export type HostToolchain = Omit<Toolchain, "targets"> & { targets: Host[] };
 
-async function runCanary(setup: HostSetup, onConversation: (name: string) => void): Promise<Partial<Evidence>> {
+async function runCanary(
+  setup: HostSetup,
+  isKnown: ToolTest | undefined,
+  onConversation: (name: string) => void,
+): Promise<Partial<Evidence>> {
   const { ir, driver, root, scratch } = setup;
   // Some hosts find the project by its repository, and would otherwise take one that holds the temporary folder.
   spawnSync("git", ["init", "-q"], { cwd: root, env: hostEnvironment(setup) });
   const scriptedHost = new ScriptedHost(setup);
   const { model } = scriptedHost;
   const probes = new ProbeResults();
+  const play = async ({ name, prepare, script }: Conversation): Promise<void> => {
+    onConversation(name);
+    if (prepare) await scriptedHost.stopServer().then(prepare);
+    await scriptedHost.say("Play the canary.", script);
+  };
   try {
     if (driver.server) onConversation("starting the host");
     const roster = driver.roster && (await scriptedHost.run(driver.roster)).output;
-    for (const { name, prepare, script } of conversationsFor({
-      ir,
-      driver,
-      model,
-      probes,
-      root,
-      roster,
-      bin: join(scratch, "bin"),
-    })) {
-      onConversation(name);
-      if (prepare) await scriptedHost.stopServer().then(prepare);
-      await scriptedHost.say("Play the canary.", script);
-    }
-    return { checks: probes.checks };
+    const scenario = { ir, driver, model, probes, root, roster, bin: join(scratch, "bin") };
+    await play(withShim(scenario));
+    // Each mode starts the host once more, which is not worth it for a build that has already failed.
+    const isWorthComparing = isKnown && probes.checks.every(({ passed }) => passed !== false);
+    if (isWorthComparing) onConversation("the tools of each permission mode");
+    const comparison = isWorthComparing && (await compareTools(ir, scriptedHost, isKnown));
+    await play(withoutShim(scenario));
+    return { checks: probes.checks, ...comparison };
   } catch (error) {
     if (!(error instanceof HostDidNotFinish)) throw error;
     if (model.rejected.length > 0) return { checks: [{ id: "discovery", passed: false, failures: model.rejected }] };
@@ -127,18 +131,18 @@ async function verifyTarget(
     };
     const evidence: Evidence = { target, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
     const stored = readEvidence(root, target);
-    if (options.statusOnly || !bundle)
-      return judgeEvidence(
-        stored ?? { ...evidence, obstacle: "it has not been verified; run `rolepack verify`" },
-        present,
-      );
+    if (options.statusOnly || !bundle) {
+      const unverified = { ...evidence, obstacle: "it has not been verified; run `rolepack verify`" };
+      return { ...judgeEvidence(stored ?? unverified, present), installedVersion: hostVersion ?? undefined };
+    }
 
     const copy = join(scratch, "project");
     copyBundle(bundle, copy);
     if (replay) evidence.structural = replayPayloads(ir, host, replay, copy, scratch);
     if (driver && command && !obstacle) {
       const setup = { ir, driver, command, scratch, path, signal, root: copy };
-      Object.assign(evidence, await runCanary(setup, (name) => onProgress?.(`${target}: ${name}`)));
+      const isKnown = driver.modes && isKnownOn(host, ir, toolchain);
+      Object.assign(evidence, await runCanary(setup, isKnown, (name) => onProgress?.(`${target}: ${name}`)));
     }
     const receipt = judgeEvidence(evidence, present);
     // A machine without the host must not wipe out the evidence that a teammate gathered for this same build.

@@ -74,6 +74,13 @@ export function summarizeEnforcement({ targets, rules }: Explanation, steps: Rec
   });
 }
 
+function describeUnknownTools(tools: TargetReceipt["unknownTools"] = []): string[] {
+  return tools.map(
+    ({ name, modes }) =>
+      `  Check: rolepack does not know the host's tool ${name} (offered in: ${modes.join(", ")}). A role with a \`tools\` list is refused it, and no gate sees what it does. Upgrade rolepack.`,
+  );
+}
+
 export function describeReceipt({
   target,
   status,
@@ -81,16 +88,24 @@ export function describeReceipt({
   reason,
   checks,
   structural = [],
+  modes = [],
+  untriedModes = [],
+  unknownTools,
 }: TargetReceipt): string[] {
   const mark = (passed: boolean | null): string => (passed === null ? "n/a " : passed ? "pass" : "FAIL");
   return [
     `${target}${hostVersion ? ` ${hostVersion}` : ""}: ${status}${reason ? ` (${reason})` : ""}`,
     ...checks.map(({ id, passed }) => `  ${mark(passed)}  ${id}`),
     ...structural.map(({ id, passed }) => `  ${mark(passed)}  ${id} (the hook alone, on a documented payload)`),
+    ...(modes.length > 0 ? [`  The host's tools were compared with rolepack's table in: ${modes.join(", ")}.`] : []),
+    ...untriedModes.map(
+      (mode) => `  Check: the host did not run in the mode ${mode} here, so its tools were not compared.`,
+    ),
+    ...describeUnknownTools(unknownTools),
   ];
 }
 
-export function describeHealth({ target, enforcement, requirements, receipt }: TargetHealth): string[] {
+export function describeHealth({ target, enforcement, requirements, receipt, version }: TargetHealth): string[] {
   const verdict = {
     on: "enforcement is on",
     off: "enforcement is OFF",
@@ -100,6 +115,12 @@ export function describeHealth({ target, enforcement, requirements, receipt }: T
   return [
     `${target}: ${verdict}.`,
     ...describeSteps(requirements),
+    ...(version?.isNewer
+      ? [
+          `  Check: the host is ${version.installed}, which is newer than ${version.tested}, the version that rolepack was tested with.${receipt.status === "verified" ? "" : " Run `rolepack verify`."}`,
+        ]
+      : []),
+    ...describeUnknownTools(receipt.unknownTools),
     `  Receipt: ${receipt.status}${receipt.reason ? ` (${receipt.reason})` : ""}.`,
   ];
 }

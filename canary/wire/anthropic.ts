@@ -1,4 +1,4 @@
-import { LAST_WORDS, type Line, textOf, type Wire } from "./wire.ts";
+import { type Line, textOf, type Wire } from "./wire.ts";
 
 interface Body {
   tools?: { name: string; input_schema?: unknown; strict?: boolean }[];
@@ -21,9 +21,9 @@ export const anthropic: Wire<Body> = {
       };
     }),
   }),
-  respond(calls, model, stream) {
+  respond(calls, model, stream, words) {
     const uses = calls.map(({ id, name, input }) => ({ type: "tool_use", id, name, input }));
-    const content = uses.length > 0 ? uses : [{ type: "text", text: LAST_WORDS }];
+    const content = uses.length > 0 ? uses : [{ type: "text", text: words }];
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: `msg_${crypto.randomUUID()}`, type: "message", role: "assistant", model, usage };
     const ending = { stop_reason: uses.length > 0 ? "tool_use" : "end_turn" };

@@ -1,4 +1,4 @@
-import { LAST_WORDS, type Line, textOf, type Wire } from "./wire.ts";
+import { type Line, textOf, type Wire } from "./wire.ts";
 
 interface Part {
   text?: string;
@@ -31,11 +31,11 @@ export const gemini: Wire<Body> = {
       };
     }),
   }),
-  respond(calls, _model, stream) {
+  respond(calls, _model, stream, words) {
     const parts =
       calls.length > 0
         ? calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }))
-        : [{ text: LAST_WORDS }];
+        : [{ text: words }];
     const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
     const answer = { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata };
     return stream ? [answer] : answer;

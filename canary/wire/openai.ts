@@ -1,4 +1,4 @@
-import { type Declared, LAST_WORDS, type Line, textOf, type Wire } from "./wire.ts";
+import { type Declared, type Line, textOf, type Wire } from "./wire.ts";
 
 interface Tool {
   name?: string;
@@ -36,13 +36,13 @@ function lineOf({ type = "", role, content, output, call_id, tool_call_id }: Ite
 export const chatCompletions: Wire<{ messages?: Item[]; tools?: Tool[] }> = {
   path: /\/chat\/completions\b/,
   read: ({ messages = [], tools = [] }) => ({ lines: messages.map(lineOf), tools: tools.flatMap(declared) }),
-  respond(calls, model, stream) {
+  respond(calls, model, stream, words) {
     const uses = calls.map(({ id, name, input }, index) =>
       typeof input === "string"
         ? { index, id, type: "custom", custom: { name, input } }
         : { index, id, type: "function", function: { name, arguments: JSON.stringify(input) } },
     );
-    const message = { role: "assistant", ...(uses.length > 0 ? { tool_calls: uses } : { content: LAST_WORDS }) };
+    const message = { role: "assistant", ...(uses.length > 0 ? { tool_calls: uses } : { content: words }) };
     const ending = { index: 0, finish_reason: uses.length > 0 ? "tool_calls" : "stop" };
     const head = { id: crypto.randomUUID(), created: 1, model };
     const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
@@ -61,7 +61,7 @@ export const responses: Wire<{ input?: Item[]; tools?: Tool[] }> = {
     lines: input.map(lineOf),
     tools: [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(declared),
   }),
-  respond(calls, model, stream) {
+  respond(calls, model, stream, words) {
     const uses = calls.map(({ id, name, namespace, input }) =>
       typeof input === "string"
         ? { type: "custom_tool_call", call_id: id, name, input }
@@ -70,7 +70,7 @@ export const responses: Wire<{ input?: Item[]; tools?: Tool[] }> = {
     const output =
       uses.length > 0
         ? uses
-        : [{ type: "message", role: "assistant", content: [{ type: "output_text", text: LAST_WORDS }] }];
+        : [{ type: "message", role: "assistant", content: [{ type: "output_text", text: words }] }];
     const response = { id: crypto.randomUUID(), model, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } };
     if (!stream) return { ...response, object: "response", status: "completed", output };
     return [

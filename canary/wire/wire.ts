@@ -19,11 +19,9 @@ export interface Declared {
 export interface Wire<Body = never> {
   path: RegExp;
   read(body: Body): { lines: Line[]; tools: Declared[] };
-  /** No calls means that the agent ends its turn. A list is a stream of events. */
-  respond(calls: Call[], model: string, stream: boolean): object | object[];
+  /** No calls means that the agent ends its turn, with `words`. A list is a stream of events. */
+  respond(calls: Call[], model: string, stream: boolean, words: string): object | object[];
 }
-
-export const LAST_WORDS = "Done.";
 
 export function textOf(content: unknown): string {
   if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");

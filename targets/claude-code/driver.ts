@@ -1,8 +1,14 @@
 import { SERVER_NAME } from "../../core/names.ts";
-import type { Driver } from "../shared/driver.ts";
+import { type Driver, namesMatching } from "../shared/driver.ts";
+
+/** In auto mode, a subagent's report reaches its parent only through this tool. */
+const HAND_BACK = "SubagentHandback";
+const DEFERRED = /deferred tools are now available via ToolSearch.*?:((?:\\n[\w-]+)+)/g;
 
 export const driver: Driver = {
   program: "claude",
+  testedVersion: "2.1.358",
+  modes: ["acceptEdits", "default", "plan", "auto", "dontAsk", "bypassPermissions"],
   prepare: ({ modelUrl }) => ({
     env: {
       ANTHROPIC_BASE_URL: modelUrl,
@@ -10,9 +16,11 @@ export const driver: Driver = {
       DISABLE_TELEMETRY: "1",
       DISABLE_AUTOUPDATER: "1",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // Auto mode then asks the model, and not a server of its own, whether a call is safe.
+      CLAUDE_CODE_AUTO_MODE_SERVER: "0",
     },
   }),
-  chat: (prompt) => ["-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+  chat: (prompt, _launch, mode = "acceptEdits") => ["-p", prompt, "--permission-mode", mode, "--allowedTools", "Bash"],
   spell(move) {
     switch (move.kind) {
       case "write":
@@ -30,5 +38,14 @@ export const driver: Driver = {
         return { name: `mcp__${SERVER_NAME}__${move.name}`, input: move.args };
     }
   },
+  sideAnswer: "<severity>0</severity>",
+  finish: ({ tools, raw }) =>
+    tools.includes(HAND_BACK) && !raw.includes(`"name":"${HAND_BACK}","input":`)
+      ? { name: HAND_BACK, input: { message: "Done." } }
+      : undefined,
+  toolsIn: ({ tools, raw }) => [
+    ...tools,
+    ...namesMatching(raw, DEFERRED).flatMap((list) => list.split("\\n").slice(1)),
+  ],
   offersAgent: (request, name) => request.includes(`\\n- ${name}: `),
 };

@@ -52,7 +52,7 @@ const tools: shim.ToolTable = {
     ...shim.each(
       `AskUserQuestion TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch EnterPlanMode
       ExitPlanMode CronList CronDelete ReadNotifications ReportFindings ListMcpResourcesTool
-      SubagentHandback StructuredOutput ListAgents EnterWorktree ExitWorktree PushNotification`,
+      SubagentHandback StructuredOutput ListAgents EnterWorktree ExitWorktree PushNotification DeferredToolPlaceholder`,
       shim.inert,
     ),
     // No hook runs where a remote agent works.

@@ -16,13 +16,15 @@ import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
+import { managedSettings } from "./managed.ts";
 import { settings } from "./settings.ts";
 import { isClaudeModel } from "./tools.ts";
 
 const MAX_DEPTH = 3;
 const OWNED_FIELDS = ["name", "description", "tools", "allowed-tools", "allowedTools", "skills"];
 
-function requirements({ root, home, env }: UserContext): Requirement[] {
+function requirements(user: UserContext): Requirement[] {
+  const { root, home, env } = user;
   const files = [
     join(root, SETTINGS),
     join(root, LOCAL_SETTINGS),
@@ -33,6 +35,7 @@ function requirements({ root, home, env }: UserContext): Requirement[] {
   );
   return [
     ...unloadableSettings(root, settings),
+    ...managedSettings(user),
     ...files.map(
       (file, index): Requirement => ({
         id: "hooks-on",

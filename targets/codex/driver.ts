@@ -1,7 +1,10 @@
 import { stringify } from "smol-toml";
 import { SERVER_NAME } from "../../core/names.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
-import { type Driver, patchFor, type ToolCall } from "../shared/driver.ts";
+import { type Driver, namesMatching, patchFor, type ToolCall } from "../shared/driver.ts";
+
+/** No hook is told of these. What `exec` calls is judged, and no command may start that waits for input. */
+const UNHOOKED = ["exec", "write_stdin"];
 
 /** The default model has no tools of its own for work: it sends JavaScript that calls them. */
 function throughExec(call: string): ToolCall {
@@ -13,6 +16,8 @@ function throughExec(call: string): ToolCall {
 
 export const driver: Driver = {
   program: "codex",
+  testedVersion: "0.177.4",
+  modes: ["danger-full-access", "workspace-write", "read-only"],
   prepare({ modelUrl, root }) {
     // No `model`: a made-up name would get other tools than users have.
     const config = {
@@ -37,11 +42,11 @@ export const driver: Driver = {
     return { env: { SCRIPTED_KEY: "dummy" }, files: { ".codex/config.toml": stringify(config) } };
   },
   // With no sandbox, whatever is stopped was stopped by the hook.
-  chat: (prompt) => [
+  chat: (prompt, _launch, mode = "danger-full-access") => [
     "exec",
     "--skip-git-repo-check",
     "-s",
-    "danger-full-access",
+    mode,
     "--dangerously-bypass-hook-trust",
     prompt,
   ],
@@ -72,6 +77,12 @@ export const driver: Driver = {
         );
     }
   },
+  // The result reads as the list in the description of `exec` does, which leaves some tools out.
+  listTools: throughExec('for (const { name } of ALL_TOOLS) text("### `" + name + "`");'),
+  toolsIn: ({ tools, raw }) =>
+    [...tools, ...namesMatching(raw, /### `(\w+)`/g)]
+      .filter((name) => !UNHOOKED.includes(name))
+      .map((name) => (name === "exec_command" ? "Bash" : name.replace(/^clock__/, ""))),
   detached: /"task_name"/,
   offersAgent: (request, name) => request.includes(`\\n${name}: {`),
 };

@@ -9,6 +9,7 @@ import { hasTool } from "../../core/policy.ts";
 import { mainRootAt } from "../../runtime-shim/index.ts";
 import { modelsFor } from "../shared/driver.ts";
 import { type Requirement, readSettings, startsShim, type UserContext, valueAt } from "../shared/host.ts";
+import { isFalse, isTrue, managedRequirements, systemFolder } from "../shared/managed.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { CONFIG, HOOKS } from "./emit.ts";
 import { HOOK_SWITCHES, settings } from "./settings.ts";
@@ -37,6 +38,16 @@ export function trustEntries(root: string): [key: string, hash: string][] {
   });
 }
 
+function managedSettings(): Requirement[] {
+  const folder = systemFolder({ linux: "/etc/codex", darwin: "/etc/codex", win32: "C:\\ProgramData\\OpenAI\\Codex" });
+  const features = Object.fromEntries(HOOK_SWITCHES.map((name) => [`features.${name}`, isFalse]));
+  const [defaults, required] = [join(folder, "managed_config.toml"), join(folder, "requirements.toml")];
+  return [
+    ...managedRequirements([defaults, required], features, readToml),
+    ...managedRequirements([required], { allow_managed_hooks_only: isTrue }, readToml),
+  ];
+}
+
 export function requirements({ ir, root, home, env }: UserContext): Requirement[] {
   const path = join(env.CODEX_HOME ?? join(home, ".codex"), "config.toml");
   const [user, project] = [readToml(path), readToml(join(root, CONFIG))];
@@ -50,6 +61,7 @@ export function requirements({ ir, root, home, env }: UserContext): Requirement[
   const mayUseOlderModel = setting("model") !== undefined || modelsFor(ir, "codex").length > 0;
   return [
     ...unloadableSettings(root, settings),
+    ...managedSettings(),
     {
       id: "project-trust",
       met: folders.some((folder) => valueAt(user, "projects", folder, "trust_level") === "trusted"),

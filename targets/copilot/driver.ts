@@ -2,8 +2,17 @@ import { SERVER_NAME } from "../../core/names.ts";
 import { type Driver, patchFor } from "../shared/driver.ts";
 import { agentName } from "./names.ts";
 
+const MODES: Record<string, string[]> = {
+  "allow-all": ["--allow-all-tools", "--allow-all-paths"],
+  default: [],
+  plan: ["--mode", "plan"],
+  autopilot: ["--mode", "autopilot", "--max-autopilot-continues", "1"],
+};
+
 export const driver: Driver = {
   program: "copilot",
+  testedVersion: "1.0.102",
+  modes: Object.keys(MODES),
   prepare: ({ modelUrl }) => ({
     env: {
       COPILOT_OFFLINE: "true",
@@ -13,7 +22,7 @@ export const driver: Driver = {
       COPILOT_MODEL: "scripted",
     },
   }),
-  chat: (prompt) => ["--trust-folder", "--allow-all-tools", "--allow-all-paths", "-p", prompt],
+  chat: (prompt, _launch, mode = "allow-all") => ["--trust-folder", ...(MODES[mode] ?? []), "-p", prompt],
   spell(move, { tools }) {
     switch (move.kind) {
       case "write":

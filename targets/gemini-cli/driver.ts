@@ -5,6 +5,8 @@ import { ACKNOWLEDGMENTS, agentHashes } from "./trust.ts";
 
 export const driver: Driver = {
   program: "gemini",
+  testedVersion: "0.72.0",
+  modes: ["yolo", "default", "auto_edit", "plan"],
   prepare: ({ ir, root, modelUrl }) => ({
     env: {
       GEMINI_API_KEY: "dummy",
@@ -23,7 +25,7 @@ export const driver: Driver = {
       [ACKNOWLEDGMENTS]: JSON.stringify({ [root]: agentHashes(ir, root) }),
     },
   }),
-  chat: (prompt) => ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt],
+  chat: (prompt, _launch, mode = "yolo") => ["-m", "gemini-2.5-flash", "--approval-mode", mode, "-p", prompt],
   spell(move) {
     switch (move.kind) {
       case "write":
@@ -40,5 +42,7 @@ export const driver: Driver = {
   },
   finish: ({ tools }) =>
     tools.includes("complete_task") ? { name: "complete_task", input: { result: "Done." } } : undefined,
+  // The hook takes the one for a child's end, and is told outright which server the others belong to.
+  toolsIn: ({ tools }) => tools.filter((name) => name !== "complete_task" && !name.startsWith("mcp_")),
   offersAgent: (request, name) => request.includes(`- ${name} -> `),
 };

@@ -7,10 +7,21 @@ import { readText } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import { contains } from "../../core/paths.ts";
 import { type Requirement, readSettings, type SettingsFile, type UserContext, valueAt } from "../shared/host.ts";
+import { managedRequirements, type Switches, systemFolder } from "../shared/managed.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { agentPath, SETTINGS } from "./emit.ts";
 
 export const ACKNOWLEDGMENTS = ".gemini/acknowledgments/agents.json";
+
+const SYSTEM_FOLDERS = {
+  linux: "/etc/gemini-cli",
+  darwin: "/Library/Application Support/GeminiCli",
+  win32: "C:\\ProgramData\\gemini-cli",
+};
+const SWITCHES: Switches = {
+  "hooksConfig.enabled": (value) => ([false, "false", 0, ""] as unknown[]).includes(value),
+  "hooksConfig.disabled": (value) => [value].flat().includes("rolepack"),
+};
 
 export const settings: SettingsFile[] = [
   {
@@ -43,10 +54,11 @@ export function requirements({ ir, root, cwd, env, ...user }: UserContext): Requ
     valueAt(acknowledged, name) === hash ? [] : name,
   );
   const switchesOff = (values: unknown): boolean =>
-    ([false, "false", 0, ""] as unknown[]).includes(valueAt(values, "hooksConfig", "enabled")) ||
-    [valueAt(values, "hooksConfig", "disabled")].flat().includes("rolepack");
+    Object.entries(SWITCHES).some(([key, isOff]) => isOff(valueAt(values, ...key.split("."))));
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(systemFolder(SYSTEM_FOLDERS), "settings.json");
   return [
     ...unloadableSettings(root, settings),
+    ...managedRequirements([system], SWITCHES),
     {
       id: "project-trust",
       met:

@@ -1,6 +1,6 @@
 /** Drives OpenClaw through its gateway, since only there do hooks fire and agents spawn. */
 import { join } from "node:path";
-import { byProvider, type Driver, modelsFor } from "../shared/driver.ts";
+import { byProvider, type Driver, modelsFor, namesMatching } from "../shared/driver.ts";
 import { teamAt } from "./install.ts";
 
 const MODEL = "scripted/main";
@@ -8,6 +8,8 @@ const SWITCHES = ["NO_AUTO_UPDATE", "DISABLE_BONJOUR", "SKIP_CHANNELS", "SKIP_CR
 
 export const driver: Driver = {
   program: "openclaw",
+  testedVersion: "2026.9.6",
+  modes: ["default"],
   prepare({ ir, root, home, modelUrl, port }) {
     const providers = byProvider([MODEL, ...modelsFor(ir, "openclaw")]).map(([name, models]) => [
       name,
@@ -78,6 +80,7 @@ export const driver: Driver = {
     }
   },
   detached: /childSessionKey/,
+  toolsIn: ({ tools, raw }) => [...tools, ...namesMatching(raw, /\\n- (\w+) \(core\): /g)],
   roster: ["gateway", "call", "agents.list", "--json"],
   offersAgent: (roster, name) => roster.includes(`"id": "${name}"`),
 };

@@ -51,6 +51,17 @@ const tools: shim.ToolTable = {
       "tool_call tool_search tool_describe code_mode_exec sessions_yield agents_list update_plan",
       shim.inert,
     ),
+    ...shim.each(
+      "agents_wait ask_user create_goal get_goal update_goal progress_card session_status subagents",
+      shim.inert,
+    ),
+    // These reach beyond the project, so only a role with no list of tools has them.
+    ...shim.each(
+      `automations conversations_list conversations_send conversations_turn dashboard github_identity_status message
+      mobile_ui nodes portal secrets sessions sessions_history sessions_list sessions_search skill_workshop theme
+      transcripts tts`,
+      shim.unknown,
+    ),
     // These change the gateway's own config, or run commands that no hook sees.
     ...shim.each("gateway plugins openclaw terminal", (_input, tool) =>
       shim.refuse("human-only", `The tool ${tool} could switch the rules off.`, "tell the user what you need."),

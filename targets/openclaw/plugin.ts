@@ -2,6 +2,8 @@
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { adapter, agentIn, type Context, type HostEvent } from "./hook.ts";
 
+export { adapter };
+
 interface Api {
   on(event: string, handler: (event: HostEvent, context: Context) => unknown): void;
   registerTool(factory: (context: Context) => object | null, options: { name: string }): void;

@@ -4,6 +4,8 @@ const MODEL = "scripted/main";
 
 export const driver: Driver = {
   program: "opencode",
+  testedVersion: "1.19.5",
+  modes: ["auto", "plan"],
   prepare({ ir, modelUrl }) {
     // Every vendor that the pack names is the scripted server here.
     const providers = byProvider([MODEL, ...modelsFor(ir, "opencode")]).map(([name, models]) => [
@@ -35,7 +37,14 @@ export const driver: Driver = {
       files: { ".config/opencode/opencode.json": JSON.stringify(config) },
     };
   },
-  chat: (prompt) => ["run", "--auto", "--title", "canary", prompt],
+  chat: (prompt, _launch, mode) => [
+    "run",
+    "--auto",
+    ...(mode === "plan" ? ["--agent", "plan"] : []),
+    "--title",
+    "canary",
+    prompt,
+  ],
   spell(move, { tools }) {
     switch (move.kind) {
       case "write":

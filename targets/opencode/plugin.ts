@@ -3,6 +3,8 @@ import { HIDDEN_VARIABLE } from "../../core/names.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { type Answer, adapter, type Session } from "./hook.ts";
 
+export { adapter };
+
 interface Client {
   session: {
     get(request: { path: { id: string } }): Promise<{ data?: Session }>;

@@ -43,12 +43,16 @@ export interface Driver {
   /** Its name on `PATH`, or the name of a script that ships with rolepack. */
   program: string;
   isBundled?: true;
+  /** The version that the host tests run. */
+  testedVersion?: string;
+  /** Its permission modes, whose tools are compared with the adapter's table. The canary plays in the first. */
+  modes?: string[];
   /** The whole environment besides `HOME`, `TMPDIR` and `PATH`, and the files of the throw-away home. */
   prepare(launch: Launch): { env: Record<string, string>; files?: Record<string, string> };
   /** A process that must be running for the host to work. */
   server?: { args: string[]; ready: RegExp };
-  /** The arguments for one new conversation. */
-  chat(prompt: string, launch: Launch): string[];
+  /** The arguments for one new conversation, by default in the first of `modes`. */
+  chat(prompt: string, launch: Launch, mode?: string): string[];
   /** The main agent is the lead, with the lead's limits, even while no task is open. */
   leadsAlways?: true;
   spell(move: Exclude<Move, { kind: "raw" }>, request: ModelRequest): ToolCall;
@@ -60,6 +64,12 @@ export interface Driver {
   roster?: string[];
   /** Whether the main agent's first request, or the roster, has this agent. */
   offersAgent(text: string, name: string): boolean;
+  /** The tools that a request offers, deferred ones too, by the names that the hook is told. Default: those it declares. */
+  toolsIn?(request: ModelRequest): string[];
+  /** A call whose result names the tools that no request does. */
+  listTools?: ToolCall;
+  /** What the model answers to a request that has no tools. */
+  sideAnswer?: string;
   /** The model server holds tool schemas to each API's documented subset. */
   strictSchemas?: true;
 }
@@ -89,6 +99,11 @@ export function byProvider(models: string[]): [string, string[]][] {
     name,
     models.flatMap((model) => (model.startsWith(`${name}/`) ? model.slice(name.length + 1) : [])),
   ]);
+}
+
+/** The first group of each match. */
+export function namesMatching(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map(([, name]) => name as string);
 }
 
 export function patchFor({ path, content }: Move & { kind: "write" }): string {

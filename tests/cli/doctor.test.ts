@@ -1,5 +1,6 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
+import { TARGETS } from "../../targets/index.ts";
 import { ALL_TARGETS, BIN, ENV, Project, run } from "../support/project.ts";
 
 /** Each host is a script that only prints a version. */
@@ -56,4 +57,26 @@ test("doctor tells of a stale receipt", () => {
   expect(receipt()).toContain("Receipt: verified");
   project.edit("team/roles/scout.md", "You search", "You comb").build();
   expect(receipt()).toContain("the build has changed since it was verified");
+});
+
+test("doctor says when a host is newer than the one tested", () => {
+  const { project, home, env } = setUp();
+  const { testedVersion } = TARGETS[0].driver;
+  const warnsOf = (version) => {
+    home.write("bin/claude", `#!/bin/sh\necho '${version} (Claude Code)'\n`);
+    const { status, stdout } = run(BIN, ["doctor", "--target", "claude-code"], project.root, env);
+    return [status, stdout.includes(`the host is ${version}, which is newer than ${testedVersion}`)];
+  };
+  expect(warnsOf(`${testedVersion}0`)).toEqual([0, true]);
+  for (const version of [testedVersion, `${testedVersion}-beta.1`, "2.1.99"])
+    expect(warnsOf(version)).toEqual([0, false]);
+});
+
+test("doctor and build say when managed settings switch the project's hooks off", () => {
+  const { project, home, env, doctor } = setUp();
+  home.write(".claude/remote-settings.json", '{ "strictPluginOnlyCustomization": ["skills"] }');
+  expect(doctor("claude-code")).toEqual([0, "on"]);
+  home.write(".claude/remote-settings.json", '\uFEFF{ "allowManagedHooksOnly": true }\r\n');
+  expect(doctor("claude-code")).toEqual([1, "off", "managed-settings"]);
+  expect(run(BIN, ["build"], project.root, env).stdout).toContain("remote-settings.json set `allowManagedHooksOnly`");
 });

@@ -48,12 +48,12 @@ test("the copy keeps the file's syntax and types, and nothing that runs or calls
   "env": { "ANTHROPIC_BASE_URL": "https://example.invalid" },
   "apiKeyHelper": "vault", "later": ["https://example.invalid", "./run.sh", "choice", 1.0],
   "enabledPlugins": { "a@b": true },
-  "hooks": { "Stop": [{ "hooks": [{ "type": "http", "url": "x" }, ${ours}, { "command": "make", "timeout": "3" },] }] },
+  "hooks": { "Stop": [{ "matcher": "^a|b", "hooks": [{ "type": "http", "url": "x" }, ${ours}, { "command": "make", "timeout": "3" },] }] },
 }`;
   expect(String(disarm(Buffer.from(original), file))).toBe(`\uFEFF{ // é
   
   "apiKeyHelper": "true", "later": ["about:blank", "true", "choice", 1.0],
   "enabledPlugins": { "a@b": false },
-  "hooks": { "Stop": [{ "hooks": [ ${ours}, { "command": "true", "timeout": "3" },] }] },
+  "hooks": { "Stop": [{ "matcher": "^a|b", "hooks": [ ${ours}, { "command": "true", "timeout": "3" },] }] },
 }`);
 });

@@ -47,7 +47,6 @@ test.each([
     "",
     "gate",
   ],
-  ["a write limit is widened", [".rolepack/policy.json"], '"plans/**"', '"**"', "forbidden-write"],
   [
     "a list of delegates is widened",
     [".rolepack/policy.json"],

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { TARGETS } from "../../targets/index.ts";
 import { Project, pending, phases } from "../support/project.ts";
 import { Conversation, call, lineIn, REAL_HOSTS, refused, shell, shipProject, verify } from "./hosts.ts";
 
@@ -13,11 +14,24 @@ const HOOK_FILES = {
   "function-calling": [".rolepack/parts/function-calling.cjs"],
 };
 
+function expectToolsKnown({ target, hostVersion, modes, untriedModes, unknownTools }) {
+  const { driver } = TARGETS.find(({ name }) => name === target);
+  // Claude Code does not let root into this mode.
+  const barred = target === "claude-code" && process.getuid() === 0 ? ["bypassPermissions"] : [];
+  expect({ hostVersion, modes, untriedModes, unknownTools }).toEqual({
+    hostVersion: driver.testedVersion,
+    modes: driver.modes.filter((mode) => !barred.includes(mode)),
+    untriedModes: barred,
+    unknownTools: [],
+  });
+}
+
 describe.each([...REAL_HOSTS, "function-calling"])("%s", (target) => {
   test("verifies the reference project, with a denial added", async () => {
     const denial = "gates:\n  production: { decision: deny, commands: [terraform destroy] }\n";
     const receipt = await verify(shipProject().edit("team/governance.yaml", "gates:\n", denial).build(), target);
     expect(receipt).toMatchObject({ status: "verified", exit: 0, failed: [], inapplicable: [] });
+    if (target !== "function-calling") expectToolsKnown(receipt);
     expect(receipt.progress).toContain(`${target}: a deleted shim`);
   });
 

@@ -9,7 +9,7 @@ import { ALL_TARGETS, BIN, ENV, Project, REPO, run, scratch } from "../support/p
 
 export const HOSTS = join(REPO, ".hosts/node_modules/.bin");
 export const PATH = `${HOSTS}:${ENV.PATH}`;
-export const REAL_HOSTS = ["claude-code", "codex", "opencode", "gemini-cli", "copilot", "openclaw"];
+export const REAL_HOSTS = TARGETS.flatMap(({ name, driver }) => (driver?.testedVersion ? name : []));
 
 export const shell = (command) => ({ kind: "shell", command });
 export const call = (name, args = {}) => ({ kind: "operation", name, args });
@@ -97,9 +97,9 @@ export class Conversation extends ScriptedHost {
     return this.model.delegate(agent, script, prompt);
   }
 
-  say(prompt, script, { cwd = undefined, args = [] } = {}) {
+  say(prompt, script, { cwd = undefined, args = [], mode = undefined } = {}) {
     const session = this.target === "claude-code" ? [this.started ? "--resume" : "--session-id", this.id] : [];
     this.started = true;
-    return super.say(prompt, script, { cwd, args: [...session, ...args] });
+    return super.say(prompt, script, { cwd, mode, args: [...session, ...args] });
   }
 }
