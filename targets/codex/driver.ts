@@ -2,6 +2,7 @@ import { stringify } from "smol-toml";
 import { SERVER_NAME } from "../../core/names.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
 import { type Driver, namesMatching, patchFor, type ToolCall } from "../shared/driver.ts";
+import { withoutNamespace } from "./names.ts";
 
 /** No hook is told of these. What `exec` calls is judged, and no command may start that waits for input. */
 const UNHOOKED = ["exec", "write_stdin"];
@@ -82,7 +83,7 @@ export const driver: Driver = {
   toolsIn: ({ tools, raw }) =>
     [...tools, ...namesMatching(raw, /### `(\w+)`/g)]
       .filter((name) => !UNHOOKED.includes(name))
-      .map((name) => (name === "exec_command" ? "Bash" : name.replace(/^clock__/, ""))),
+      .map((name) => (name === "exec_command" ? "Bash" : withoutNamespace(name))),
   detached: /"task_name"/,
   offersAgent: (request, name) => request.includes(`\\n${name}: {`),
 };

@@ -1,6 +1,7 @@
 /** Codex's hook payloads in, its answers out. An answer with one unknown key, or with `ask`, lets the call through. */
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { denial, observation, preToolUse } from "../shared/answers.ts";
+import { withoutNamespace } from "./names.ts";
 
 interface Payload {
   hook_event_name: string;
@@ -16,9 +17,6 @@ interface Payload {
   prompt?: string;
   last_assistant_message?: string | null;
 }
-
-/** The tools for agents come with their namespace stuck to the front. */
-const NAMESPACE = /^(?:collaboration|multi_agent_v\d+|clock_*)/;
 
 /** The message may be encrypted, so it is not read. The packet reaches the child when it starts. */
 const spawn = shim.delegate("agent_type", undefined, "default");
@@ -62,7 +60,11 @@ function resultOf(tool: shim.ToolCall, response: unknown): shim.HookEvent {
 }
 
 function eventsOf(payload: Payload): Pick<shim.Decoded, "event" | "earlier"> {
-  const tool = { name: payload.tool_name?.replace(NAMESPACE, ""), input: payload.tool_input, id: payload.tool_use_id };
+  const tool = {
+    name: payload.tool_name && withoutNamespace(payload.tool_name),
+    input: payload.tool_input,
+    id: payload.tool_use_id,
+  };
   // A spawn that fails fires no hook. Spawns run one by one, so the next one shows it, and so does a stop.
   const earlier: shim.HookEvent[] = [{ kind: "starts-settled" }];
   switch (shim.textField(payload, "hook_event_name")) {

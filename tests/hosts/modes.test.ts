@@ -4,7 +4,7 @@ import { chmodSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN, Project, phases, REPO, run } from "../support/project.ts";
-import { Conversation, call, HOSTS, lineIn, PATH, refused, shell, shipProject } from "./hosts.ts";
+import { Conversation, call, HOSTS, lineIn, PATH, refused, shell, shipProject, tool } from "./hosts.ts";
 
 const SMALL = {
   "team/workflows/small.yaml":
@@ -16,13 +16,13 @@ test("in Claude Code's auto mode, a role with a list of tools keeps to its limit
   const project = shipProject("project", SMALL);
   const chat = new Conversation(project);
   const script = function* () {
-    const { text } = yield chat.start("planner", function* ({ tools }) {
+    const { request } = yield chat.start("planner", function* ({ tools }) {
       expect(tools).toContain("SubagentHandback");
       refused(yield chat.write("src/a.js"), "write-limit");
       yield call("step_submit", { step: "plan", summary: "Planned." });
-      yield { kind: "raw", name: "SubagentHandback", input: { message: "Use passkeys." } };
+      yield tool("SubagentHandback", { message: "Use passkeys." });
     });
-    expect(text).toContain("Use passkeys.");
+    expect(request.raw).toContain("Use passkeys.");
     yield shell(lineIn((yield call("task_status")).text));
   };
   await chat.say("/small", script, { mode: "auto" });
@@ -43,6 +43,18 @@ test("in Claude Code's default mode, the user's rule for `npm test` covers a run
   expect(phases(project.cli("task", "status", "T001").task)).toEqual({ plan: "done", test: "done" });
 });
 
+test("on Codex, a role with a list of tools may use the host's bookkeeping, whatever its namespace", async () => {
+  const chat = new Conversation(shipProject(), "codex");
+  const calls = ["goals__get_goal({})", "clock__curr_time({})", "list_mcp_resources({})"];
+  const answers = [];
+  await chat.say("go", function* () {
+    yield chat.start("reviewer", function* () {
+      for (const each of calls) answers.push((yield tool("exec", `text(await tools.${each})`)).text);
+    });
+  });
+  expect(answers).toEqual(calls.map(() => expect.stringMatching(/^Script completed/)));
+});
+
 test.each([
   // One is offered only to a child in one mode, and the other only through the host's tool search.
   [
@@ -52,8 +64,8 @@ test.each([
       { name: "SubagentHandback", modes: ["auto"] },
     ],
   ],
-  // This one is reached only from the model's JavaScript.
-  ["codex", [{ name: "view_image", modes: ["danger-full-access", "workspace-write", "read-only"] }]],
+  // This one is named only to the model's JavaScript, when that asks.
+  ["codex", [{ name: "create_goal", modes: ["danger-full-access", "workspace-write", "read-only"] }]],
 ])("%s: verify and doctor report a tool that the table has lost", (target, unknownTools) => {
   const release = new Project();
   cpSync(join(REPO, "dist"), release.path("dist"), { recursive: true });
