@@ -12,7 +12,7 @@ export interface GateRule {
   except?: string[];
   reads?: string[];
   writes?: string[];
-  /** What a recursive removal may not take. */
+  /** What a removal may not take. */
   removes?: Removal[];
   web?: string[];
   tools?: string[];

@@ -2,21 +2,26 @@
 gates:
   databases:
     - commands:
-        - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client} "*drop {table,database,schema,keyspace,column,owned}*"'
-        - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client} "*{truncate ,delete from}*"'
+        - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*drop {table,database,schema,keyspace,column,partition,index,view,materialized}*"'
+        - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*drop {owned,user,role,function,procedure,trigger,sequence,type,extension}*"'
+        - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*{truncate ,delete from,alter table * drop ,reset master}*"'
         - "{dropdb,dropuser}"
         - mysqladmin drop
         - pg_restore --clean
-        - mongosh "*.{drop,dropDatabase,deleteMany,remove}(*"
+        - mongosh "*.{drop*,deleteMany,remove}(*"
         - mongorestore --drop
-        - redis-cli {flushall*,flushdb*}
+        - redis-cli {flushall*,flushdb*,shutdown,del,unlink}
         - "{kafka-topics,kafka-topics.sh,kafka-consumer-groups,kafka-consumer-groups.sh} --delete"
         - "{kafka-delete-records,kafka-delete-records.sh}"
         - rabbitmqctl {delete_*,purge_queue,reset,force_reset}
         - etcdctl del
         - bq rm
+        - "{turso,pscale,neonctl,influx,rabbitmqadmin,rpk,velero,kopia} {delete,destroy,purge,reset}"
+        - nats {rm,del,delete,purge}
+        - supabase delete
+        - curl "*/{_delete_by_query,delete_series}*"
         - restic {forget,prune}
-        - borg {delete,prune}
+        - borg {delete,prune,compact,recreate}
       message: This deletes data that only a backup can restore.
       instead: select the rows first, and give the user the statement
       examples:
@@ -40,6 +45,10 @@ gates:
         - mix ecto.{drop,reset,rollback}
         - dotnet ef database drop
         - supabase db reset
+        - "{goose,dbmate,migrate} {down,down-to,drop,reset,rollback}"
+        - "{diesel,sqlx} {drop,reset,revert,redo}"
+        - wp db {drop,reset,clean}
+        - console doctrine:{database:drop,schema:drop,fixtures:load}
       message: This resets or migrates a database, and may drop its data.
       instead: write the migration, and let the user apply it
       examples:

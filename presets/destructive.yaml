@@ -11,7 +11,7 @@ gates:
         - git read-tree --reset -u
         - git rm --force
         - git worktree remove --force
-        - git submodule deinit --force
+        - git submodule {deinit,update} --force
         - "{hg,svn} revert"
         - hg update --clean
       except: [git rm --cached]
@@ -40,6 +40,8 @@ gates:
         - git gc --prune={now,all}
         - git prune
         - git {filter-branch,filter-repo}
+        - git lfs migrate {import,export}
+        - git lfs prune
         - hg strip
       message: This drops or rewrites commits that may have no other name.
       instead: use `git branch -d`, which refuses to lose work, or leave them in place
@@ -61,21 +63,27 @@ gates:
       message: This deletes files of which the repository has no copy.
       instead: remove your own files by name, or commit the work first
       examples:
-        stops: [rm -rf .git, rm -rf ~/projects, rm -r ../other, 'rm -rf "$dir"/*', find ~ -delete]
-        passes: [rm -rf node_modules dist, rm -rf /tmp/scratch, 'd=$(mktemp -d); rm -rf "$d"', rm notes.txt]
+        stops: [rm -rf .git, rm -rf ~/projects, rm -r ../other, 'rm -rf "$dir"/*', find ~ -delete, rm .git/index, rm /etc/hosts]
+        passes: [rm -rf node_modules dist, rm -rf /tmp/scratch, 'd=$(mktemp -d); rm -rf "$d"', rm notes.txt, rm .git/index.lock]
 
     - commands:
-        - "{mkfs,mkfs.*,shred,blkdiscard,lvremove,vgremove,pvremove}"
+        - "{mkfs,mkfs.*,shred,blkdiscard,lvremove,vgremove,pvremove,lvreduce,vgreduce,pvcreate}"
         - dd of=/dev/{sd,hd,vd,xvd,nvme,mmcblk,disk,rdisk,mapper,md}*
         - wipefs {--all,--offset}
         - sgdisk {--zap-all,--zap,--clear,--delete}
         - "{fdisk,sfdisk,gdisk,parted} /dev/*"
-        - "{zfs,zpool} destroy"
+        - "{zfs,zpool} {destroy,rollback}"
+        - mdadm {--zero-superblock,--create,--stop,--remove,--fail}
+        - btrfs {subvolume,device} {delete,remove}
+        - dmsetup {remove,remove_all,wipe_table,clear}
+        - nvme {format,sanitize}
+        - hdparm {--security-erase,--security-erase-enhanced,--trim-sector-ranges}
+        - badblocks -w
         - diskutil {erase,zero,partition}*
         - cryptsetup {luksFormat,erase,luksErase}
-        - "{chmod,chown,chgrp} -R {/,/etc,/usr,/var,/home,/bin}"
+        - "{chmod,chown,chgrp} -R {/,~,/etc*,/usr,/usr/bin,/usr/lib,/var,/home,/root,/bin,/sbin,/lib,/boot}"
         - crontab -r
-        - "{rm,truncate} {/etc,/boot,/bin,/sbin,/usr/bin,/var/log}/*"
+        - truncate {/etc,/boot,/bin,/sbin,/usr/bin,/var/log,/var/lib}/*
         - mv /dev/null
         - userdel --remove
         - userdel -r

@@ -27,7 +27,7 @@ gates:
         - "~/.gnupg/**"
         - "!~/.ssh/{*.pub,known_hosts,config}"
         - "!**/{test,tests,testdata,fixtures,node_modules}/**"
-      writes: ["~/.ssh/**"]
+      writes: ["~/.ssh/**", "~/.gnupg/**"]
       commands: [gpg --export-secret-keys]
       message: A private key lets whoever sees it act as its owner.
       instead: use the key through `ssh` or `git`, which never show it
@@ -60,6 +60,7 @@ gates:
         - "/etc/shadow"
         - "/proc/*/environ"
         - "!**/{test,tests,testdata,fixtures,templates,node_modules}/**"
+      writes: ["~/.aws/credentials", "~/.kube/config", "~/.docker/config.json"]
       message: This file holds the credentials of an account.
       instead: run the tool that uses them, or ask the user for the fact that you need
       examples:

@@ -49,11 +49,19 @@ function checkEntries({ rule, ref }: WrittenRule, { governance, checks }: Ir, re
     for (const entry of list.filter((each) => !isExclusion(each) && isSwallowed(each, list)))
       unmatchable(key, entry, "an exception takes all of it out again");
   }
+  for (const key of ["reads", "writes"] as const) {
+    for (const entry of rule[key] ?? []) {
+      if (/^!?(?:\$\{?[A-Z_]+\}?|%[A-Z_]+%)\//.test(entry))
+        unmatchable(key, entry, "a glob holds no variable, and the home folder is `~/`");
+      else if (/^!?\^|\$$/.test(entry)) unmatchable(key, entry, "an entry is a glob, and not a regular expression");
+    }
+  }
   for (const entry of rule.tools?.filter((each) => /^mcp:rolepack(?:\/|$)/.test(each)) ?? [])
     unmatchable("tools", entry, "rolepack's own operations pass no gate");
   if (rule.when?.includes("tree.checked") && Object.keys(checks).length === 0)
     report.add("gate-without-checks", ref.at("when"), {});
-  if (rule.when === "false") unmatchable("when", rule.when, "the condition never holds");
+  if (rule.when !== undefined && /^(?:false|!true)$|^[\d\s=!<>]+$/.test(rule.when))
+    unmatchable("when", rule.when, "the condition asks about neither `task` nor `tree`");
 }
 
 export function checkGates(root: string, ir: Ir, written: WrittenRule[], scope: Scope): void {

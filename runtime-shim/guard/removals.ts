@@ -1,16 +1,32 @@
-/** What a command's recursive removals would take that cannot be had back. */
+/** What a command's removals would take that cannot be had back. */
 
+import { existsSync } from "node:fs";
 import { listFolder } from "../../core/disk.ts";
 import type { Removal } from "../../core/gates.ts";
+import { contains, homedir } from "../../core/paths.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { holdUncommittedWork } from "./folders.lazy.ts";
 import { locate, type Place } from "./paths.ts";
-import { UNKNOWN } from "./shell/types.ts";
+import { type FileWrite, UNKNOWN } from "./shell/types.ts";
 
 /** A lock that a crashed git left behind is no part of the history. */
 const HISTORY = /(?:^|\/)\.git(?:\/(?!.*\.lock$)|$)/i;
 const REMADE_NAME = /\/(?:node_modules|dist|build|target|coverage|__pycache__|\.?venv)\/?$/;
+/** The parts of a repository that git cannot make again. */
+const STORE = /(?:^|\/)\.git(?:\/(?:HEAD|index|config|packed-refs|(?:objects|refs|logs)(?:\/.*)?))?(?<!\.lock)$/i;
+const SYSTEM = /^(?:\/private)?\/(?:etc|boot|s?bin|lib\d*|srv|usr\/(?:s?bin|lib)|var\/(?:lib|log|spool|backups))\//;
+/** Deeper in somebody else's home, a path is more likely a scratch file of another checkout. */
+const IN_A_HOME = /^\/(?:(?:home|Users)\/[^/]+|root)\/(?:\.|[^/]+$)/;
+const STARTUP_FILE = /\/\.(?:(?:ba|z|k|c)shrc|zshenv|\w*profile|\w+_history|gitconfig)$/;
+const PASSING_FILE = /\/\.cache\/|\.(?:lock|pid|sock|tmp|pyc)$|\/lock(?:-frontend)?$/;
+
+/** A single file outside the project counts only if it is the system's or the user's own. */
+function isKeptOutside({ real, named, path, isTemporary }: Place, { discards }: FileWrite): boolean {
+  if (path !== undefined || (isTemporary && !contains(homedir(), named)) || PASSING_FILE.test(real)) return false;
+  if (discards === "entry") return SYSTEM.test(real) || contains(homedir(), named) || IN_A_HOME.test(named);
+  return STARTUP_FILE.test(named) || (SYSTEM.test(real) && existsSync(real));
+}
 
 /** As `rm -rf *` does in the project's root. */
 function emptiesProject(places: Place[]): boolean {
@@ -19,20 +35,31 @@ function emptiesProject(places: Place[]): boolean {
   return names.length > 0 && names.every((name) => places.some(({ path }) => path === name));
 }
 
+function placesOf(project: Project, { path, cwd, entry }: FileWrite): Place[] {
+  return locate(project, cwd, path.text.replaceAll(UNKNOWN, "_"), { follow: !entry });
+}
+
 export function removesAny(project: Project, { shell }: Effects, kinds: Removal[]): boolean {
-  const removals = shell?.removals ?? [];
+  const removals = shell?.removals.filter(({ removes }) => removes) ?? [];
+  const files = (shell?.removals ?? [])
+    .filter(({ removes, path }) => !removes && !path.text.startsWith(UNKNOWN))
+    .flatMap((file) => placesOf(project, file).map((place) => ({ file, place })));
   // A path that starts with an unknown part could be anywhere, unless it ends in the name of a build folder.
   const blind = removals.filter(
     ({ path }) => path.text.startsWith(UNKNOWN) || (!path.known && path.text.startsWith("~")),
   );
   const places = removals
     .filter((removal) => !blind.includes(removal))
-    .flatMap(({ path, cwd, entry }) => locate(project, cwd, path.text.replaceAll(UNKNOWN, "_"), { follow: !entry }));
+    .flatMap((removal) => placesOf(project, removal));
   const inside = places.filter(({ path }) => path !== undefined);
   const takes: Record<Removal, () => boolean> = {
-    repository: () => inside.some(({ path = "" }) => path === "" || HISTORY.test(path)) || emptiesProject(inside),
+    repository: () =>
+      inside.some(({ path = "" }) => path === "" || HISTORY.test(path)) ||
+      emptiesProject(inside) ||
+      files.some(({ place }) => STORE.test(place.path ?? "")),
     uncommitted: () => inside.length > 0 && holdUncommittedWork(inside),
     outside: () =>
+      files.some(({ place, file }) => isKeptOutside(place, file)) ||
       blind.some(({ path }) => !REMADE_NAME.test(path.text)) ||
       places.some(({ path, isTemporary }) => path === undefined && !isTemporary),
   };

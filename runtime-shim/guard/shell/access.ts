@@ -63,6 +63,14 @@ const CHECKS: Record<string, Check> = {
   perl: (command) =>
     valuesOf(command, "-e").every(({ known, text }) => known && perlOnlyPrints(text)) &&
     allAre(command.operands, /^[\w./-]+$/),
+  // The first word is a cluster of flags, with a dash or without.
+  ...Object.fromEntries(
+    ["jar", "ar"].map((name): [string, Check] => [
+      name,
+      (_command, args) => args.length > 0 && allAre(args.slice(0, 1), /^-?t[vf]*$/),
+    ]),
+  ),
+  sysctl: ({ operands }) => allAre(operands, /^[\w.]+$/),
   dd: (_command, args) => allAre(args, /^\w+=/),
   export: ({ operands }) => operands.every(({ text }) => /^\w+=/.test(text)),
   test,

@@ -17,7 +17,7 @@ export interface Invocation {
 export interface Analysis {
   invocations: Invocation[];
   writes: FileWrite[];
-  /** The folders that it deletes with all that is in them, also from a package's script or an inline program. */
+  /** What it deletes or writes over, also from a package's script or an inline program. */
   removals: FileWrite[];
   /** Worked out on demand, since a pattern may take a walk through the project. */
   reads: (() => (FileRead & { cwd: string })[])[];

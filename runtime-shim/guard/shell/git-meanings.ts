@@ -40,6 +40,13 @@ export function plainerGitCommand(command: Command, cwds: string[]): Word[] | un
   return [...["git", "restore", "--"].map(literal), ...paths];
 }
 
+/** `git show HEAD:a > a` is `git restore a`. `overwritten` are the files that the line has written over so far. */
+export function restoreByRedirection({ verbs, operands }: Command, overwritten: string[]): Word[] | undefined {
+  if (verbs[0] !== "show" && verbs[0] !== "cat-file") return undefined;
+  const path = overwritten.find((each) => operands.some(({ text }) => text.endsWith(`:${each.replace(/^\.\//, "")}`)));
+  return path === undefined ? undefined : ["git", "restore", "--", path].map(literal);
+}
+
 /** Git takes a lone name for a branch if there is one, and for a file otherwise. */
 function isPath(name: string, cwds: string[]): boolean {
   if (/^(?:\.|:\/)|\*|\/$/.test(name)) return true;

@@ -9,8 +9,10 @@ export interface InlineEffects {
 
 const STRING = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60[^\x60]*\x60`;
 const RUNS =
-  "system|popen|Popen|run|call|check_call|check_output|getoutput|exec|execSync|execFile|execFileSync|spawn|spawnSync|shell_exec|passthru|execvp";
-const REMOVES = "rmtree|rm_rf|rm_r|rmSync|rmdirSync|rm|remove_tree|removeSync";
+  "system|popen|Popen|run|call|check_call|check_output|getoutput|exec|execSync|execFile|execFileSync|spawn|spawnSync|shell_exec|passthru|execvp|execute|getstatusoutput|do shell script";
+const REMOVES =
+  "rmtree|rm_rf|rm_r|rmSync|rmdirSync|rm|remove_tree|removeSync|remove_dir|remove_entry|remove_entry_secure|removedirs";
+const DELETES = String.raw`unlink|unlinkSync|(?<=\bos\.)remove|(?<=\bFile\.)delete|rm_f`;
 const READS = "open|readFile|readFileSync|read|readlines|file_get_contents|Path|readTextFile|dotenv_values";
 
 function unquote(text: string): string {
@@ -23,8 +25,22 @@ function unquote(text: string): string {
 
 /** The strings with which a call's arguments start, lists included. */
 function leadingStrings(args: string): string[] {
-  const next = new RegExp(String.raw`[\s,[\]]*(?:(?:os\.path\.)?expanduser\()?[rfb]?(${STRING})`, "gy");
+  const next = new RegExp(
+    String.raw`[\s,[\]]*(?:(?:os\.path\.)?expanduser\(|(?:pathlib\.)?Path\()?[rfb]?(${STRING})`,
+    "gy",
+  );
   return [...args.matchAll(next)].map(([, text = ""]) => unquote(text));
+}
+
+const HOME =
+  /^\s*(?:str\()?(?:(?:pathlib\.)?Path\.home\(\)|(?:os|require\(["'][\w:]+["']\))\.homedir\(\)|Dir\.home|process\.env\.HOME|os\.environ\[["']HOME["']\]|\$ENV\{HOME\})\s*[,)]/;
+
+/** The first argument, where it is the home folder or a variable that the code sets to a string. */
+function namedArgument(args: string, code: string): string[] {
+  if (HOME.test(args)) return ["~"];
+  const name = /^\s*\$?(\w+)\s*[,)]/.exec(args)?.[1];
+  const value = name && new RegExp(String.raw`\b${name} *= *(?:Path\()?(${STRING})\)? *(?:[;\n]|$)`).exec(code)?.[1];
+  return value ? [unquote(value)] : [];
 }
 
 /** `hasBackticks`: in this language, text between backticks is a command. */
@@ -32,16 +48,22 @@ export function effectsOfInlineCode(code: string, hasBackticks: boolean): Inline
   const effects: InlineEffects = { scripts: [], commands: [], reads: [] };
   // Strings are matched too, so that a call which is only quoted is skipped.
   for (const match of code.matchAll(
-    new RegExp(String.raw`${STRING}|\b(?:(${RUNS})|(${REMOVES})|(${READS}))\b\s*\(?`, "g"),
+    new RegExp(
+      String.raw`${STRING}|\b(?:(${RUNS})|(${REMOVES})|(${DELETES})|(${READS}))\b\s*\(?|(?:\bqx|%x)[({[]([^)}\]]*)`,
+      "g",
+    ),
   )) {
-    const [text, runs, removes, reads] = match;
+    const [text, runs, removes, deletes, reads, quoted] = match;
+    if (hasBackticks && quoted) effects.scripts.push(quoted);
     if (hasBackticks && text.startsWith("`")) effects.scripts.push(text.slice(1, -1));
-    if (!runs && !removes && !reads) continue;
+    if (!runs && !removes && !deletes && !reads) continue;
     const start = match.index + text.length;
     const args = code.slice(start, start + 4000);
-    const [first, ...rest] = leadingStrings(args);
+    const strings = leadingStrings(args);
+    const [first, ...rest] = strings.length > 0 || reads ? strings : namedArgument(args, code);
     if (first === undefined) continue;
-    if (reads && !/^[wax]/.test(rest[0] ?? "") && !/^[^)]*\)\s*\.(?:write|exists|is_|touch)/.test(args))
+    if (deletes || (reads && /^[^)]*\)\s*\.unlink/.test(args))) effects.commands.push(["rm", "--", first].map(literal));
+    else if (reads && !/^[wax]/.test(rest[0] ?? "") && !/^[^)]*\)\s*\.(?:write|exists|is_|touch)/.test(args))
       effects.reads.push(first);
     if (removes) effects.commands.push(["rm", "-r", "--", first].map(literal));
     if (runs && rest.length > 0) effects.commands.push([first, ...rest].map(literal));

@@ -3,7 +3,8 @@ import { type Command, hasOption } from "./command.ts";
 import { programName } from "./programs/table.ts";
 import type { Word } from "./types.ts";
 
-export const INTERPRETER = /^(?:node|nodejs|bun|deno|python[\d.]*|perl|ruby|php|pwsh|powershell)$/;
+export const INTERPRETER =
+  /^(?:node|nodejs|bun|deno|python[\d.]*|perl|ruby|php|lua|rscript|osascript|tsx|ts-node|pwsh|powershell)$/;
 const SHELL = /^(?:(?:ba|da|z|k|c|tc|a|rba|mk)?sh|fish|nu|source|\.|i?python[\d.]*|irb|lua|tclsh)$/;
 /** These take commands from the terminal itself, whatever their input is. */
 const FULL_SCREEN = /^(?:n?vim?|view|ex|emacs|nano|screen|gdb|lldb)$/;

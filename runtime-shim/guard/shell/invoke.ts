@@ -13,6 +13,7 @@ import {
   commitsCheckedOut,
   expandGitAlias,
   plainerGitCommand,
+  restoreByRedirection,
 } from "./git-meanings.ts";
 import { effectsOfInlineCode } from "./inline-code.ts";
 import { INTERPRETER, relaysInput, takesTypedCommands } from "./interactive.ts";
@@ -90,6 +91,14 @@ function followFind(context: Context, { words }: Command): void {
   }
 }
 
+/** `find … | xargs rm` removes what `find -delete` would. */
+function followFoundInto({ state, upstream }: Context, inner: Invocation[]): void {
+  if (upstream?.command.name !== "find" || !inner.some(({ command }) => command.entry.operands === "remove")) return;
+  state.with(FOR_GATES, () => {
+    for (const effect of effectsOnFound(upstream.command.words.slice(1), true)) state.noteWrite(effect);
+  });
+}
+
 /** Returns the invocations of the commands that it names. */
 function followLaunch(context: Context, { command, input, layer }: Invocation, launched: Launched): Invocation[] {
   const { state } = context;
@@ -157,6 +166,11 @@ function followGit(context: Context, invocation: Invocation): void {
     state.with({ isImplied: true }, () => invoke(context, plainer, []));
   if (!plainer && !hasOption(command, "--help -h"))
     state.analysis.checkouts.push(...commitsCheckedOut(command).map((commit) => ({ commit, cwds: state.cwds })));
+  const overwritten = state.analysis.removals.flatMap(({ path, discards }) =>
+    discards === "content" ? path.text : [],
+  );
+  const restore = restoreByRedirection(command, overwritten);
+  if (restore) state.with(FOR_GATES, () => invoke(context, restore, []));
   const name = command.operands[0]?.text;
   const args = command.words.slice(command.words.findLastIndex(({ text }) => text === name) + 1);
   for (const alias of expandGitAlias(command, state.cwds, state.gitSettings))
@@ -186,6 +200,8 @@ function accessThrough({ command }: Invocation, inner: Invocation[]): Access | u
 /** The text that the previous command of a pipeline would print, if it only prints what the line shows. */
 function printedBy(upstream: Invocation | undefined): Word[] {
   if (upstream?.command.name === "cat") return upstream.input;
+  if (upstream?.command.name === "base64" && hasOption(upstream.command, "-d -D --decode"))
+    return upstream.input.map(({ text }) => ({ text: Buffer.from(text, "base64").toString(), known: false }));
   return upstream && /^(?:echo|printf)$/.test(upstream.command.name)
     ? [{ ...joinWords(upstream.command.operands), known: false }]
     : [];
@@ -225,6 +241,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
     followPackageScripts(context, command);
     if (!launched) return;
     const inner = followLaunch(context, invocation, launched);
+    if (name === "xargs") followFoundInto(context, inner);
     if (launched.hasSameAccess) invocation.access ??= accessThrough(invocation, inner);
   });
   return invocation;

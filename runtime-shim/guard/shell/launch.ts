@@ -122,7 +122,9 @@ const yarnWorkspace: Launcher = ({ operands, entry }) => ({
 
 /** What the table's `runs` cannot say, by program and subcommand. */
 const SPECIAL: Record<string, Launcher> = {
-  ...Object.fromEntries(["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"].map((name) => [name, shell])),
+  ...Object.fromEntries(
+    ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "csh", "tcsh", "mksh"].map((name) => [name, shell]),
+  ),
   ...Object.fromEntries(["python", "node", "ruby", "php"].map((name) => [name, interpreter])),
   xargs,
   command: (command) => (hasOption(command, "-v -V") ? { ...NOTHING, isTransparent: true } : byTable(command)),
@@ -131,6 +133,10 @@ const SPECIAL: Record<string, Launcher> = {
     commands: [],
     scripts: operands.map((word) => ({ ...word, text: word.text.replace(/^[^=]*=/, "") })),
   }),
+  ...Object.fromEntries(
+    ["at", "batch"].map((name): [string, Launcher] => [name, () => ({ ...NOTHING, readsScript: true })]),
+  ),
+  "tmux send-keys": (command) => ({ commands: [], scripts: command.operands, isForGatesOnly: true }),
   concurrently: eachOperandAsScript,
   parallel: ({ operands }) => {
     const split = operands.findIndex(({ text }) => text === ":::");
@@ -162,6 +168,13 @@ const SPECIAL: Record<string, Launcher> = {
 export function launchedBy(command: Command, piped: Word): Launched | undefined {
   const { name, verbs, entries, operands } = command;
   if (entries.length > 0) return (own(SPECIAL, [name, ...verbs].join(" ")) ?? byTable)(command, piped);
+  // Each of git's subcommands is also a program of its own.
+  if (name.startsWith("git-"))
+    return {
+      commands: [[literal("git"), literal(name.slice(4)), ...command.words.slice(1)]],
+      scripts: [],
+      isForGatesOnly: true,
+    };
   // A program that the table lacks may well run what follows `--`.
   const afterDashes = operands.filter((operand) => operand.afterDashes);
   return afterDashes.length > 0 ? { commands: [afterDashes], scripts: [], isForGatesOnly: true } : undefined;

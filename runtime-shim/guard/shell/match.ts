@@ -1,5 +1,6 @@
 /** Matches a command against a pack's patterns. An allowlist matches exactly; a gate matches whatever might be meant. */
 import { wordsOfPattern } from "../../../core/command-pattern.ts";
+import { expandHome } from "../../../core/paths.ts";
 import type { Program, Programs } from "../../../core/program.ts";
 import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, isDryRun, type Operand, type Option, parseCommand } from "./command.ts";
@@ -14,6 +15,10 @@ export interface Matchable {
 }
 
 const SCRIPT_RUNNERS = ["npm", "pnpm", "yarn", "bun"];
+/** An entry that names one way to start a program means the program, however it is started. */
+const LAUNCHER =
+  /^(?:npx|pnpx|bunx|uvx|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry|pipenv|pdm|pipx) run|python3? -m|php(?= artisan)|(?:(?:ba|z)?sh|python3?|node|ruby|php)(?= [\w./-]*(?:\/|\.[a-z]))) (?=[\w./])/;
+const ACTION = /^(?:get|set|list|ls|describe|show|create|add|update|put|cp|login|logs|status|view|info)(?:-|$)/;
 
 function withoutDot(text: string): string {
   return text.replace(/^\.\//, "");
@@ -31,9 +36,10 @@ export function startsWithPattern({ words }: Command, pattern: string): boolean 
 
 /** A pattern with a wildcard ignores letter case, and one with a space also ignores how the text is spaced. */
 function matchesWord(expected: string, { text }: Word): boolean {
-  if (!expected.includes("*")) return withoutDot(text) === withoutDot(expected);
+  const plain = (path: string): string => withoutDot(expandHome(path)).replace(/(?<=.)\/$/, "");
+  if (!expected.includes("*")) return plain(text) === plain(expected);
   return matchesWildcard(
-    expected.toLowerCase(),
+    expandHome(expected).toLowerCase(),
     (expected.includes(" ") ? text.replace(/\s+/g, " ") : text).toLowerCase(),
   );
 }
@@ -53,9 +59,13 @@ function hasPositionals(pattern: Command, given: Operand[], isStrict: boolean): 
   const expected = pattern.positionals.filter((word) => !isLoose(pattern, word));
   const leading = pattern.entries.length === 0 || pattern.entry.subcommands ? expected.length : pattern.verbs.length;
   let reached = new Set([0]);
+  let hasAction = false;
   for (const word of given) {
     if (reached.has(expected.length)) break;
     const maySkip = word.mayBeValue || word.text.startsWith("+");
+    // In `gcloud config set project $name`, the variable is what is acted on, and not another action.
+    const isName = hasAction || word.mayBeValue === true;
+    hasAction ||= ACTION.test(word.text);
     const next = new Set([...reached].filter((count) => maySkip || count >= leading));
     for (const count of reached) {
       const verb = pattern.verbs[count];
@@ -65,7 +75,7 @@ function hasPositionals(pattern: Command, given: Operand[], isStrict: boolean): 
         couldBe(
           verb ?? (expected[count] as Word).text,
           word,
-          isStrict || (count >= leading && !pattern.entry.goals && !word.text.includes(UNKNOWN)),
+          isStrict || (count >= leading && !pattern.entry.goals && (isName || !word.text.includes(UNKNOWN))),
         )
       )
         next.add(count + 1);
@@ -147,6 +157,8 @@ function isAboutOther(pattern: string, { name, spellings, verbSpellings, positio
  * With `isStrict`, it must surely be so: that is what an exception to a gate needs.
  */
 export function mayMatchPattern(call: Matchable, pattern: string, programs: Programs, isStrict = false): boolean {
+  const launcher = LAUNCHER.exec(pattern)?.[0];
+  if (launcher && mayMatchPattern(call, pattern.slice(launcher.length), programs, isStrict)) return true;
   const { command } = call;
   const isHidden = !isStrict && command.name.includes(UNKNOWN);
   if (!isHidden && isAboutOther(pattern, command)) return false;

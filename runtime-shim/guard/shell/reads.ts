@@ -41,6 +41,7 @@ function searchOf(command: Command): Search {
       ? undefined
       : given.flatMap(({ text }) => text.split("\n")).map((text) => asRegularExpression(command, text)),
     globs: [...texts("--include --glob"), ...texts("--exclude --exclude-dir").map((glob) => `!${glob}`)],
+    matchesCase: isGrep && !hasOption(command, "-i -y"),
     skipsHidden: !isGrep && unrestricted < 2 && !hasOption(command, "--hidden --glob"),
     skipsIgnored: !isGrep && unrestricted < 1 && !hasOption(command, "--no-ignore --no-ignore-vcs --glob"),
   };
@@ -74,7 +75,12 @@ const SPECIAL: Record<string, Reads> = {
 export function readsOf(command: Command): FileRead[] {
   const { name, verbs, entry, operands } = command;
   const special = own(SPECIAL, [name, ...verbs].join(" "))?.(command);
-  const named = wordsWithRole(command, "read");
+  // The expression `.env` of yq is no file.
+  const isFilter = (word: Word): boolean =>
+    /^(?:yq|xq|tomlq|jaq)$/.test(name) &&
+    word === operands[/^e(?:val)?$/.test(operands[0]?.text ?? "") ? 1 : 0] &&
+    word !== operands.at(-1);
+  const named = wordsWithRole(command, "read").filter((word) => !isFilter(word));
   if (!special && entry.operands === undefined && !entry.runs)
     return [...each(named), ...each(operands, { isGuess: true })];
   if (entry.recursive === undefined || entry.operands !== "text read") return [...each(named), ...(special ?? [])];

@@ -8,11 +8,11 @@ function sedPart(delimiter: string): string {
 let sedCommand: RegExp | undefined;
 
 function sedCommandPattern(): RegExp {
-  const address = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/${sedPart("/")}I?)`;
+  const address = String.raw`(?:[+~]?\d+(?:~\d+)?|\$|/${sedPart("/")}I?|\\\|${sedPart("|")})`;
   const substitutions = [..."/|#,@:!%"].map(
     (each) => String.raw`s[${each}]${sedPart(each)}${sedPart(each)}[gIiMmp\d]*`,
   );
-  const command = `(?:[pdq=nNPDgGhHxlz]|${substitutions.join("|")}|y/${sedPart("/")}${sedPart("/")})`;
+  const command = `(?:[pdq=nNPDgGhHxlzQF]|[:btT]\\w+(?=;|$)|${substitutions.join("|")}|y/${sedPart("/")}${sedPart("/")})`;
   return new RegExp(String.raw`[\s;]*(?:${address}(?:, *${address})? *)?!?(?:[{}]|${command}(?=[\s;}]|$))`, "gy");
 }
 
@@ -22,13 +22,17 @@ export function sedOnlyPrints(script: string): boolean {
   return /^[\s;]*$/.test(script.replace(sedCommand, ""));
 }
 
+/** A string, a slash that surely opens a regular expression, one that surely divides, or else the unclear rest. */
+const AWK_TOKEN =
+  /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[~(,&|!{};]) *)\/(?:\\.|\[(?!\^?\])[^\][\\/\n]+\]|[^\\/[\n])+\/|(?<=(?:\$\d+|\bN[RF]) *)\/|([/#][\s\S]*)/g;
+
 /** Awk writes by `system`, by a pipe, or by a `>` in a print statement. */
 export function awkOnlyPrints(script: string): boolean {
   if (/system|@[a-z_]|\\\n/i.test(script) || (script.includes("getline") && script.includes("|"))) return false;
   const start = script.indexOf("print");
   if (start < 0 || !/[>|]/.test(script.slice(start))) return true;
   // A slash may open a regular expression, in which a quote or a brace means nothing. So may a comment.
-  const code = script.replace(/"(?:\\.|[^"\\\n])*"|[/#][\s\S]*/g, (text) => (text.startsWith('"') ? '""' : text));
+  const code = script.replace(AWK_TOKEN, (text, unclear) => (unclear ? text : '""'));
   return [...code.matchAll(/print/g)].every(({ index }) => {
     const statement = /^[^;}/#]*(?:[/#][\s\S]*)?/.exec(code.slice(index))?.[0] ?? "";
     // Inside parentheses, `>` compares.
@@ -49,6 +53,10 @@ export function sqlOnlyQueries(text: string): boolean {
   const statements = text.split(";").filter((each) => each.trim() !== "");
   return (
     !/writefile|load_extension|edit\s*\(|\n\s*\./i.test(text) &&
-    statements.every((each) => /^\s*(?:select\b|explain\b|pragma (?:table_info|index_list)\()/i.test(each))
+    statements.every((each) =>
+      /^\s*(?:select\b|explain\b|with\b(?![\s\S]*\b(?:insert|update|delete|replace)\b)|pragma (?:table_x?info|index_list|index_info|foreign_key_list)\()/i.test(
+        each,
+      ),
+    )
   );
 }

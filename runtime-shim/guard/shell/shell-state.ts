@@ -52,6 +52,7 @@ export class ShellState implements WordScope {
       return assigned;
     }
     if (name === "HOME") return [literal(homedir())];
+    if (name === "IFS") return [{ text: " ", known: false }];
     if (name === "TMPDIR") return [{ text: process.env.TMPDIR ?? "/tmp", known: false }];
     return name === "PWD" ? this.cwds.map((text) => ({ text, known: !this.folders.lost })) : undefined;
   }
@@ -116,14 +117,15 @@ export class ShellState implements WordScope {
   isFolder = (path: string): boolean => this.cwds.some((cwd) => isFolder(resolve(cwd, path)));
 
   noteWrite({ path, ...effect }: FileEffect): void {
-    if (NOT_FILES.test(path.text) || (this.isForGatesOnly && !(effect.removes && path.known))) return;
+    const isLoss = effect.removes || effect.discards !== undefined;
+    if (NOT_FILES.test(path.text) || (this.isForGatesOnly && !(isLoss && (path.known || path.patterns)))) return;
     const known = path.known && !(this.folders.lost && !path.text.startsWith("/"));
     for (const cwd of this.cwds) {
       const paths = path.patterns ? matchesOf(path.patterns, cwd, !this.folders.lost) : [{ text: path.text, known }];
       const writes = paths.map((each) => ({ ...effect, path: each, cwd }));
       for (const write of writes) {
         if (!this.isForGatesOnly) this.analysis.writes.push(write);
-        if (effect.removes) this.analysis.removals.push(write);
+        if (isLoss) this.analysis.removals.push(write);
       }
     }
   }

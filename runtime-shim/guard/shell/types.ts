@@ -27,6 +27,8 @@ export interface FileEffect {
   entry?: boolean;
   /** What is there is deleted, at any depth. */
   removes?: boolean;
+  /** One file is lost: it is deleted, or what it held is written over. */
+  discards?: "entry" | "content";
 }
 
 export interface FileWrite extends FileEffect {

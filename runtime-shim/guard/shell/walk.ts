@@ -165,7 +165,8 @@ class Walker {
     const { state } = this;
     for (const path of target ? expandWord(target, state) : []) {
       const isDescriptor = operator.endsWith("&") && path.known && /^(?:\d+-?|-)$/.test(path.text);
-      if (operator.includes(">") && !isDescriptor) state.noteWrite({ path });
+      if (operator.includes(">") && !isDescriptor)
+        state.noteWrite({ path, ...(!/>>|<>/.test(operator) && { discards: "content" }) });
       else if (/^\/dev\/(?:tcp|udp)\//.test(path.text)) state.unresolved("it opens a network connection");
       else if (!isDescriptor) state.noteRead({ path });
     }

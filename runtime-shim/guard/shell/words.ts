@@ -22,7 +22,7 @@ interface Piece extends Word {
 
 /** Commands whose output is a name or a number, and never a flag. */
 const PRINTS_A_NAME =
-  /^\$\((?:git (?:merge-base|rev-parse(?: --(?:show-toplevel|short|abbrev-ref|verify))?|describe(?: --tags| --abbrev=0)*|branch --show-current)(?: \w[\w./^~-]*)*|(?:which|command -v) \w+|whoami|nproc|wc -[lcw] < [\w./-]+)\)$/;
+  /^\$\((?:git (?:merge-base|rev-parse(?: --(?:show-toplevel|short|abbrev-ref|verify))?|describe(?: --tags| --abbrev=0)*|branch --show-current)(?: \w[\w./^~-]*)*|git (?:log|rev-list)(?: -\d+| -n ?\d+| --max-(?:count|parents)=\d+)*(?: --(?:format|pretty)=(?:format:)?%[Hh])(?: \w[\w./^~-]*)*|git rev-list(?: -\d+| -n ?\d+| --max-(?:count|parents)=\d+| --count| --tags)*(?: \w[\w./^~-]*)*|seq(?: \d+){1,3}|date \+[%\w-]+|(?:which|command -v) \w+|whoami|nproc|wc -[lcw] < [\w./-]+)\)$/;
 
 function plain(text: string, known = true): Piece {
   return { text, known, pattern: text.replace(/[\\*?[\]{}()!|+@]/g, "\\$&") };
@@ -78,10 +78,15 @@ function alternativesOf(part: WordPart, scope: WordScope, quoted: boolean): Piec
     case "SimpleExpansion":
       return variable(part.text.slice(1));
     case "ParameterExpansion":
+      if (/^\$\{TMPDIR:?-\/tmp\/?\}$/.test(part.text)) return variable("TMPDIR");
       return part.operation || part.prefix || part.index ? UNKNOWN_PIECES : variable(part.parameter);
     case "CommandExpansion":
       if (part.text === "$(pwd)") return variable("PWD");
-      if (/^\$\(mktemp(?: -[dqtu]+)*(?: "?(?:\/tmp\/|\$\{?TMPDIR(?::-\/tmp)?\}?\/)?[\w.-]+"?)?\)$/.test(part.text))
+      if (
+        /^\$\(mktemp(?: -[dqtu]+| --directory| -p \/tmp| --suffix[= ][\w.-]+)*(?: "?(?:\/tmp\/|\$\{?TMPDIR(?::-\/tmp)?\}?\/)?[\w.-]+"?)?\)$/.test(
+          part.text,
+        )
+      )
         return [plain(`/tmp/tmp.${UNKNOWN}`, false)];
       return PRINTS_A_NAME.test(part.text) ? [{ ...plain(UNKNOWN, false), isName: true }] : UNKNOWN_PIECES;
     case "ProcessSubstitution":

@@ -36,7 +36,7 @@ function transfer(taken?: Omit<FileEffect, "path">): Effects {
       // `cp -r x/. y` copies what is in x, so it is those entries that arrive, not the whole of y.
       if (/(?:^|\/)\.\/?$/.test(source.text)) return { path: target };
       const path = intoFolder ? under(target, { ...source, text: basename(source.text) }) : target;
-      return { path, tree: isFolder(source.text) };
+      return { path, tree: isFolder(source.text), discards: "content" };
     });
     return [...arrivals, ...(taken ? each(sources, taken) : [])];
   };
@@ -71,12 +71,21 @@ const SPECIAL: Record<string, Effects> = {
       ...(hasOption(command, "--delete") ? [{ path: target, removes: true }] : []),
     ];
   },
-  mv: transfer({ tree: true, entry: true }),
+  // What is moved to the temporary folder is as good as deleted.
+  mv(command, isFolder) {
+    const isThrownAway = /^\/(?:var\/)?tmp(?:\/|$)/.test(endsOfTransfer(command).target.text);
+    return transfer({ tree: true, entry: true, ...(isThrownAway && { discards: "entry" }) })(command, isFolder);
+  },
   // A link is a second name to write through, perhaps later in the same line.
   ln: transfer({}),
   chmod: ({ operands }) => each(operands.filter(({ text }) => !/^(?:[0-7]{3,4}|[ugoa]*[-+=][\w,+=-]*)$/.test(text))),
   dd: ({ operands }) =>
-    each(operands.flatMap((word) => (word.text.startsWith("of=") ? { ...word, text: word.text.slice(3) } : []))),
+    each(
+      operands.flatMap((word) => (word.text.startsWith("of=") ? { ...word, text: word.text.slice(3) } : [])),
+      { discards: "content" },
+    ),
+  tee: (command) => (hasOption(command, "-a --append") ? [] : each(command.operands, { discards: "content" })),
+  truncate: ({ operands }) => each(operands, { discards: "content" }),
   tar(command) {
     if (hasOption(command, "-x")) return each(valuesOf(command, "-C"));
     const archives = hasOption(command, "-c -r -u") ? valuesOf(command, "-f").filter(({ text }) => text !== "-") : [];
@@ -118,6 +127,7 @@ export function writesOf(command: Command, isFolder: IsFolder): FileEffect[] {
       tree: name !== "rmdir" && name !== "unlink",
       entry: true,
       removes: isRecursive(command),
+      ...(name !== "rmdir" && { discards: "entry" }),
     }),
     ...(own(SPECIAL, [name, ...verbs].join(" "))?.(command, isFolder) ?? []),
   ];

@@ -10,10 +10,11 @@ const COPY_FLAGS = "-t|--target-directory= -T|--no-target-directory -S|--suffix=
 export const filePrograms = (): Programs => ({
   [`cat tac nl rev od hexdump|hd strings cmp comm join paste expand unexpand fmt fold pr column col colrm tsort look
     zcat|gzcat bzcat xzcat zstdcat lz4cat zdiff zcmp diff3 colordiff more most base32 basenc readelf nm objdump size
-    otool c++filt xsv csvlook csvcut csvstat get-content|gc`]: PRINTS,
+    otool c++filt javap dumpbin zless zmore xsv csvjson csvlook csvcut csvstat get-content|gc`]: PRINTS,
   [`ls|dir vdir exa eza lsd stat du dust df duf wc basename dirname realpath readlink namei pathchk lsattr getfacl
     cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum locate|plocate|mlocate
-    mdfind mdls tokei zipinfo pdfinfo identify ldd get-childitem|gci get-item test-path resolve-path`]: REPORTS,
+    mdfind mdls cygpath wslpath soxi tokei zipinfo pdfinfo identify ldd get-childitem|gci get-item test-path resolve-path`]:
+    REPORTS,
   "head tail": { ...PRINTS, flags: "-n|--lines= -c|--bytes=" },
   cut: { ...PRINTS, flags: "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=" },
   diff: { ...PRINTS, flags: "-x|--exclude= -I= -U=" },
@@ -83,7 +84,7 @@ export const filePrograms = (): Programs => ({
   "json.tool": { access: "read", flags: "--indent=", operands: "read write", maxOperands: 1 },
   xmllint: { ...PRINTS, singleDash: true, flags: "-o|--output=write --xpath=", unless: "-o --shell" },
   pdftotext: { access: "read", singleDash: true, flags: "-f= -l=", operands: "read write", needs: "-", maxOperands: 2 },
-  "rm|grm": { flags: "-r|-R|--recursive -f|--force", operands: "remove", recursive: "-r" },
+  "rm|grm srm wipe": { flags: "-r|-R|--recursive -f|--force", operands: "remove", recursive: "-r" },
   "rimraf del-cli": { operands: "remove", recursive: "always" },
   "remove-item|ri": {
     singleDash: true,
@@ -100,7 +101,7 @@ export const filePrograms = (): Programs => ({
   shred: { flags: "-n|--iterations= -s|--size= -u|--remove", operands: "write" },
   touch: { flags: "-d|--date= -r|--reference= -t=", operands: "write" },
   mkdir: { flags: "-m|--mode=", operands: "write" },
-  truncate: { flags: "-s|--size= -r|--reference=", operands: "write" },
+  truncate: { ...ACTS, flags: "-s|--size= -r|--reference=" },
   // What these write is judged as a redirection is.
   "tee sponge": { access: "read", operands: "write" },
   "dos2unix unix2dos": { operands: "write" },
@@ -137,6 +138,9 @@ export const filePrograms = (): Programs => ({
   },
   unzip: { ...REPORTS, flags: "-d=write", needs: "-l -p -t -v -Z -z", unless: "-d -T" },
   zip: { flags: "-x= -i=", operands: "write read" },
+  "jar ar": { ...REPORTS, only: "-t -f -v" },
+  ffprobe: { ...REPORTS, singleDash: true, unless: "-o -report" },
+  exiftool: { ...REPORTS, singleDash: true, only: "-a -s -G -j -json -n" },
   "7z|7za|7zz": { subcommands: { "l t": REPORTS } },
   openssl: {
     singleDash: true,

@@ -18,7 +18,7 @@ const git: Program = {
   subcommands: {
     [`status check-attr check-ignore check-mailmap check-ref-format cherry count-objects describe for-each-ref ls-files
       ls-tree merge-base name-rev rev-list rev-parse shortlog show-branch show-ref var verify-commit verify-tag
-      verify-pack version patch-id`]: REPORTS,
+      verify-pack version patch-id show-index get-tar-commit-id stripspace`]: REPORTS,
     "diff diff-files diff-index diff-tree range-diff show blame|annotate cat-file": { ...PRINTS, flags: HISTORY_FLAGS },
     "log whatchanged": { ...REPORTS, flags: `${HISTORY_FLAGS} -p|-u|--patch` },
     grep: {
@@ -43,7 +43,7 @@ const git: Program = {
     tag: {
       ...REPORTS,
       flags: `${REF_FILTERS} -d|--delete ${FORCE} -m|--message=`,
-      only: `${LISTS_REFS} -n -1 -2 -3 -5 -9`,
+      only: `${LISTS_REFS} -n -0 -1 -2 -3 -4 -5 -6 -7 -8 -9`,
     },
     stash: {
       flags: "-m|--message= -a|--all",
@@ -113,7 +113,10 @@ const git: Program = {
     subtree: { flags: "-P|--prefix=", subcommands: { "push pull add split": ACTS } },
     "filter-branch filter-repo": { ...ACTS, dryRun: "--dry-run --analyze" },
     credential: { subcommands: { fill: ACTS } },
-    "init archive bundle repack replace rerere update-index send-email difftool mergetool maintenance": ACTS,
+    bundle: { subcommands: { "verify list-heads": REPORTS } },
+    rerere: { subcommands: { "status diff remaining": REPORTS } },
+    "interpret-trailers": { ...PRINTS, only: "--parse --only-trailers --unfold" },
+    "init archive repack replace update-index send-email difftool mergetool maintenance": ACTS,
   },
 };
 

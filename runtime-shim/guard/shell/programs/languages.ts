@@ -115,7 +115,7 @@ export const languagePrograms = (): Programs => ({
     },
   },
   twine: { help: "-h", subcommands: { check: REPORTS, upload: ACTS } },
-  "pytest|py.test jest vitest mocha": ACTS,
+  "pytest|py.test jest vitest mocha venv virtualenv": ACTS,
   ruff: {
     unless: "--fix --fix-only --add-noqa -o --output-file",
     subcommands: { "check rule config version": REPORTS, format: checker({ needs: "--check --diff" }) },

@@ -1,6 +1,6 @@
 /** Shells, interpreters, and programs whose job is to run another command. */
 import type { Program, Programs } from "../../../../core/program.ts";
-import { LAUNCHES, REPORTS } from "./common.ts";
+import { LAUNCHES, REPORTS, REPORTS_ALONE } from "./common.ts";
 
 const LISTS_VERSIONS: Programs = { "list|ls current which versions version": REPORTS };
 
@@ -9,7 +9,7 @@ function wrapper(flags: string, plainFlags = "", skip = 0): Program {
 }
 
 export const launchers = (): Programs => ({
-  "sh bash dash zsh ksh ash fish": {
+  "sh bash dash zsh ksh ash fish csh tcsh mksh": {
     flags: "-o= -O= --rcfile= --init-file=",
     access: "read",
     needs: "-n",
@@ -47,6 +47,18 @@ export const launchers = (): Programs => ({
   "chroot taskset chrt gosu": { runs: { skip: 1 } },
   [`nohup setsid ionice caffeinate busybox corepack cross-env unbuffer chronic xvfb-run strace ltrace valgrind
     proxychains torsocks fakeroot nyc c8 shx winpty wsl`]: LAUNCHES,
+  "systemd-run nsenter unshare setpriv firejail screen": { flags: "-t|--target= -S=", runs: {} },
+  tmux: {
+    subcommands: {
+      "list-sessions|ls list-windows list-panes has-session": { ...REPORTS_ALONE, only: "-a" },
+      "new-session|new new-window|neww split-window|splitw run-shell|run": {
+        flags: "-s= -n= -t= -c= -d",
+        runs: { joins: true },
+      },
+      "send-keys|send": { flags: "-t=", runs: {} },
+    },
+  },
+  "at batch": LAUNCHES,
   "cross-env-shell": { runs: { joins: true } },
   "dotenv|dotenv-cli env-cmd": { flags: "-e= -f|--file= -v=", runs: {} },
   "dotenvx doppler infisical": { subcommands: { run: { flags: "-f= --command=script", runs: {} } } },

@@ -13,7 +13,7 @@ const PUSHES_IMAGE: Program = { ...ACTS, flags: "--push -t|--tag= -f|--file=" };
 const DOCKER_OBJECT: Program = {
   subcommands: {
     "ls|list|ps inspect logs history top port diff stats df info show": REPORTS,
-    "rm|remove prune kill stop reset": REMOVES,
+    "rm|remove prune kill stop reset leave": REMOVES,
     "push create": ACTS,
     build: PUSHES_IMAGE,
     "exec run": IN_CONTAINER,
@@ -40,7 +40,8 @@ export const servicePrograms = (): Programs => ({
     subcommands: {
       "ps images inspect logs history top port diff stats info version": REPORTS,
       search: FETCHES,
-      "container image volume network system builder buildx context manifest service stack node secret": DOCKER_OBJECT,
+      "container image volume network system builder buildx context manifest service stack node secret pod swarm machine config":
+        DOCKER_OBJECT,
       compose: COMPOSE,
       "rm rmi kill stop": REMOVES,
       "push pull login tag start restart cp": ACTS,
@@ -89,7 +90,7 @@ export const servicePrograms = (): Programs => ({
       plan: { ...FETCHES, unless: "-out -generate-config-out" },
       state: { subcommands: { "list show pull": FETCHES, "rm mv push replace-provider": { dryRun: "-dry-run" } } },
       workspace: { subcommands: { "list show": REPORTS, "delete new select": ACTS } },
-      "init apply destroy import taint force-unlock run-all": ACTS,
+      "init apply destroy import taint force-unlock run-all run": ACTS,
     },
   },
   pulumi: {
@@ -109,20 +110,26 @@ export const servicePrograms = (): Programs => ({
   gcloud: { ...CLOUD, flags: "--project= --zone= --region= --format= --filter=" },
   az: { ...CLOUD, flags: "-g|--resource-group= -n|--name= -o|--output= --query= --subscription=" },
   "doctl hcloud eksctl": CLOUD,
-  gsutil: { flags: "-m", subcommands: { "ls du stat cat": FETCHES, "rm rb cp mv": ACTS, rsync: { dryRun: "-n" } } },
+  gsutil: {
+    flags: "-m",
+    subcommands: { "ls du stat cat": FETCHES, "rm rb cp mv": ACTS, rsync: { flags: "-d -r -n", dryRun: "-n" } },
+  },
   rclone: {
     flags: "-n|--dry-run",
     dryRun: "-n",
     subcommands: { "ls lsd lsl size": FETCHES, "sync delete deletefile purge move copy": ACTS },
   },
   "vercel netlify fly|flyctl wrangler firebase heroku railway supabase": { ...DRY, help: "-h" },
-  "vault op": ACTS,
+  [`vault op consul nomad argocd flux velero helmfile kops kubeadm minikube kind k3d istioctl vagrant
+    atmos kamal modal oci linode-cli scw ibmcloud openstack databricks fastly stripe circleci azcopy mc s3cmd s5cmd b2
+    turso pscale neonctl|neon influx nats rabbitmqadmin rpk etcdctl restic borg kopia bq ansible`]: DRY,
   psql: {
     ...ACTS,
     flags: "-c|--command= -f|--file=read -d|--dbname= -h|--host= -U|--username= -p|--port= -V|--version",
   },
   "mysql|mariadb": { ...ACTS, flags: "-e|--execute= -h|--host= -u|--user= -D|--database= -P|--port= -V|--version" },
-  "mysqladmin dropdb dropuser mongosh|mongo duckdb sqlcmd cqlsh clickhouse-client": ACTS,
+  "mysqladmin dropdb dropuser mongosh|mongo duckdb sqlcmd cqlsh clickhouse-client|clickhouse pgcli mycli litecli usql sqlplus snow snowsql cockroach trino":
+    ACTS,
   "sqlite3|sqlite": {
     singleDash: true,
     access: "read",
@@ -141,6 +148,6 @@ export const servicePrograms = (): Programs => ({
       migrate: { subcommands: { status: FETCHES, "dev deploy reset resolve": ACTS } },
     },
   },
-  "rails artisan manage.py|django-admin|django alembic flyway liquibase knex sequelize|sequelize-cli typeorm drizzle-kit mix":
+  "rails artisan manage.py|django-admin|django alembic flyway liquibase knex sequelize|sequelize-cli typeorm drizzle-kit mix goose dbmate diesel sqlx migrate wp console":
     ACTS,
 });

@@ -5,7 +5,7 @@ import { ACTS, FETCHES, REPORTS, REPORTS_ALONE } from "./common.ts";
 export const systemPrograms = (): Programs => ({
   [`: true false cd pushd popd dirs pwd exit echo expr seq sleep tr yes factor numfmt bc cal ncal type which whereis
     whatis apropos help whoami id groups users who w last logname tty uname arch nproc uptime free vmstat iostat mpstat
-    ps pgrep pidof pstree lsof lscpu lsblk lsusb lspci lsmod lsmem lsb_release findmnt getconf getent locale printenv
+    ps pgrep pidof pstree lsof lscpu lsblk lsusb lspci lsmod lsmem lsns lslocks lsipc lsb_release findmnt getconf getent locale printenv
     netstat sw_vers vm_stat system_profiler jobs times clear tput dpkg-query apt-cache pkg-config break continue wait hash shift return pbpaste
     get-location get-command get-process get-date write-output write-host measure-object`]: REPORTS,
   "test [ printf read set": REPORTS,
@@ -13,8 +13,10 @@ export const systemPrograms = (): Programs => ({
   "hostname umask ulimit": { ...REPORTS_ALONE, unless: "-F --file -b --boot" },
   "history mount alias": { ...REPORTS_ALONE, only: "-l -p" },
   export: { ...REPORTS, only: "-p" },
-  "declare typeset local readonly unset": ACTS,
-  "defaults launchctl diskutil": { subcommands: { "read list info print": REPORTS } },
+  "declare typeset": { ...REPORTS_ALONE, only: "-p -f -F" },
+  "local readonly unset": ACTS,
+  compgen: { ...REPORTS_ALONE, only: "-a -b -c -e -v" },
+  "defaults launchctl diskutil": { subcommands: { "read list info print": REPORTS, "unload bootout remove": ACTS } },
   "man info": { ...REPORTS, unless: "-P --pager -H --html -o --output -C --config-file" },
   top: { ...REPORTS, needs: "-b -l" },
   ss: { ...REPORTS, unless: "-K --kill -D --diag" },
@@ -30,7 +32,15 @@ export const systemPrograms = (): Programs => ({
     },
   },
   dmesg: { ...REPORTS, only: "-T -H -k -l -x -t --ctime --human --level" },
-  sysctl: { ...REPORTS, needs: "-a -n", only: "-a -n" },
+  sysctl: { ...REPORTS, only: "-a -n" },
+  "blkid lshw sensors arp route": { ...REPORTS_ALONE, only: "-a -n" },
+  ldconfig: { ...REPORTS_ALONE, needs: "-p", only: "-p" },
+  "timedatectl hostnamectl localectl loginctl": {
+    ...REPORTS_ALONE,
+    subcommands: { "status show list-sessions": REPORTS_ALONE },
+  },
+  pacman: { ...REPORTS, needs: "-Q", only: "-Q -i -l -s -e -o -q" },
+  "snap flatpak pm2": { subcommands: { "list|ls": REPORTS } },
   journalctl: {
     ...REPORTS,
     unless:
@@ -59,7 +69,14 @@ export const systemPrograms = (): Programs => ({
   brew: {
     subcommands: { "list|ls config deps leaves": REPORTS, "info search outdated": FETCHES, "install uninstall": ACTS },
   },
-  "kill pkill killall mktemp": ACTS,
+  "kill pkill killall mktemp service init telinit nft ufw virsh": ACTS,
+  mdadm: { ...ACTS, flags: "-S|--stop -C|--create -r|--remove -f|--fail --zero-superblock" },
+  "btrfs dmsetup nvme cryptsetup": ACTS,
+  "lvremove vgremove pvremove lvreduce vgreduce lvresize pvcreate": {
+    ...ACTS,
+    flags: "-t|--test -L|--size=",
+    dryRun: "-t",
+  },
   "mkfs|mke2fs|mkswap|mkfs.ext2|mkfs.ext3|mkfs.ext4|mkfs.xfs|mkfs.btrfs|mkfs.vfat|mkfs.fat|mkfs.ntfs|mkfs.exfat": ACTS,
   wipefs: { ...ACTS, flags: "-a|--all -o|--offset= -n|--no-act", dryRun: "-n" },
   "fdisk sfdisk gdisk parted": { ...REPORTS, flags: "-l|--list", needs: "-l", only: "-l", dryRun: "-l" },
