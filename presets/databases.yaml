@@ -5,13 +5,14 @@ gates:
         - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*drop {table,database,schema,keyspace,column,partition,index,view,materialized}*"'
         - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*drop {owned,user,role,function,procedure,trigger,sequence,type,extension}*"'
         - '{psql,mysql,sqlite3,duckdb,sqlcmd,cqlsh,clickhouse-client,pgcli,mycli,litecli,usql,sqlplus,snow,snowsql,cockroach,trino,bq,turso,wrangler} "*{truncate ,delete from,alter table * drop ,reset master}*"'
-        - "{dropdb,dropuser}"
+        - "{dropdb,dropuser,pg_dropcluster,pg_resetwal}"
         - mysqladmin drop
         - pg_restore --clean
         - mongosh "*.{drop*,deleteMany,remove}(*"
         - mongorestore --drop
         - redis-cli {flushall*,flushdb*,shutdown,del,unlink}
         - "{kafka-topics,kafka-topics.sh,kafka-consumer-groups,kafka-consumer-groups.sh} --delete"
+        - "{kafka-consumer-groups,kafka-consumer-groups.sh} --reset-offsets --execute"
         - "{kafka-delete-records,kafka-delete-records.sh}"
         - rabbitmqctl {delete_*,purge_queue,reset,force_reset}
         - etcdctl del
@@ -36,6 +37,7 @@ gates:
         - manage.py {flush,reset_db}
         - manage.py migrate zero
         - alembic downgrade
+        - flask db downgrade
         - flyway {clean,undo}
         - liquibase {drop*,rollback*}
         - knex migrate:{rollback,down}

@@ -22,7 +22,7 @@ gates:
           [git reset --hard HEAD~1, git checkout -- ., git restore ., git checkout HEAD -- src/a.ts, git switch -f main]
         passes: [git reset HEAD~1, git restore --staged ., git checkout -b fix, git checkout main]
 
-    - commands: [git clean --force, git clean -d, git clean -x, git clean -X, hg purge]
+    - commands: [git clean --force, git clean -d, git clean -x, git clean -X, git -c clean.requireForce=false clean, hg purge]
       message: This deletes files that git has no copy of.
       instead: list them with `git clean -n`, and remove your own by name
       examples:

@@ -13,6 +13,7 @@ gates:
         - ansible {-a,--args}
         - atmos {apply,deploy,destroy,clean}
         - vagrant destroy
+        - "{sst,amplify,eb,lxc,incus,multipass} {deploy,remove,delete,terminate}"
       message: This creates, changes or destroys real infrastructure.
       instead: show the plan, as `terraform plan` and `pulumi preview` do
       examples:
@@ -36,7 +37,7 @@ gates:
     - commands:
         - aws {delete-*,terminate-*,deregister-*,purge-*,batch-delete-*,schedule-key-deletion}
         - aws {remove-*,disable-*,revoke-*,detach-*,stop-*,reboot-*,release-*,change-resource-record-sets}
-        - aws s3 {rm,rb}
+        - aws s3 {rm,rb,mv}
         - aws s3 sync --delete
         - aws cloudformation deploy
         - "{gcloud,az,doctl,hcloud,eksctl} {delete,delete-*,destroy,purge,deploy,rm,remove}"

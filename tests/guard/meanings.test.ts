@@ -35,6 +35,8 @@ describe("with the default presets and a gate of the project's", () => {
     allowed rm /elsewhere/repro.py ~/.cache/a .git/index.lock
     gate python -c "import os; os.remove('/etc/hosts')"
     gate python -c "import shutil; p = '/srv/data'; shutil.rmtree(p)"
+    gate python -c "import shutil; shutil.rmtree(path='/s' + 'rv')"
+    gate git -c clean.requireforce=false clean
     gate perl -e 'qx(git reset --hard)'
     allowed python -c "import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)"
     allowed python -c "a = ['/etc/hosts']; a.remove('/etc/hosts')"

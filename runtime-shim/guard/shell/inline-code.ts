@@ -26,7 +26,7 @@ function unquote(text: string): string {
 /** The strings with which a call's arguments start, lists included. */
 function leadingStrings(args: string): string[] {
   const next = new RegExp(
-    String.raw`[\s,[\]]*(?:(?:os\.path\.)?expanduser\(|(?:pathlib\.)?Path\()?[rfb]?(${STRING})`,
+    String.raw`[\s,[\]]*(?:(?:path|args|cmd)=\[?)?(?:(?:os\.path\.)?expanduser\(|(?:pathlib\.)?Path\()?[rfb]?(${STRING})`,
     "gy",
   );
   return [...args.matchAll(next)].map(([, text = ""]) => unquote(text));
@@ -58,7 +58,8 @@ export function effectsOfInlineCode(code: string, hasBackticks: boolean): Inline
     if (hasBackticks && text.startsWith("`")) effects.scripts.push(text.slice(1, -1));
     if (!runs && !removes && !deletes && !reads) continue;
     const start = match.index + text.length;
-    const args = code.slice(start, start + 4000);
+    // Strings that are only added up are one string.
+    const args = code.slice(start, start + 4000).replace(/(["']) *\+ *\1/g, "");
     const strings = leadingStrings(args);
     const [first, ...rest] = strings.length > 0 || reads ? strings : namedArgument(args, code);
     if (first === undefined) continue;
