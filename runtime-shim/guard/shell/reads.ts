@@ -41,7 +41,6 @@ function searchOf(command: Command): Search {
       ? undefined
       : given.flatMap(({ text }) => text.split("\n")).map((text) => asRegularExpression(command, text)),
     globs: [...texts("--include --glob"), ...texts("--exclude --exclude-dir").map((glob) => `!${glob}`)],
-    matchesCase: isGrep && !hasOption(command, "-i -y"),
     skipsHidden: !isGrep && unrestricted < 2 && !hasOption(command, "--hidden --glob"),
     skipsIgnored: !isGrep && unrestricted < 1 && !hasOption(command, "--no-ignore --no-ignore-vcs --glob"),
   };
