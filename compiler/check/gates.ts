@@ -50,11 +50,8 @@ function checkEntries({ rule, ref }: WrittenRule, { governance, checks }: Ir, re
       unmatchable(key, entry, "an exception takes all of it out again");
   }
   for (const key of ["reads", "writes"] as const) {
-    for (const entry of rule[key] ?? []) {
-      if (/^!?(?:\$\{?[A-Z_]+\}?|%[A-Z_]+%)\//.test(entry))
-        unmatchable(key, entry, "a glob holds no variable, and the home folder is `~/`");
-      else if (/^!?\^|\$$/.test(entry)) unmatchable(key, entry, "an entry is a glob, and not a regular expression");
-    }
+    for (const entry of rule[key]?.filter((each) => /^!?\^|\$$/.test(each)) ?? [])
+      unmatchable(key, entry, "an entry is a glob, and not a regular expression");
   }
   for (const entry of rule.tools?.filter((each) => /^mcp:rolepack(?:\/|$)/.test(each)) ?? [])
     unmatchable("tools", entry, "rolepack's own operations pass no gate");

@@ -84,7 +84,7 @@ test("lint refuses each entry that can never match, and none that can", () => {
       ({ code }) => code,
     );
   const commands = ["git psh", "kubectl delte", "git push --forse", "git push.*", "^git push", "/git push/"];
-  const reads = ["$XDG_CONFIG_HOME/gh/**", "^secrets"];
+  const reads = [".env$", "^secrets"];
   expect(codesFor({ commands, reads, when: "1 == 2" })).toEqual(Array(9).fill("rule-unmatchable"));
   const sound = ["helm pull", "docker load", "git push --follow-tags", "git push:*", "mkfs.*", "/opt/bin/deploy a/"];
   expect(codesFor({ commands: sound, reads: ["routes/$id.tsx"] })).toEqual([]);
