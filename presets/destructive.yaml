@@ -22,7 +22,8 @@ gates:
           [git reset --hard HEAD~1, git checkout -- ., git restore ., git checkout HEAD -- src/a.ts, git switch -f main]
         passes: [git reset HEAD~1, git restore --staged ., git checkout -b fix, git checkout main]
 
-    - commands: [git clean --force, git clean -d, git clean -x, git clean -X, git -c clean.requireForce=false clean, hg purge]
+    - commands:
+        [git clean --force, git clean -d, git clean -x, git clean -X, git -c clean.requireForce=false clean, hg purge]
       message: This deletes files that git has no copy of.
       instead: list them with `git clean -n`, and remove your own by name
       examples:
@@ -63,8 +64,24 @@ gates:
       message: This deletes files of which the repository has no copy.
       instead: remove your own files by name, or commit the work first
       examples:
-        stops: [rm -rf .git, rm -rf ~/projects, rm -r ../other, 'rm -rf "$dir"/*', find ~ -delete, rm .git/index, rm /etc/hosts]
-        passes: [rm -rf node_modules dist, rm -rf /tmp/scratch, 'd=$(mktemp -d); rm -rf "$d"', rm notes.txt, rm .git/index.lock]
+        stops:
+          [
+            rm -rf .git,
+            rm -rf ~/projects,
+            rm -r ../other,
+            'rm -rf "$dir"/*',
+            find ~ -delete,
+            rm .git/index,
+            rm /etc/hosts,
+          ]
+        passes:
+          [
+            rm -rf node_modules dist,
+            rm -rf /tmp/scratch,
+            'd=$(mktemp -d); rm -rf "$d"',
+            rm notes.txt,
+            rm .git/index.lock,
+          ]
 
     - commands:
         - "{mkfs,mkfs.*,shred,blkdiscard,lvremove,vgremove,pvremove,lvreduce,vgreduce,pvcreate}"
