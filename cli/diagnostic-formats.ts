@@ -1,13 +1,12 @@
 /** Diagnostics for machines. Paths are from the repository's root, which is where code scanning and annotations look. */
-import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { MESSAGES } from "../compiler/diagnostics/messages.ts";
-import { ancestors } from "../core/paths.ts";
 import type { Diagnostic } from "../index.ts";
 import { version } from "../package.json";
+import { findCheckout } from "../runtime-shim/project.ts";
 
 function fromRepository(root: string, diagnostics: Diagnostic[]): Diagnostic[] {
-  const top = [...ancestors(root)].find((folder) => existsSync(join(folder, ".git"))) ?? root;
+  const top = findCheckout(root)?.top ?? root;
   return diagnostics.map((each) => ({ ...each, file: relative(top, join(root, each.file)).replaceAll(sep, "/") }));
 }
 

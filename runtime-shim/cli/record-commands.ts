@@ -6,6 +6,7 @@ import { ancestors } from "../../core/paths.ts";
 import { workingRoot } from "../context.ts";
 import { currentDecision, currentRisk } from "../kernel/records.ts";
 import { describeDecision, describeRisk } from "../operations/reply.ts";
+import { findCheckout } from "../project.ts";
 import { allRecords, exportRecords, importRecords, type RecordCounts } from "../records/archive.ts";
 import { readReceipt } from "../records/present.ts";
 import { checkPullRequest } from "../records/pull-request.ts";
@@ -56,7 +57,7 @@ function defineList<Item extends { task: string }>(
 /** A pull request's checkout need not hold a build for its receipts to be checked. */
 function checkoutRoot({ root, cwd }: Session): string {
   const folders = [...ancestors(realpathSync(cwd))];
-  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  const top = folders.indexOf(findCheckout(realpathSync(cwd))?.top ?? "");
   const inRepository = top < 0 ? folders : folders.slice(0, top + 1);
   return inRepository.find((folder) => existsSync(join(folder, ROLEPACK_DIR))) ?? root ?? folders[top] ?? cwd;
 }

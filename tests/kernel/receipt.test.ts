@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Project } from "../support/project.ts";
 import { running } from "../support/team.ts";
@@ -78,11 +79,10 @@ test("an exported receipt is checked against a checkout that has no state", () =
   expect(team.cli("receipt", "T001", "--export", "login.json").file).toBe("login.json");
   const file = team.read("login.json");
   const check = (text, content = "text") => {
-    const { status, receipt, error } = new Project(undefined, { "r.json": text, "a.txt": content }).cli(
-      "receipt",
-      "--check",
-      "r.json",
-    );
+    const checkout = new Project(undefined, { "r.json": text, "a.txt": content });
+    // A sandbox can leave an empty folder of this name behind, which is no repository.
+    mkdirSync(checkout.path("../.git"));
+    const { status, receipt, error } = checkout.cli("receipt", "--check", "r.json");
     return [status, receipt?.status ?? error.code];
   };
   expect(check(file)).toEqual([0, "verified"]);
