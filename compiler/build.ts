@@ -5,6 +5,7 @@ import { protectExistingState } from "../runtime-shim/index.ts";
 import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
 import { Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
+import { frozenDocuments } from "./emit/frozen-files.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { findRoot } from "./load/config.ts";
 import type { Change } from "./write/change.ts";
@@ -59,8 +60,9 @@ export function buildProject(
   const personalFiles = used.flatMap(({ settings = [] }) =>
     settings.flatMap(({ path, isPersonal }) => (isPersonal ? path : [])),
   );
+  const documents = frozenDocuments(ir);
   const plan = planChanges(
-    { root, outputs: check ? committed : all, covers, sources: ir.sources, force, personalFiles },
+    { root, outputs: check ? committed : all, covers, sources: ir.sources, force, personalFiles, documents },
     report,
   );
   const changes = plan.changes.filter(({ local }) => !(check && local));

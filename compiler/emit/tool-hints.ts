@@ -44,7 +44,8 @@ function unformattedPatterns({ generated, shared, personal }: BuiltPaths): strin
   return patternsFor([...generated, ...shared, ...personal].filter((path) => !path.startsWith(`${ROLEPACK_DIR}/`)));
 }
 
-export function ignoreBlocks(paths: BuiltPaths): BlockOutput[] {
+/** `frozen` are globs for the pack, the config and the documents that no agent may change during a task. */
+export function ignoreBlocks(paths: BuiltPaths, frozen: string[]): BlockOutput[] {
   const lines = (items: string[]): string => items.map((item) => `${item}\n`).join("");
   // The policy stays open in a pull request, because it shows what a change to the pack does to the limits.
   const collapsed = patternsFor(paths.generated.filter((path) => path !== `${ROLEPACK_DIR}/policy.json`));
@@ -53,7 +54,10 @@ export function ignoreBlocks(paths: BuiltPaths): BlockOutput[] {
       path: ".gitattributes",
       block: lines(collapsed.map((pattern) => `${pattern} linguist-generated gitlab-generated`)),
     },
-    { path: ".prettierignore", block: lines([`/${ROLEPACK_DIR}/`, ...unformattedPatterns(paths)]) },
+    {
+      path: ".prettierignore",
+      block: lines([`/${ROLEPACK_DIR}/`, ...unformattedPatterns(paths), ...frozen.map((glob) => `/${glob}`)]),
+    },
     ...paths.personal.map((path) => ({
       path: path.replace(/[^/]+$/, ".gitignore"),
       block: `/${path.split("/").at(-1)}\n`,
@@ -66,14 +70,14 @@ export interface BiomeConfig {
   isVersion1: boolean;
 }
 
-/** `markdown` are the pack's Markdown files. Biome formats their front matter as prose, which would alter a role's globs. */
-export function biomeOverride({ path, isVersion1 }: BiomeConfig, paths: BuiltPaths, markdown: string[]): SharedOutput {
+/** Biome must also skip the pack because it formats front matter as prose, which would alter a role's globs. */
+export function biomeOverride({ path, isVersion1 }: BiomeConfig, paths: BuiltPaths, frozen: string[]): SharedOutput {
   const patterns = [
     // Naming the shim is what marks an entry as rolepack's, also when the manifest is out of date.
     `${ROLEPACK_DIR}/shim.cjs`,
     `${ROLEPACK_DIR}/**`,
     ...unformattedPatterns(paths).map((pattern) => pattern.slice(1)),
-    ...markdown,
+    ...frozen,
   ];
   const off = { enabled: false };
   const value: Json = isVersion1

@@ -25,16 +25,16 @@ function groupByPath<Item extends { path: string }>(items: Item[]): Map<string, 
 
 /** These are made from the new manifest, so that they also cover the targets that this build leaves alone. */
 function toolHints(
-  { root, outputs, sources, personalFiles = [] }: PlanRequest,
+  { root, outputs, sources, personalFiles = [], documents = [] }: PlanRequest,
   { files, shared }: Manifest,
 ): OwnedOutput[] {
   if (outputs.length === 0) return [];
   const paths = { generated: [...Object.keys(files), MANIFEST], shared: Object.keys(shared), personal: personalFiles };
   const biome = findBiomeConfig(root);
-  const markdown = sources
-    .filter((source) => statSync(join(root, source), { throwIfNoEntry: false })?.isDirectory())
-    .map((folder) => `${folder}/**/*.md`);
-  const hints = [...ignoreBlocks(paths), ...(biome ? [biomeOverride(biome, paths, markdown)] : [])];
+  const isFolder = (source: string): boolean | undefined =>
+    statSync(join(root, source), { throwIfNoEntry: false })?.isDirectory();
+  const frozen = [...sources.map((source) => (isFolder(source) ? `${source}/**` : source)), ...documents];
+  const hints = [...ignoreBlocks(paths, frozen), ...(biome ? [biomeOverride(biome, paths, frozen)] : [])];
   return hints.map((hint) => ({ ...hint, owner: COMMON }));
 }
 

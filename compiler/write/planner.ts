@@ -24,6 +24,8 @@ export interface PlanRequest {
   force: boolean;
   /** The files of every target in use that must not be committed. */
   personalFiles?: string[];
+  /** Globs for the documents that a task freezes, which formatters are to skip. */
+  documents?: string[];
 }
 
 function ownersOf(others: string[], outputs: { owner: string }[]): string[] {

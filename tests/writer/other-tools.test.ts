@@ -8,11 +8,7 @@ import { ALL_TARGETS, Project, REPO, run } from "../support/project.ts";
 
 const codes = ({ diagnostics }) => diagnostics.map(({ code, file }) => `${code} ${file}`);
 const tool = (project, name, ...args) => run(join(REPO, "node_modules/.bin", name), args, project.root);
-const changed = (project) =>
-  project
-    .git("diff", "--name-only")
-    .split("\n")
-    .filter((path) => path && !/^(?:team\/|rolepack\.config)/.test(path));
+const changed = (project) => project.git("diff", "--name-only").split("\n").filter(Boolean);
 const built = (files = {}) =>
   new Project("ship", { ...ALL_TARGETS, "AGENTS.md": "# Mine\n", "a.js": "var a  = b\n", ...files }).build().commit();
 
@@ -33,6 +29,16 @@ test("Prettier formats the user's files and none that was built", () => {
   expect(codes(build(project.root))).toEqual([]);
   clean(project.root);
   expect(project.read(".prettierignore")).toBe("dist\n");
+});
+
+test("Prettier skips what no agent could format during a task: the pack, the config and a reviewed plan", () => {
+  const untidy = "*  One\n";
+  const project = built({ "plans/a.md": untidy, "docs/a.md": untidy, "team/notes.md": untidy });
+  project.edit("rolepack.config.yaml", "pack: ", "pack:   ");
+  expect(tool(project, "prettier", "--list-different", ".").stdout).toBe("a.js\ndocs/a.md\n");
+  // A planner with a shell can run the formatter before its plan is frozen.
+  project.edit("team/roles/planner.md", "write]", "write, shell]").build();
+  expect(tool(project, "prettier", "--list-different", "plans").stdout).toBe("plans/a.md\n");
 });
 
 test("Biome leaves the build and the pack's front matter alone, and its config stays the agents' to edit", () => {

@@ -5,7 +5,9 @@ steps:
   tests:
     role: builder
     brief: "Write the tests for this, and nothing else: ${{ input.goal }}"
-    must: [Keep the tests in files apart from the code that they test. They are frozen once they are approved.]
+    must:
+      - Keep the tests in files apart from the code that they test. They are frozen once they are approved.
+      - Run the project's formatter and linter on them now, since that cannot be done later.
     mustNot: [Write or change the code under test.]
   failing:
     check: test
