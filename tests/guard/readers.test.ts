@@ -24,6 +24,11 @@ describe("a role with only `read`", () => {
   test.each([
     ["npm test", "allowed"],
     ["npm test -- src/a.test.ts 2>&1 | tail -n 20", "allowed"],
+    ["npm t && npm run -s test -- -t 'a b'", "allowed"],
+    ["python3 -m pytest -q tests/test_a.py", "allowed"],
+    ["npm run test:update", "tool-limit"],
+    ["npm run test -- -u", "tool-limit"],
+    ["python3 -m pip install a", "tool-limit"],
     ["go test ./pkg -run Login", "allowed"],
     ["cd api && API=1 pytest -q > report.txt", "allowed"],
     ["npm test -- --update", "tool-limit"],

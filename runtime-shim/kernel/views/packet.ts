@@ -1,7 +1,7 @@
 /** The task packet: everything that a step's owner is told when it starts. */
 
 import { own } from "../../../core/json.ts";
-import type { Policy, WorkStep } from "../../../core/policy.ts";
+import { hasTool, type Policy, type WorkStep } from "../../../core/policy.ts";
 import { descendantsOf, findStep, lineageOf, reviewedBy, roleOf } from "../queries.ts";
 import type { StepRun, Task } from "../state.ts";
 
@@ -26,7 +26,9 @@ function withoutRepeats(text: string, phrases: string[]): string {
 }
 
 function describeResult(step: StepRun, limit: number): string {
-  const { summary = "", output = {}, artifacts } = step.result ?? {};
+  const { output = {}, artifacts } = step.result ?? {};
+  const summary =
+    step.def.kind === "run" ? `Ran \`${[step.def.command].flat().join(" ")}\`.` : (step.result?.summary ?? "");
   const paths = Object.keys(artifacts?.hashes ?? {});
   const more = paths.length > FILES_LISTED ? ` and ${paths.length - FILES_LISTED} more` : "";
   return [
@@ -60,8 +62,13 @@ function expectedResult(task: Task, step: StepRun, def: WorkStep): string[] {
 
 function toolsOf(policy: Policy, def: WorkStep): string[] {
   const role = own(policy.roles, def.role);
+  const mayRead = role !== undefined && hasTool(role, "read");
+  const checks = mayRead ? Object.values(policy.checks).map((check) => `\`${check}\``) : [];
   return [
     role?.tools ? role.tools.join(", ") || "none" : "all",
+    // A model that is told only of `read` would not try its shell.
+    ...(mayRead && !hasTool(role, "shell") ? ["Commands that only read, such as `git diff` and `git log`"] : []),
+    ...(checks.length > 0 ? [`The project's checks, which you may run: ${checks.join(", ")}`] : []),
     ...(role?.writes ? [`Writes only to: ${role.writes.join(", ")}`] : []),
     ...(role?.commands ? [`Commands only: ${role.commands.join(", ")}`] : []),
     ...(role?.delegates.length
