@@ -48,6 +48,8 @@ export interface ToolResult {
   output?: () => string | undefined;
   /** How a command ended, on a host that says so. It is absent while the command still runs, or if it was killed. */
   exitCode?: number;
+  /** The call waited for children that work in the background, so the task may have moved on meanwhile. */
+  hasWaited?: boolean;
   /**
    * The child that the call started. `alias` is a name by which later events may know it. If the call has no id, the
    * child is found by its packet or, with `name`, as the only one of that agent.
@@ -63,8 +65,11 @@ export type HookEvent =
   | { kind: "operation"; name: string; args: unknown }
   /** The adapter vouches that a human typed this. */
   | { kind: "chat-command"; name: string; args: string }
-  /** With `restarted` the host's process is new, so none of the conversation's children are left. */
-  | { kind: "session-start"; restarted: boolean }
+  /**
+   * With `restarted` the host's process is new, so none of the conversation's children are left. `typed` is the first
+   * prompt, on a host that reports both as one event.
+   */
+  | { kind: "session-start"; restarted: boolean; typed?: string }
   /**
    * A prompt has reached the agent. `typed` is its text if it may be the user's, and not a notice of the host's.
    * With `greets`, a host that has no session start is told of open tasks here.

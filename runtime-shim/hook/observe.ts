@@ -78,6 +78,7 @@ function observeResult(context: HookContext, tools: ToolTable, result: ToolResul
   if (call && ledger.requests.some(({ dialog }) => dialog === call))
     execute(context, stream, { type: "acceptDialog", call });
   if (!task) return reportCompletion(context);
+  if (result.hasWaited && isLeading(context.caller)) return advise(context, refresh(context, task.id));
 
   const action = call === undefined ? actionOf(tools, tool, context.project.policy) : undefined;
   if (action?.kind === "operation") return lineToRun(context, task);
@@ -137,14 +138,18 @@ function endTurn(context: HookContext): Task | undefined {
   return task;
 }
 
+function noteTyped(context: HookContext, task: Task, typed: string | undefined): void {
+  if (typed !== undefined && isConversation(context.project.policy, typed))
+    execute(context, task.id, { type: "noteUserTurn" });
+}
+
 /** The main agent is about to take a turn. */
 function observeTurn(context: HookContext, typed: string | undefined): string | undefined {
   const task = endTurn(context);
   if (!task) return reportCompletion(context);
   if (isUnattended(task)) return undefined;
   execute(context, task.id, { type: "reconcile" });
-  if (typed !== undefined && isConversation(context.project.policy, typed))
-    execute(context, task.id, { type: "noteUserTurn" });
+  noteTyped(context, task, typed);
   return advise(context, refresh(context, task.id));
 }
 
@@ -170,7 +175,10 @@ function observeStop(
 }
 
 /** Tells a new session of its own task, or else of the tasks that are open elsewhere. */
-function observeStart(context: HookContext, { restarted }: { restarted: boolean }): string | undefined {
+function observeStart(
+  context: HookContext,
+  { restarted, typed }: { restarted: boolean; typed?: string },
+): string | undefined {
   const { project } = context;
   const task = taskOf(context);
   if (isUnattended(context.caller) && isChild(context.caller)) {
@@ -181,6 +189,7 @@ function observeStart(context: HookContext, { restarted }: { restarted: boolean 
   }
   if (task) {
     if (restarted) execute(context, task.id, { type: "reconcile", running: [] });
+    noteTyped(context, task, typed);
     // A conversation that was compacted may have lost the brief.
     return [leadBrief(context), advise(context, refresh(context, task.id))].filter(Boolean).join("\n\n");
   }

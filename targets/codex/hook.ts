@@ -56,7 +56,7 @@ function resultOf(tool: shim.ToolCall, response: unknown): shim.HookEvent {
   if (isSpawn(name)) return { kind: "tool-result", tool, child: { running: true, alias: aliasOf(input.task_name) } };
   if (name === "interrupt_agent" || name === "close_agent")
     return { kind: "child-end", instance: String(input.target), alias: aliasOf(input.target) };
-  return { kind: "tool-result", tool, output: () => String(response) };
+  return { kind: "tool-result", tool, output: () => String(response), hasWaited: name === "wait_agent" };
 }
 
 function eventsOf(payload: Payload): Pick<shim.Decoded, "event" | "earlier"> {

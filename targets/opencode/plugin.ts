@@ -107,7 +107,9 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
       message,
       sendFrom(
         sessions,
-        isNew ? { kind: "session-start", restarted: true } : { kind: "turn-start", prompt, typed: prompt },
+        isNew
+          ? { kind: "session-start", restarted: true, typed: prompt }
+          : { kind: "turn-start", prompt, typed: prompt },
         agent,
       ).text,
     );

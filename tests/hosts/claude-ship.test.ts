@@ -82,24 +82,26 @@ test("a typed /ship runs to a verified task, and no corner can be cut on the way
     yield shell(lineIn((yield call("task_status")).text));
 
     refused(yield submit("release"), "human-only");
-    refused(yield shell("node .rolepack/shim.cjs approve A002"), "human-only");
-    expect((yield tool("Skill", { skill: "approve", args: "A002" })).failed).toBe(true);
-    refused(yield tool("CronCreate", { cron: "* * * * *", prompt: "/approve A002", recurring: false }), "human-only");
+    refused(yield shell("node .rolepack/shim.cjs approve A003"), "human-only");
+    expect((yield tool("Skill", { skill: "approve", args: "A003" })).failed).toBe(true);
+    refused(yield tool("CronCreate", { cron: "* * * * *", prompt: "/approve A003", recurring: false }), "human-only");
   });
   expect(status().state).toBe("in_execution");
-  expect(pending(status())).toEqual(["A002"]);
+  expect(pending(status())).toEqual(["A003"]);
 
-  await chat.say("approve A002");
-  expect(pending(status())).toEqual(["A002"]);
-  await chat.say("/approve A002");
+  await chat.say("approve A003");
+  expect(pending(status())).toEqual(["A003"]);
+  await chat.say("/approve A003");
   expect(project.cli("receipt", "T001").receipt).toMatchObject({
     status: "verified",
     task: { state: "completed" },
     mode: "native-tree",
     verdicts: [{ verdict: "reject" }, { verdict: "approve" }],
     approvals: [
+      // The push was asked about again when the builder changed a file, and its step ended before any answer.
       { id: "A001", status: "void" },
-      { id: "A002", status: "approved", channel: "chat" },
+      { id: "A002", kind: "gate", status: "void" },
+      { id: "A003", status: "approved", channel: "chat" },
     ],
   });
   expect(Object.keys(project.tree("src"))).toEqual(["login.js", "wrong.js"]);

@@ -16,6 +16,18 @@ export const call = (name, args = {}) => ({ kind: "operation", name, args });
 export const tool = (name, input) => ({ kind: "raw", name, input });
 export const refused = (turn, code) => expect(turn.text).toContain(`rolepack: [${code}]`);
 
+/** An MCP server with one tool that reads and one that does not. */
+export const TRACKER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const tools = ["get_issue", "close_issue"].map((name) => ({ name, description: name, inputSchema: { type: "object", properties: {} } }));
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "tracker", version: "1" } },
+    "tools/list": { tools },
+    "tools/call": { content: [{ type: "text", text: "the ticket's text" }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+});`;
+
 /** The `run` step's line in an answer, which some hosts wrap in JSON. */
 export function lineIn(text) {
   const line = /foreground:(?:\n|\\+n)(.*?)(?:\n|\\+n|$)/.exec(text)?.[1];

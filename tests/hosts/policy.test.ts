@@ -1,21 +1,10 @@
 /** What a reader is given, and what a denial leaves to each host's own rules. */
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Conversation, refused, shell, shipProject, tool } from "./hosts.ts";
+import { Conversation, refused, shell, shipProject, TRACKER, tool } from "./hosts.ts";
 
 const SECRET = "correct-horse-battery";
 const DENYING = "presets: { secrets: deny }\ngates:\n  publish: { decision: deny, commands: [touch denied.txt] }\n";
-/** An MCP server with one tool that reads and one that does not. */
-const TRACKER = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const tools = ["get_issue", "close_issue"].map((name) => ({ name, description: name, inputSchema: { type: "object", properties: {} } }));
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "tracker", version: "1" } },
-    "tools/list": { tools },
-    "tools/call": { content: [{ type: "text", text: "the ticket's text" }] },
-  }[method];
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
-});`;
 
 function configured(target, files) {
   const config = `pack: ./team\ntargets: [${target}]\nchecks: { test: node check.cjs }\nreadOnlyTools: ["mcp:*/get_*"]\n`;

@@ -12,21 +12,25 @@ describe("the lead's stop", () => {
     "Which do you prefer?\n\n1. OAuth\n2. A password",
     "**Is that right?**",
     "要用哪一种登录方式？",
+    "Only you can end the task, with `/task cancel`.",
+    "Run node .rolepack/shim.cjs task pause T001 first.",
     "I see two ways. Let me know which you want.",
   ])("is allowed after the question %j", (message) => {
     expect(running(TWO_STEPS).lead.stop([], message)).toBeUndefined();
   });
 
-  test.each(["All done.", "I would write `a ? b : c`.", "See https://example.com/?q=1 for more."])(
-    "is refused after %j, and only once until the work moves",
-    (message) => {
-      const { lead, work } = running(TWO_STEPS);
-      const stops = () => [1, 2, 3].map(() => lead.stop([], message) !== undefined);
-      expect(stops()).toEqual([true, false, false]);
-      work("writer", "a");
-      expect(stops()).toEqual([true, false, false]);
-    },
-  );
+  test.each([
+    "All done.",
+    "I read src/task cancel.md.",
+    "I would write `a ? b : c`.",
+    "See https://example.com/?q=1 for more.",
+  ])("is refused after %j, and only once until the work moves", (message) => {
+    const { lead, work } = running(TWO_STEPS);
+    const stops = () => [1, 2, 3].map(() => lead.stop([], message) !== undefined);
+    expect(stops()).toEqual([true, false, false]);
+    work("writer", "a");
+    expect(stops()).toEqual([true, false, false]);
+  });
 
   test("is allowed when it answers the user, until it goes on with the task", () => {
     const { lead, work } = running(TWO_STEPS);
@@ -47,6 +51,12 @@ describe("the lead's stop", () => {
       expect(JSON.stringify(claudeHook(project, "Stop").output)).toContain("Work is ready");
     },
   );
+
+  test("is allowed when it answers the first prompt after a restart", () => {
+    const { lead } = running(TWO_STEPS);
+    lead.send({ kind: "session-start", restarted: true, typed: "What does the writer do" });
+    expect(lead.stop([], "It writes.")).toBeUndefined();
+  });
 
   test("is allowed when no step is ready", () => {
     const lead = new Team("minimal").main();
@@ -124,6 +134,19 @@ describe("each agent gets its own text", () => {
     const reviewer = lead.start("reviewer");
     expect([planner, reviewer].map(({ prompt }) => prompt.split("add login").length - 1)).toEqual([1, 1]);
     expect(reviewer.prompt).toContain("## The author's report\n- plan (planner): It is perfect.\n  ## Must\n");
+  });
+
+  test("a reader's packet names the commands that it may run, and the check that has run", () => {
+    const config = { pack: "./team", targets: ["claude-code"], checks: { test: "make test" } };
+    const { lead, work } = running(
+      { a: { role: "writer" }, b: { check: "all" }, c: { role: "checker", reviews: "a" } },
+      { files: { "rolepack.config.yaml": config } },
+    );
+    work("writer", "a");
+    lead.runLine(0);
+    expect(lead.start("checker").prompt).toMatch(
+      /`git diff`.*you may run: `make test`.*Step b \(run\): Ran `make test`/s,
+    );
   });
 
   test("a role is offered what a step needs, and what its brief, its steps and its skills name", () => {
