@@ -57,6 +57,11 @@ export function isLeading({ position }: Agent): boolean {
   return position === "main" || position === "lead" || position === "unnamed";
 }
 
+/** Whether the caller is an agent that reports to the lead, and so has neither the lead's operations nor the user's ear. */
+export function isLed(caller: Caller): boolean {
+  return caller.kind === "agent" && !isLeading(caller);
+}
+
 /** Whether the agent is no role of the pack while no task is open. */
 export function isOrdinary({ position }: Agent): boolean {
   return position === "main" || position === "unnamed";

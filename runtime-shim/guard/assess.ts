@@ -8,6 +8,7 @@ import { type Refusal, refusal } from "../../core/refusal.ts";
 import { isExclusion } from "../../core/wildcards.ts";
 import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
+import { howToDelegate } from "../kernel/views/delegation.ts";
 import { taskCommand } from "../kernel/views/human-command.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
@@ -68,7 +69,11 @@ function assessWork(policy: Policy, task: Task, agent: Agent, effects: Effects):
     const problem = `${agent.role} has no running step in ${task.id}, so it may not write or run commands.`;
     if (beyondLimits && isLeading(agent) && agent.position !== "unnamed")
       return { refusal: { ...beyondLimits, next: `${beyondLimits.next} ${howToPause(policy, task)}` } };
-    return { refusal: beyondLimits ?? refusal("not-step-owner", problem, whoseTurn(policy, task, agent)) };
+    // A limit's own advice names work that is within it, and an agent with no step may not do that either.
+    const next = whoseTurn(policy, task, agent);
+    if (beyondLimits && beyondLimits.code !== "tool-limit" && !candidates[0])
+      return { refusal: { ...beyondLimits, next } };
+    return { refusal: beyondLimits ?? refusal("not-step-owner", problem, next) };
   }
   if (step.waitsOn?.kind === "message") {
     const problem = `Step ${step.id} waits for the reply to ${step.waitsOn.id}.`;
@@ -111,7 +116,10 @@ export function assessInTask(policy: Policy, task: Task, agent: Agent, effects: 
     return {};
   const working = agent.position === "unnamed" ? stepsHeldBy(task, agent).flatMap((step) => roleOf(step) ?? []) : [];
   const refusals = [agent.role, ...working].map((name) => checkRole(policy, name, effects));
-  return { refusal: refusals.every(Boolean) ? refusals[0] : undefined };
+  const refused = refusals.every(Boolean) ? refusals[0] : undefined;
+  return {
+    refusal: refused?.code === "delegate-limit" ? { ...refused, next: howToDelegate(policy, task, agent) } : refused,
+  };
 }
 
 /** With no task in force, only the pack's own roles have limits. */

@@ -21,8 +21,9 @@ function checkPlace(name: string, role: RolePolicy, place: Place): Refusal | und
   if (isTemporary) return undefined;
   if (path !== undefined && (!role.writes || matchesGlobs(role.writes, path.normalize("NFC") || ".", false)))
     return undefined;
-  const allowed = role.writes ? role.writes.join(", ") || "nothing" : "the project";
-  return refusal("write-limit", `${name} may not write ${nameOfPlace(place)}.`, `write only within: ${allowed}.`);
+  const allowed = role.writes?.join(", ") ?? "the project";
+  const next = allowed ? `write only within: ${allowed}.` : HAND_OVER;
+  return refusal("write-limit", `${name} may not write ${nameOfPlace(place)}.`, next);
 }
 
 /** The commands that a role may run besides those that read. Undefined means any. */
@@ -61,7 +62,9 @@ function checkCalls(
   const what = call
     ? `run \`${call.shown}\`${call.fetches ? ", which needs `web`" : ""}`
     : `run this command, since ${shell.unresolved[0]}`;
-  const allowed = [...new Set([...prefixes, ...checks, ...(mayRead ? ["cat", "ls", "rg", "git diff"] : [])])];
+  const allowed = [...new Set([...prefixes, ...checks, ...(mayRead ? ["cat", "ls", "rg", "git diff"] : [])])].filter(
+    (each) => !role.commands?.some((entry) => `!${each} `.startsWith(`${entry} `)),
+  );
   const next =
     allowed.length > 0 ? `use plain commands such as ${allowed.map((each) => `\`${each}\``).join(", ")}.` : HAND_OVER;
   return hasTool(role, "shell")

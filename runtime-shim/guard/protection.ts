@@ -80,7 +80,7 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
       return refusal(
         "protected-file",
         `${name} is, or holds, a generated file.`,
-        "change the pack instead, then run `rolepack build`.",
+        "tell the user what to change in the pack. With no task open, the main agent may edit the pack and run `rolepack build`.",
       );
     }
   }
@@ -96,7 +96,7 @@ function humanOnly(what: string): Refusal {
   return refusal(
     "human-only",
     `${what} is for the user alone.`,
-    "use rolepack's operations, or tell the user what you need and wait.",
+    "go on without it, or tell the user what you need from them.",
   );
 }
 

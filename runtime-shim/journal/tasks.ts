@@ -13,7 +13,11 @@ export function findTask(project: Project, id: string): Task | undefined {
 }
 
 export function refuseUnknownTask(id: string): never {
-  return refuse("task-unknown", `There is no task "${id}".`, "see `task list`, or call task_status with no task.");
+  return refuse(
+    "task-unknown",
+    `There is no task "${id}".`,
+    "call task_status with no task, or in a terminal see `task list`.",
+  );
 }
 
 export function readTask(project: Project, id: string): Task {

@@ -1,3 +1,4 @@
+import { isLed } from "../../core/caller.ts";
 import type { Policy, Profile } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { Draft } from "./draft.ts";
@@ -33,14 +34,27 @@ export function staff(draft: Draft, choice?: string): void {
   }
 }
 
-export function requireStaffed(policy: Policy, task: Task, role: string): void {
-  const includes = (profile: Profile | undefined): boolean => profile?.roles?.includes(role) ?? true;
-  const profile = policy.profiles.find(({ name }) => name === task.profile);
-  if (role === task.lead || includes(profile)) return;
-  const wider = policy.profiles.find(includes);
+function includes(profile: Profile | undefined, role: string): boolean {
+  return profile?.roles?.includes(role) ?? true;
+}
+
+function profileOf({ profiles }: Policy, task: Task): Profile | undefined {
+  return profiles.find(({ name }) => name === task.profile);
+}
+
+export function isStaffed(policy: Policy, task: Task, role: string): boolean {
+  return role === task.lead || includes(profileOf(policy, task), role);
+}
+
+export function requireStaffed({ state: task, world: { policy, caller } }: Draft, role: string): void {
+  if (isStaffed(policy, task, role)) return;
+  const wider = policy.profiles.find((profile) => includes(profile, role));
+  const widen = wider ? `, or call task_assess with profile "${wider.name}" and a reason` : "";
   refuse(
     "not-staffed",
     `${task.id} has the profile "${task.profile}", which does not include ${role}.`,
-    `use one of ${profile?.roles?.join(", ")}${wider ? `, or call task_assess with profile "${wider.name}" and a reason` : ""}.`,
+    isLed(caller)
+      ? `go on without it, and say in your report that ${role} is needed.`
+      : `use one of ${profileOf(policy, task)?.roles?.join(", ")}${widen}.`,
   );
 }

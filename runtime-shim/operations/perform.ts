@@ -1,3 +1,4 @@
+import { isLed } from "../../core/caller.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { own } from "../../core/json.ts";
 import { isRefusal, refuse } from "../../core/refusal.ts";
@@ -45,7 +46,13 @@ export function taskIdFor(context: CallContext, given: string | undefined): stri
   const id = given?.toUpperCase() ?? currentTask(context)?.id;
   return (
     id ??
-    refuse("task-unknown", "No task was named, and none is open here.", "name a task, or open one with task_create.")
+    refuse(
+      "task-unknown",
+      "No task was named, and none is open here.",
+      isLed(context.caller)
+        ? "go on without it, and say so in your report."
+        : "name a task, or open one with task_create.",
+    )
   );
 }
 
@@ -71,7 +78,12 @@ function onRecord(type: "updateDecision" | "updateRisk", key: string): Handler {
     const id = String(args[key]).toUpperCase();
     const input = { type, ...args, [key]: id } as Command;
     const stream =
-      streamOf(context.project, id) ?? refuse("record-unknown", `There is no ${key} ${id}.`, `see \`${key} list\`.`);
+      streamOf(context.project, id) ??
+      refuse(
+        "record-unknown",
+        `There is no ${key} ${id}.`,
+        context.caller.kind === "agent" ? "give the id that it got when it was recorded." : `see \`${key} list\`.`,
+      );
     return stream === RECORDS_STREAM
       ? replyTo(context, execute(context, stream, input))
       : command(context, task ?? stream, input);

@@ -16,7 +16,6 @@ export const role = (fields) => `---\n${stringify({ description: "A role.", ...f
 
 /** A host whose tool calls are actions already, and whose answers are the pipeline's own. */
 const adapter = {
-  host: "claude-code",
   tools: { known: {}, other: (action) => action },
   decode: ({ event, agent, cwd }) => ({ event, identity: { kind: "known", agent }, cwd }),
   encode: (outcome) =>
@@ -27,7 +26,7 @@ const adapter = {
 class Party {
   constructor(team, caller, cwd = team.root) {
     this.team = team;
-    this.context = { project: openProject(team.root), caller, cwd, host: caller.conversation && "claude-code" };
+    this.context = { project: openProject(team.root), caller, cwd, host: caller.conversation && team.host };
   }
 
   attempt(action) {
@@ -65,7 +64,11 @@ class Party {
   }
 
   send(event) {
-    return runPipeline(adapter, { event, agent: this.context.caller, cwd: this.context.cwd }, { root: this.team.root });
+    return runPipeline(
+      { ...adapter, host: this.team.host },
+      { event, agent: this.context.caller, cwd: this.context.cwd },
+      { root: this.team.root },
+    );
   }
 
   judge(action, id = crypto.randomUUID()) {
@@ -99,8 +102,8 @@ class Party {
 
   /** Starts a child as a host would. It has the `prompt` it was given, or only a `code` if that was refused. */
   start(name, prompt = "") {
-    const { code, message, id, ...given } = this.judge({ kind: "delegate", role: name, prompt });
-    if (code) return { code, message };
+    const { code, message, id, refusal, ...given } = this.judge({ kind: "delegate", role: name, prompt });
+    if (code) return { code, message, refusal };
     const child = new Party(
       this.team,
       childAgent(this.context.project.policy, this.context.caller.conversation, name, `child-${id}`, id),
@@ -134,7 +137,7 @@ class Party {
 
 /** A built project. Objects among `files` are written as YAML. */
 export class Team extends Project {
-  constructor(fixture, files = {}) {
+  constructor(fixture, files = {}, host = "claude-code") {
     super(
       fixture,
       Object.fromEntries(
@@ -144,11 +147,12 @@ export class Team extends Project {
         ]),
       ),
     );
+    this.host = host;
     this.build();
   }
 
   build() {
-    const errors = build(this.root, { targets: ["claude-code"] }).diagnostics.filter(
+    const errors = build(this.root, { targets: [this.host] }).diagnostics.filter(
       ({ severity }) => severity === "error",
     );
     if (errors.length > 0) throw new Error(errors.map(formatDiagnostic).join("\n"));

@@ -86,7 +86,7 @@ export function assignStep(draft: Draft, command: AssignStep): void {
   }
   const parent = chooseParent(draft, command);
   requireAuthority(draft, parent, role);
-  requireStaffed(policy, draft.state, role);
+  requireStaffed(draft, role);
   if (findStep(draft.state, id)) refuse("step-exists", `There is already a step "${id}".`, "choose another id.");
   if (reviews !== undefined) requireReviewable(draft, parent, command);
   else if (parent) requireNotReviewer(draft, parent, role);

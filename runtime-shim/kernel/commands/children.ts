@@ -10,6 +10,7 @@ import { escalate } from "../flow/requests.ts";
 import { awaitsAssignments, childOf, findStep, isOpen, isUnattended, roleOf } from "../queries.ts";
 import { requireStaffed } from "../staffing.ts";
 import type { Child, StepRun, Task } from "../state.ts";
+import { howToDelegate } from "../views/delegation.ts";
 import { nextMoves } from "../views/next.ts";
 import { stepOfPacket } from "../views/packet.ts";
 import { requireMember } from "./access.ts";
@@ -65,7 +66,7 @@ function requireConsultable(draft: Draft, agent: Agent, role: string): void {
   const definition = own(policy.roles, role);
   if (task.messages.some(({ to, blocking, replied }) => to === role && blocking && !replied)) return;
   if (!definition || !isReadOnly(definition)) {
-    const next = isLeading(agent) ? nextMoves(policy, task).join(" ") : "assign it a step first (step_assign).";
+    const next = isLeading(agent) ? nextMoves(policy, task).join(" ") : howToDelegate(policy, task, agent);
     const done = isLeading(agent) && task.steps.findLast((step) => roleOf(step) === role && step.phase === "done");
     const redo = done ? ` If the user wants step ${done.id} done differently, call step_reopen for it.` : "";
     refuse("step-not-ready", `${role} has no ready step in ${task.id}.`, next + redo);
@@ -80,7 +81,7 @@ function requireConsultable(draft: Draft, agent: Agent, role: string): void {
       "call task_status.",
     );
   }
-  requireStaffed(policy, task, role);
+  requireStaffed(draft, role);
 }
 
 export function startChild(draft: Draft, command: { call: string; role: string; prompt: string }): void {

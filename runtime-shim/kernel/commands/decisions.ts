@@ -25,7 +25,8 @@ export function recordDecision(
 export function updateDecision(draft: AnyDraft, command: UpdateDecision): void {
   const { decision: id, assumption, status, evidence, outcome, lessons } = command;
   const decision = draft.state.decisions.find((each) => each.id === id);
-  if (!decision) refuse("record-unknown", `There is no decision ${id} here.`, "see `decision list`.");
+  if (!decision)
+    refuse("record-unknown", `There is no decision ${id} here.`, "give the id that it got when it was recorded.");
   if ((assumption === undefined) !== (status === undefined) || !(status || outcome || lessons)) {
     refuse(
       "input-invalid",

@@ -27,7 +27,7 @@ export function inboxOf(task: Task, caller: Caller): Message[] {
 
 export function sendMessage(draft: Draft, { text, blocking = false, replyTo, ...command }: SendMessage): void {
   const task = draft.state;
-  const { caller, policy } = draft.world;
+  const { caller } = draft.world;
   requireOpen(draft);
   const question = inboxOf(task, caller).find(({ id }) => id === replyTo);
   if (replyTo !== undefined && !question)
@@ -36,7 +36,7 @@ export function sendMessage(draft: Draft, { text, blocking = false, replyTo, ...
     question?.by ?? command.to ?? refuse("input-invalid", "`to` is missing.", "name a role, or give `reply_to`.");
   if (!question) {
     requireRole(draft.world, to);
-    requireStaffed(policy, task, to);
+    requireStaffed(draft, to);
   }
   const agent = actingAgent(draft);
   const [sender] = [...stepsHeldBy(task, agent), ...stepsOpenTo(task, agent)].filter(

@@ -9,7 +9,9 @@ export type UpdateRisk = Partial<Omit<RiskFacts, "accepted">> & { risk: string }
 
 function riskNow(draft: AnyDraft, id: string): CurrentRisk {
   const risk = draft.state.risks.find((each) => each.id === id);
-  return risk ? currentRisk(risk) : refuse("record-unknown", `There is no risk ${id} here.`, "see `risk list`.");
+  return risk
+    ? currentRisk(risk)
+    : refuse("record-unknown", `There is no risk ${id} here.`, "give the id that it got when it was recorded.");
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type Agent, agentInRole, type Evidence, isLeading } from "../../../core/caller.ts";
+import { type Agent, agentInRole, type Evidence, isChild, isLeading } from "../../../core/caller.ts";
 import { type JsonObject, own } from "../../../core/json.ts";
 import { isReadOnly, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
@@ -30,7 +30,7 @@ export function startStep(draft: Draft, step: StepRun, owner: string, evidence: 
   const { policy } = draft.world;
   const role = roleOf(step) as string;
   requireActive(draft);
-  requireStaffed(policy, task, role);
+  requireStaffed(draft, role);
   // A manager that waits for its own assignments takes no place, or a limit of one would deadlock it.
   const running = task.steps.filter(
     (each) => each.phase === "running" && roleOf(each) && !awaitsAssignments(task, each),
@@ -85,6 +85,14 @@ export function actingAgent({ world: { caller }, state }: Draft): Agent {
   return caller.kind === "agent" ? caller : agentInRole(state.lead, state.lead, "claimed");
 }
 
+/** A child can do nothing about a step that is not its own, so it is pointed back to that. Others get `advice`. */
+function adviceOnOthersStep(draft: Draft, advice: string): string {
+  const agent = actingAgent(draft);
+  if (!isChild(agent)) return advice;
+  const [held] = stepsHeldBy(draft.state, agent);
+  return held ? `hand in only your own step, ${held.id}.` : "end with a report.";
+}
+
 /** Refuses unless the step is, or can now be put, in the caller's hands. */
 export function takeUp(draft: Draft, step: StepRun): void {
   const task = draft.state;
@@ -97,7 +105,11 @@ export function takeUp(draft: Draft, step: StepRun): void {
   if (isRelayed || stepsOpenTo(task, agent).includes(step)) {
     startStep(draft, step, SELF, agent.evidence);
   } else if (step.phase !== "ready" && step.phase !== "running") {
-    refuse("step-not-ready", `Step ${step.id} is ${step.phase}.`, "call task_status to see what comes next.");
+    refuse(
+      "step-not-ready",
+      `Step ${step.id} is ${step.phase}.`,
+      adviceOnOthersStep(draft, "call task_status to see what comes next."),
+    );
   } else {
     const byHand = agent.evidence === "claimed" && task.conversation === undefined;
     const next = byHand
@@ -105,7 +117,11 @@ export function takeUp(draft: Draft, step: StepRun): void {
       : isLeading(agent)
         ? `have ${role} do it.`
         : "end with a report.";
-    refuse("not-step-owner", `Step ${step.id} ends only by the ${role} that was started for it.`, next);
+    refuse(
+      "not-step-owner",
+      `Step ${step.id} ends only by the ${role} that was started for it.`,
+      adviceOnOthersStep(draft, next),
+    );
   }
 }
 
@@ -117,20 +133,28 @@ export interface SubmitStep {
   blocked?: string;
 }
 
-function requireWork(step: StepRun): WorkStep {
+function requireWork(draft: Draft, step: StepRun): WorkStep {
   const { def, id } = step;
   if (def.kind === "work") return def;
   if (def.kind === "run") {
     refuse(
       "step-is-command",
       `Step ${id} passes only by its command's exit status.`,
-      "call task_status for the line to run.",
+      adviceOnOthersStep(draft, "call task_status for the line to run."),
     );
   }
   if (def.kind === "approval" || def.kind === "ask") {
-    refuse("human-only", `Step ${id} ends only by a human's answer to its request.`, "tell the user, and wait.");
+    refuse(
+      "human-only",
+      `Step ${id} ends only by a human's answer to its request.`,
+      adviceOnOthersStep(draft, "ask the user, and wait."),
+    );
   }
-  return refuse("not-step-owner", `Step ${id} ends by itself.`, "call task_status to see what comes next.");
+  return refuse(
+    "not-step-owner",
+    `Step ${id} ends by itself.`,
+    adviceOnOthersStep(draft, "call task_status to see what comes next."),
+  );
 }
 
 function checkedOutput(step: StepRun, def: WorkStep, output: JsonObject = {}): JsonObject {
@@ -165,7 +189,7 @@ function requireAssignmentsDone(draft: Draft, step: StepRun): void {
 export function submitStep(draft: Draft, command: SubmitStep): void {
   requireActive(draft, { finishing: true });
   const step = requireStep(draft, command.step);
-  const def = requireWork(step);
+  const def = requireWork(draft, step);
   takeUp(draft, step);
   const awaited = draft.state.messages.find(({ id }) => id === step.waitsOn?.id);
   if (awaited) refuse("step-not-ready", `Step ${step.id} waits for the reply to ${awaited.id}.`, "stop for now.");

@@ -10,6 +10,7 @@ import { followWorktree } from "../flow/trees.ts";
 import { exitsOf, moveTo, obstaclesTo, tryMove } from "../lifecycle.ts";
 import { isTask } from "../queries.ts";
 import { staff } from "../staffing.ts";
+import { taskCommand } from "../views/human-command.ts";
 import { titleFor } from "../views/title.ts";
 import { requireHuman, requireLead, requireOpen, requireRole } from "./access.ts";
 import { dismissAll } from "./children.ts";
@@ -106,7 +107,7 @@ export function assessTask(draft: Draft, command: { level?: Level; reason?: stri
 }
 
 export function cancelTask(draft: Draft, { reason }: { reason?: string }): void {
-  requireHuman(draft, "cancel a task");
+  requireHuman(draft, "cancel a task", taskCommand(draft.world.policy, draft.state, "cancel"));
   requireOpen(draft);
   moveTo(draft, "cancelled", reason);
 }
@@ -125,10 +126,11 @@ function followEdge(draft: Draft, to: string, reason?: string): void {
   }
   const exits = exitsOf(policy, state);
   if (!exits.includes(to)) {
+    const open = exits.filter((exit) => obstaclesTo(policy, draft.state, exit).length === 0);
     refuse(
       "move-invalid",
       `${id} cannot move from ${state} to ${to}.`,
-      `move to one of: ${[...exits, "escalated"].join(", ")}.`,
+      `move to one of: ${[...open, "escalated"].join(", ")}.`,
     );
   }
   const obstacles = obstaclesTo(policy, draft.state, to);
@@ -160,7 +162,7 @@ export function resumeTask(draft: Draft, { host }: { host?: string }): void {
   const task = draft.state;
   requireOpen(draft);
   requireLead(draft, "resume a task");
-  if (task.paused) requireHuman(draft, "resume a paused task");
+  if (task.paused) requireHuman(draft, "resume a paused task", taskCommand(draft.world.policy, task, "resume"));
   if (caller.kind === "agent") requireRole(draft.world, caller.role);
   if (caller.kind === "agent" && caller.evidence === "claimed" && task.conversation !== undefined) {
     refuse("claim-refused", `${task.id} runs under hooks, where roles are observed.`, "resume it without --as.");

@@ -60,7 +60,7 @@ function producedFiles(draft: Draft, step: StepRun): string[] {
     return refuse(
       "step-incomplete",
       `Step ${step.id} must produce ${glob}, and no such file was created or changed.`,
-      "write the file, then call step_submit again.",
+      "write the file, then call step_submit again. If you may not, say why with `blocked` in step_submit.",
     );
   });
 }

@@ -14,8 +14,10 @@ export function chatHostOf(task: Task): string | undefined {
   return task.conversation === undefined ? undefined : task.host;
 }
 
-export function taskCommand(policy: Policy, task: Task, verb: "pause" | "cancel"): string {
-  return humanCommand(policy, chatHostOf(task), `task ${verb} ${task.id}`, `task ${verb}`);
+export function taskCommand(policy: Policy, task: Task, verb: "pause" | "resume" | "cancel"): string {
+  // A task may be resumed from another conversation, where it has to be named.
+  const words = `task ${verb} ${task.id}`;
+  return humanCommand(policy, chatHostOf(task), words, verb === "resume" ? words : `task ${verb}`);
 }
 
 export function reopenCommand(policy: Policy, task: Task, step: string): string {

@@ -6,7 +6,7 @@ import { takesAnswer } from "../commands/answers.ts";
 import { exitsOf, isUnstarted, nextStateOf, obstaclesTo } from "../lifecycle.ts";
 import { isFinished, isOpen, isUnattended, isWaitingForHuman, pendingRequests, roleOf } from "../queries.ts";
 import type { Request, StepRun, Task } from "../state.ts";
-import { chatHostOf, humanCommand, reopenCommand } from "./human-command.ts";
+import { chatHostOf, humanCommand, reopenCommand, taskCommand } from "./human-command.ts";
 import { describeCoverage, listPaths } from "./paths.ts";
 import { runLine, type Shell } from "./run-line.ts";
 import { filesOfRequest } from "./task.ts";
@@ -66,8 +66,7 @@ export function describeLifecycle(policy: Policy, task: Task): string[] {
 export function nextMoves(policy: Policy, task: Task, shell?: Shell): string[] {
   if (!isOpen(task)) return [`${task.id} is ${task.state}.`];
   const host = chatHostOf(task);
-  if (task.paused)
-    return [`${task.id} is paused until the user gives ${humanCommand(policy, host, `task resume ${task.id}`)}.`];
+  if (task.paused) return [`${task.id} is paused until the user gives ${taskCommand(policy, task, "resume")}.`];
   const requests = pendingRequests(task).map((request) => describeRequest(policy, host, request));
   if (task.state === "escalated")
     return [
@@ -80,7 +79,8 @@ export function nextMoves(policy: Policy, task: Task, shell?: Shell): string[] {
       ...(isWaitingForHuman(task) ? [] : [`Unless a run is at it, \`rolepack run --resume ${task.id}\` goes on.`]),
     ];
   const steps = task.steps.flatMap((step) => {
-    if (step.phase === "ready") return describeReady(policy, task, step, shell);
+    // No step can start while the task is blocked.
+    if (step.phase === "ready" && task.state !== "blocked") return describeReady(policy, task, step, shell);
     return step.phase === "running" && step.owner ? `Step ${step.id} is running; it ends with its owner's report.` : [];
   });
   const replies = task.messages
