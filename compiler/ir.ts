@@ -106,6 +106,8 @@ export interface Ir {
   targets: string[];
   prefix: string;
   enforce: "block" | "warn";
+  /** Absent means on in unattended runs, and left to the user in chats. */
+  sandbox?: "on" | "off";
   /** The project's own commands, by name. */
   checks: Record<string, string>;
   /** The config's MCP servers, without rolepack's own. */

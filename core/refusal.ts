@@ -10,6 +10,8 @@ export interface Refusal {
   next: string;
   /** The gates that caused it, with commas between their names. */
   rule?: string;
+  /** It is the engine's answer to a command that was handed over, and the engine has recorded what there is to record. */
+  isRecorded?: true;
 }
 
 export function refusal(code: RefusalCode, problem: string, next: string): Refusal {

@@ -12,14 +12,17 @@ import { type CreateTask, checkNewTask } from "../runtime-shim/kernel/commands/t
 import { isOpen } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
 import { ensureStateDir } from "../runtime-shim/state-folder.ts";
+import { readNote } from "./isolation/record.ts";
 import { isAlive } from "./liveness.ts";
 
 export interface NewTask extends CreateTask {
   /** Requests with the same key open one task, whichever process makes them. */
   idempotencyKey?: string;
+  /** The new file that fired a trigger. */
+  file?: string;
 }
 
-function idFor({ project }: CallContext, idempotencyKey: string | undefined): string {
+export function idFor({ project }: CallContext, idempotencyKey: string | undefined): string {
   if (idempotencyKey === undefined) return allocateId(project, "T");
   const folder = join(project.stateDir, "occasions");
   const path = join(folder, sha256(idempotencyKey));
@@ -28,10 +31,15 @@ function idFor({ project }: CallContext, idempotencyKey: string | undefined): st
   return readPublished(path) as string;
 }
 
-export function openTask(engine: CallContext, conversation: string, { idempotencyKey, ...request }: NewTask): Task {
+export function openTask(
+  engine: CallContext,
+  conversation: string,
+  { idempotencyKey, file: _file, ...request }: NewTask,
+): Task {
   checkNewTask({ policy: engine.project.policy, caller: engine.caller }, request);
   const id = idFor(engine, idempotencyKey);
-  const { state } = execute(engine, id, { type: "createTask", ...request, id, run: conversation });
+  const cwd = readNote(engine.project, id, "isolation")?.root ?? engine.cwd;
+  const { state } = execute({ ...engine, cwd }, id, { type: "createTask", ...request, id, run: conversation });
   if (isOpen(state) && state.conversation === conversation) bind(engine.project, conversation, state);
   return state;
 }

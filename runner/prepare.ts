@@ -8,6 +8,7 @@ import { MANIFEST } from "../compiler/write/manifest.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { refuse } from "../core/refusal.ts";
 import { toolchain } from "../toolchain.ts";
+import { hostFiles } from "./host-trust.ts";
 import { hostsIn } from "./routes.ts";
 import type { Env, Setup } from "./setup.ts";
 import { itemsToTrust, requireTrusted } from "./trust.ts";
@@ -29,7 +30,7 @@ function requireBuilt({ root, ir }: Setup): void {
     `${ROLEPACK_DIR}/policy.json`,
     `${ROLEPACK_DIR}/shim.cjs`,
     `${ROLEPACK_DIR}/parts/`,
-    ...hostsIn(ir).flatMap(({ headless }) => headless.settings),
+    ...hostsIn(ir).flatMap((host) => [...host.headless.settings, ...hostFiles(root, host).plugins]),
   ];
   const { changes, diagnostics } = buildProject(root, toolchain, {
     targets: hostsIn(ir).map(({ name }) => name),

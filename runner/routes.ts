@@ -9,6 +9,7 @@ import { refuse } from "../core/refusal.ts";
 import { TARGETS } from "../targets/index.ts";
 import type { Headless } from "../targets/shared/headless.ts";
 import type { Host } from "../targets/shared/host.ts";
+import { requireSandbox } from "./sandbox/contain.ts";
 import type { Setup } from "./setup.ts";
 
 export type Route = Provider & { name: string };
@@ -36,28 +37,28 @@ export function findRoute({ unattended, roles, models }: Ir, role: string, stepC
   return { ...provider, name, model: provider.model ?? named.find(Boolean) };
 }
 
-export function usableRoute({ root, ir, env }: Setup, role: string, stepCategory?: string): Route {
+export function usableRoute(setup: Setup, role: string, stepCategory?: string): Route {
+  const { root, ir, env } = setup;
   const route =
     findRoute(ir, role, stepCategory) ??
     refuse("run-unready", `${role} has no route.`, "add `providers` and `routes` to the config.");
   if (route.keyEnv && !env[route.keyEnv])
     refuse("run-unready", `${route.name} needs its key in ${route.keyEnv}, which is not set.`, "set it.");
   const host = hostOf(route);
-  if (!host) return route;
-  const { program, waives = [] } = host.headless;
-  if (!findProgram(program, env.PATH))
+  if (host && !findProgram(host.headless.program, env.PATH))
     refuse(
       "run-unready",
-      `${role} runs on ${host.title}, and \`${program}\` is not on PATH.`,
+      `${role} runs on ${host.title}, and \`${host.headless.program}\` is not on PATH.`,
       "install it, or change `routes`.",
     );
+  requireSandbox(setup, role, host?.headless.sandboxPrograms);
   const unmet = host
-    .requirements(userContext(root, root, ir, env))
-    .find(({ id, met }) => met === false && !waives.includes(id));
+    ?.requirements(userContext(root, root, ir, env))
+    .find(({ id, met }) => met === false && !host.headless.waives?.includes(id));
   return unmet ? refuse("run-unready", unmet.problem, unmet.fix) : route;
 }
 
-/** Checks the route of every step up front, so that a run does not fail halfway. */
+/** Checks the route and the sandbox of every step up front, so that a run does not fail halfway. */
 export function requireRoutes(
   setup: Setup,
   workflow: Workflow | undefined,
@@ -65,6 +66,7 @@ export function requireRoutes(
 ): void {
   for (const step of flattenSteps(workflow?.steps ?? [])) {
     if (step.kind === "work") usableRoute(setup, step.role, step.model);
+    if (step.kind === "run" && step.checks?.length) requireSandbox(setup, `Step ${step.id}`);
     if (step.kind === "workflow")
       requireRoutes(
         setup,

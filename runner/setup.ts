@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import type { Ir } from "../compiler/ir.ts";
 import type { CallContext } from "../runtime-shim/context.ts";
 import { openProject } from "../runtime-shim/project.ts";
@@ -7,10 +8,16 @@ export type Env = Record<string, string | undefined>;
 /** The compiled project and the environment that an unattended run works with. */
 export interface Setup {
   root: string;
+  /** If `root` is in an isolated run's worktree, the checkout that the run was started from. */
+  origin?: string;
   /** The folders of the pack, and of those that it extends. */
   folders: string[];
   ir: Ir;
   env: Env;
+}
+
+export function homeOf({ env }: Pick<Setup, "env">): string {
+  return env.HOME ?? homedir();
 }
 
 /** Returns the engine as a caller of the kernel. The policy is read from disk on every call. */

@@ -1,20 +1,16 @@
 /** Lists the commands and addresses that an unattended run would use, and records that the user accepted them. */
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { parse as parseToml } from "smol-toml";
-import { readText, writeAtomically } from "../core/disk.ts";
+import { writeAtomically } from "../core/disk.ts";
 import { sha256 } from "../core/hash.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { flattenSteps, hasTool, isEmptyCheck, type RunStep, type Workflow } from "../core/policy.ts";
 import { refuse } from "../core/refusal.ts";
-import { isOwnCommand } from "../targets/shared/hooks.ts";
 import { readSettings } from "../targets/shared/host.ts";
+import { itemsOfHost } from "./host-trust.ts";
 import { hostsIn } from "./routes.ts";
-import type { Setup } from "./setup.ts";
+import { homeOf, type Setup } from "./setup.ts";
 
 const json = JSON.stringify;
-/** Keys under which a host's settings name a program, an address or variables. */
-const SENSITIVE_KEY = /^(?:env|environment|plugin|notify|\w*(?:command|url|helper|env_key))$/i;
 
 export function describeCommand({ command, cwd, env }: RunStep): string {
   return `Runs ${json(command)}${cwd ? ` in ${json(cwd)}` : ""}${Object.keys(env).length > 0 ? ` with ${json(env)}` : ""}`;
@@ -26,33 +22,14 @@ export function commandsIn(workflows: Workflow[]): string[] {
     .flatMap((step) => (step.kind === "run" && !isEmptyCheck(step) ? describeCommand(step) : []));
 }
 
-/** The values of variables may be secret, so only a digest of them is shown. */
-function sensitiveSettings(settings: unknown): string[] {
-  if (settings === null || typeof settings !== "object") return [];
-  const { command, args = [] } = settings as { command?: unknown; args?: unknown };
-  return Object.entries(settings).flatMap(([key, value]) => {
-    if (!SENSITIVE_KEY.test(key)) return sensitiveSettings(value);
-    if (key.startsWith("env") && value && typeof value === "object")
-      return `${key} ${Object.keys(value)} (${sha256(json(value)).slice(0, 16)})`;
-    const whole = key === "command" ? [command, args].flat() : value;
-    return isOwnCommand(whole) ? [] : `${key} ${json(whole)}`;
-  });
-}
-
-/** Returns one line for each command, address and key. Prompts are not included. */
-export function itemsToTrust({ root, ir }: Setup): string[] {
+/** Returns one line for each command, plugin, address and key. Prompts are not included. */
+export function itemsToTrust(setup: Setup): string[] {
+  const { ir } = setup;
   const { providers, routes, notify } = ir.unattended;
   const reached = Object.entries(providers).filter(
     ([name, { host }]) => name !== host || Object.values(routes).includes(name),
   );
-  const ofHosts = hostsIn(ir)
-    .flatMap(({ headless }) => headless.settings)
-    .flatMap((file) => {
-      const path = join(root, file);
-      return sensitiveSettings(file.endsWith(".toml") ? parseToml(readText(path) ?? "") : readSettings(path)).map(
-        (what) => `Lets a host use, from ${file}, ${what}`,
-      );
-    });
+  const servers = reached.some(([, { api }]) => api) ? ir.mcp : [];
   const shells = ir.roles.filter((role) => hasTool(role, "shell"));
   return [
     ...new Set([
@@ -64,14 +41,16 @@ export function itemsToTrust({ root, ir }: Setup): string[] {
         ([, { host, baseUrl, keyEnv }]) =>
           `${host ? `Starts ${host}` : `Calls ${baseUrl}`}${keyEnv ? ` with the key in ${keyEnv}` : ""}`,
       ),
-      ...ofHosts,
+      ...servers.map(({ name, targets: _targets, ...server }) => `Uses the MCP server ${name}: ${json(server)}`),
+      ...hostsIn(ir).flatMap((host) => itemsOfHost(setup, host)),
+      ...(ir.sandbox === "off" ? ["Runs its roles and checks with no sandbox"] : []),
     ]),
   ];
 }
 
 /** The file is in `~/.rolepack`, because the guard keeps agents out of every folder of that name. */
-function trustFileOf({ root, env }: Setup): string {
-  return join(env.HOME ?? homedir(), ROLEPACK_DIR, "trust", `${sha256(root)}.json`);
+function trustFileOf(setup: Setup): string {
+  return join(homeOf(setup), ROLEPACK_DIR, "trust", `${sha256(setup.origin ?? setup.root)}.json`);
 }
 
 function readTrusted(setup: Setup): string[] | undefined {

@@ -10,6 +10,7 @@ import type { Task } from "../runtime-shim/kernel/state.ts";
 import { describeLifecycle } from "../runtime-shim/kernel/views/next.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import type { Job, Run } from "./drive.ts";
+import { setupFor } from "./isolation/record.ts";
 import { mask } from "./secrets.ts";
 import { engineContext, type Setup } from "./setup.ts";
 import { runCommand } from "./steps/command.ts";
@@ -66,7 +67,7 @@ export async function work(setup: Setup, run: Run, job: Job, tries: number, inte
   try {
     const reason = reasonToGiveUp(engine.project, readTask(engine.project, run.task), job, tries);
     if (reason !== undefined) throw new Error(reason);
-    await (job.role === undefined ? runCommand : runRole)(setup, run, job, signal);
+    await (job.role === undefined ? runCommand : runRole)(setupFor(setup, run.task), run, job, signal);
   } catch (error) {
     if (signal.aborted || (isRefusal(error) && OBSOLETE_JOB_CODES.includes(error.code))) return;
     const cause = redact(mask(setup, messageOf(error)))

@@ -44,7 +44,7 @@ function commandsOf({ commands = [], except = [] }: GateRule): string[][] {
 }
 
 /** `~/x` and a glob that starts anywhere can meet, but two globs with different starts cannot. */
-function globsMeet(glob: string, exception: string): boolean {
+export function globsMeet(glob: string, exception: string): boolean {
   const nameOf = (each: string): string => each.split("/").at(-1) as string;
   if (nameOf(exception) === "**" || !glob.startsWith("**/")) return mayOverlap(glob, exception);
   const [name, other] = [nameOf(glob), nameOf(exception)];

@@ -121,7 +121,7 @@ export function lower(
       ? "lead"
       : "";
   const checks = lowerChecks(config, report);
-  const { prefix, enforce = "block" } = config.value;
+  const { prefix, enforce = "block", sandbox } = config.value;
   const used = itemsOf(config.value.targets).flatMap(
     (name, index) => scope.target(name, config.ref.at("targets", index))?.name ?? [],
   );
@@ -157,6 +157,7 @@ export function lower(
     targets: [...new Set(used)],
     prefix: prefix === undefined ? "" : prefix.replace(/-?$/, "-"),
     enforce,
+    sandbox: typeof sandbox === "boolean" ? (sandbox ? "on" : "off") : sandbox,
     checks,
     mcp: lowerMcp(config, scope),
     readOnlyTools: readOnlyToolsOf(config.value.readOnlyTools, config.ref.at("readOnlyTools"), report),

@@ -68,6 +68,10 @@ export const CONFIG_SCHEMA = z.strictObject({
     z.enum(["block", "warn"]),
     "`warn` records refusals without making them. No receipt is then verified.",
   ),
+  sandbox: optional(
+    hinted(z.literal(["on", "off", true, false]), "Write `on` or `off`."),
+    "`on` turns on each host's own sandbox in chats. Under `run` a sandbox is on unless this is `off`.",
+  ),
   lint: optional(
     z.strictObject(Object.fromEntries(LINT_RULES.map((code) => [code, lintSetting]))),
     "Lint rules to switch off, as in `{ writes-open-shell: off }`.",

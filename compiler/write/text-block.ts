@@ -65,6 +65,13 @@ function locate(path: string, text: string, wanted: string, before: BlockRecord 
   return marked && { ...marked, isEdited: !before?.merged };
 }
 
+/** Where the user's first table begins, with the comments above it. */
+function firstTableIn(toml: string): number | undefined {
+  // A line in a long string or list can look like a header, but what stands before it then does not parse.
+  const headers = [...toml.matchAll(/(?:^[ \t]*#.*\r?\n)*^[ \t]*\[/gm)];
+  return headers.find(({ index }) => tomlProblem(toml.slice(0, index)) === undefined)?.index;
+}
+
 export interface BlockResult {
   /** Absent if the file is to go. */
   text?: string;
@@ -93,6 +100,13 @@ export function updateBlock(
   if (block === undefined) {
     const rest = (found && !tail ? head.replace(new RegExp(`(?:\\r?\\n){0,${breaks}}$`), "") : head) + tail;
     return { text: original === undefined || (created && rest === "") ? undefined : rest, conflicts };
+  }
+  // A key that belongs to no table has to stand before the first one, so such a block cannot go at the end.
+  if (path.endsWith(".toml") && /^\w/.test(block) && firstTableIn(head) !== undefined) {
+    const rest = updateBlock(path, original, before, undefined).text ?? "";
+    const at = firstTableIn(rest) ?? 0;
+    const moved = updateBlock(path, rest.slice(0, at) + wanted + rest.slice(at), undefined, block);
+    return { ...moved, conflicts: [...conflicts, ...moved.conflicts] };
   }
   const identity = { hash: hashOf(wanted), fingerprint: fingerprintOf(path, withoutMarks(wanted)) };
   // Undoing the layout of the project's formatter would make the two rewrite the file in turns.

@@ -12,8 +12,11 @@ import { findTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
 import { readReceipt } from "../../runtime-shim/records/present.ts";
+import { awaitsDelivery, deliver, describeIsolation } from "../isolation/deliver.ts";
+import { openIsolated } from "../isolation/worktree.ts";
 import { hasWork } from "../jobs.ts";
-import type { RunBackend } from "../local.ts";
+import { isAlive } from "../liveness.ts";
+import type { RunBackend, StartedRun } from "../local.ts";
 import type { NewTask } from "../ownership.ts";
 import { logProgress } from "../progress.ts";
 import { mask } from "../secrets.ts";
@@ -26,6 +29,8 @@ const POLL_MS = 1000;
 export interface ServerOptions {
   current(): Setup;
   backend: RunBackend;
+  /** Each triggered run gets a worktree of its own. */
+  isolate?: boolean;
   signal: AbortSignal;
   log(line: string): void;
 }
@@ -48,8 +53,9 @@ export class Server {
 
   async serve(): Promise<void> {
     const { signal, log } = this.options;
-    for (const summary of readSummaries(engineContext(this.setup).project).summaries)
-      if (!isOpen(summary)) this.closed.add(summary.id);
+    const { project } = engineContext(this.setup);
+    for (const summary of readSummaries(project).summaries)
+      if (!isOpen(summary) && !awaitsDelivery(project, summary)) this.closed.add(summary.id);
     await this.poll();
     log(`Serving ${this.setup.ir.workflows.flatMap(({ triggers }) => triggers).length} trigger(s).`);
     while (!signal.aborted) {
@@ -79,10 +85,11 @@ export class Server {
   }
 
   private async start(what: NewTask | Task): Promise<void> {
-    const { backend, signal, log } = this.options;
+    const { backend, isolate, signal, log } = this.options;
     const { project } = engineContext(this.setup);
     const from = "id" in what ? readHead(project, what.id) : ORIGIN;
-    const { task, settled } = await backend.start(this.setup, what, signal);
+    const start = (each: NewTask | Task): Promise<StartedRun> => backend.start(this.setup, each, signal);
+    const { task, settled } = await (isolate && !("id" in what) ? openIsolated(this.setup, what, start) : start(what));
     const run = this.reportingErrors(task, () => logProgress(project, task, settled, log, from));
     this.seenOpen.add(task);
     this.running.set(
@@ -98,6 +105,12 @@ export class Server {
     const found = findTask(project, id);
     if (!found) return undefined;
     if (!isOpen(found)) {
+      if (awaitsDelivery(project, found)) {
+        // Its last role may still be reporting its tokens, which belong in the receipt.
+        if (this.running.has(id) || (await isAlive(found.conversation))) return undefined;
+        await deliver(this.setup, id);
+        for (const line of describeIsolation(project, id).lines) this.options.log(line);
+      }
       const receipt = this.seenOpen.delete(id) ? readReceipt(project, id).receipt : undefined;
       this.closed.add(id);
       if (receipt?.status === "failed") this.notify({ event: "failed", task: id, message: receipt.reasons.join(" ") });
@@ -113,10 +126,12 @@ export class Server {
   }
 
   private async poll(): Promise<void> {
-    const { current, backend } = this.options;
+    const { current, backend, isolate } = this.options;
     this.setup = current();
     const { project } = engineContext(this.setup);
-    if (this.scheduled !== this.setup) await backend.schedule?.(this.setup);
+    // A backend's own schedule would open its task in the checkout, so for isolated runs it is given none.
+    const workflows = isolate ? [] : this.setup.ir.workflows;
+    if (this.scheduled !== this.setup) await backend.schedule?.({ ...this.setup, ir: { ...this.setup.ir, workflows } });
     this.scheduled = this.setup;
 
     const busy = new Set<string | undefined>();
@@ -128,7 +143,9 @@ export class Server {
       for (const notice of noticesFor(project.policy, readHead(project, PROJECT_STREAM).state)) this.notify(notice);
     });
     for (const workflow of this.setup.ir.workflows) {
-      for (const trigger of workflow.triggers.filter((each) => !backend.schedule || cronOf(each) === undefined)) {
+      for (const trigger of workflow.triggers.filter(
+        (each) => isolate || !backend.schedule || cronOf(each) === undefined,
+      )) {
         await this.reportingErrors(undefined, async () => {
           const firing = dueFiring(project, workflow, trigger, Date.now());
           if (!firing || busy.has(workflow.name)) return;

@@ -77,6 +77,7 @@ export function dueFiring(project: Project, workflow: PackWorkflow, trigger: Tri
     if (!entry || now - entry.ctimeMs < QUIET_MS) continue;
     return {
       ...newTask,
+      file,
       title: `${workflow.description} (${file})`,
       input: { ...trigger.input, ...("file" in workflow.input && { file }) },
       idempotencyKey: `${id} ${file} ${entry.ctimeMs}`,

@@ -7,6 +7,8 @@ import { findStep } from "../../runtime-shim/kernel/queries.ts";
 import { argumentsOf } from "../../runtime-shim/kernel/views/run-line.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline, runProcess } from "../processes.ts";
+import { boundsOf } from "../sandbox/bounds.ts";
+import { contain, isContained, requireSandbox } from "../sandbox/contain.ts";
 import { agentEnv, mask } from "../secrets.ts";
 import { engineContext, type Setup } from "../setup.ts";
 import { describeCommand, requireTrusted } from "../trust.ts";
@@ -20,13 +22,16 @@ export async function runCommand(setup: Setup, run: Run, { call, step: id }: Job
   const { def } = step;
   // The task has its own copy of the workflow, which may be older than what was trusted.
   requireTrusted(setup, [describeCommand(def)]);
+  // A check runs code that a role wrote. Any other command is the pack's own, and the user has trusted it.
+  const bounds = def.checks && isContained(setup) ? boundsOf(setup) : undefined;
+  if (bounds) requireSandbox(setup, `Step ${step.id}`);
   const lead = agentInRole(task.lead, task.lead, "observed", conversation);
   passGatesOfStep({ ...engine, caller: lead }, task, step, call);
   execute(engine, task.id, { type: "dispatchCommand", run: conversation, step: step.id, call });
 
   const limit = deadline(signal, def.timeoutMs, "timeout");
   const { exitCode, stdout, stderr } = await runProcess({
-    command: argumentsOf(def),
+    command: bounds ? contain(setup, bounds, argumentsOf(def)) : argumentsOf(def),
     cwd: join(setup.root, def.cwd ?? ""),
     env: { ...agentEnv(setup), ...step.entry.env },
     signal: limit.signal,

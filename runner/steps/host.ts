@@ -5,30 +5,49 @@ import { writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
 import { HIDDEN_VARIABLE, STEP_VARIABLE } from "../../core/names.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
-import type { Project } from "../../runtime-shim/project.ts";
-import type { Assignment } from "../../targets/shared/headless.ts";
 import { memberPrompt } from "../../targets/shared/prose.ts";
-import { runProcess } from "../processes.ts";
+import { itemsOfHost } from "../host-trust.ts";
+import { type ProcessResult, runProcess } from "../processes.ts";
 import { type HeadlessHost, hostOf } from "../routes.ts";
+import { contain } from "../sandbox/contain.ts";
 import { agentEnv } from "../secrets.ts";
 import { engineContext } from "../setup.ts";
+import { requireTrusted } from "../trust.ts";
+import { takingCommands } from "./handed-commands.ts";
 import type { RoleRun } from "./role-run.ts";
 
 const PREFACE = "This is one step of an unattended run. You do not lead the task, and nobody is there to be asked.\n\n";
 
-function writeUnsetScript({ stateDir }: Project, names: string[]): Assignment["hidden"] {
-  const script = join(stateDir, "runs", `unset-${digest(names).slice(0, 12)}.sh`);
-  writeAtomically(script, `unset ${names.join(" ")}\n`);
-  return { names, script };
-}
-
-export async function runOnHost({ setup, task, role, route, caller, prompt, signal, usage }: RoleRun): Promise<void> {
+export async function runOnHost(roleRun: RoleRun): Promise<void> {
+  const { setup, task, role, route, caller, prompt, bounds, signal, usage } = roleRun;
   const { ir, root } = setup;
   const { project } = engineContext(setup);
-  const { title, headless } = hostOf(route) as HeadlessHost;
-  const hidden = writeUnsetScript(project, [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])]);
+  const host = hostOf(route) as HeadlessHost;
+  const { title, headless } = host;
+  // An earlier step may have written a plugin or a hook's script, which the host would run outside its sandbox.
+  requireTrusted(setup, itemsOfHost(setup, host));
+  const save = (name: string, content: string): string => {
+    const path = join(project.stateDir, "runs", `${digest(content).slice(0, 12)}-${name}`);
+    writeAtomically(path, content, 0o600);
+    return path;
+  };
+  const names = [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])];
+  const hidden = { names, script: save("unset.sh", `unset ${names.join(" ")}\n`) };
   const identity = JSON.stringify(caller);
-  const { args, env, loadsRole } = headless.launch({ ir, root, role, model: route.model, hidden, identity });
+  const { args, env, loadsRole } = headless.launch({
+    ir,
+    root,
+    role,
+    model: route.model,
+    hidden,
+    identity,
+    bounds,
+    env: setup.env,
+    save,
+  });
+  const command = [headless.program, ...args];
+
+  const notice = bounds && headless.sandboxNotice ? ` ${headless.sandboxNotice}` : "";
 
   const unguarded = new AbortController();
   let isGuarded = false;
@@ -41,19 +60,21 @@ export async function runOnHost({ setup, task, role, route, caller, prompt, sign
       unguarded.abort(new Error(`${title} does not run rolepack's hooks, so it was stopped. See \`rolepack doctor\`.`));
   };
   const stopped = AbortSignal.any([signal, unguarded.signal]);
-  const { exitCode, stdout, stderr } = await runProcess({
-    command: [headless.program, ...args],
-    cwd: root,
-    env: {
-      ...agentEnv(setup, hidden.names),
-      ...env,
-      [STEP_VARIABLE]: identity,
-      [HIDDEN_VARIABLE]: hidden.names.join(" "),
-    },
-    input: PREFACE + (loadsRole ? "" : `${memberPrompt(ir, role).join("")}\n\n`) + prompt,
-    signal: stopped,
-    onLine,
-  });
+  const start = (): Promise<ProcessResult> =>
+    runProcess({
+      command: bounds && headless.ownFolders ? contain(setup, bounds, command) : command,
+      cwd: root,
+      env: {
+        ...agentEnv(setup, hidden.names),
+        ...env,
+        [STEP_VARIABLE]: identity,
+        [HIDDEN_VARIABLE]: hidden.names.join(" "),
+      },
+      input: PREFACE + (loadsRole ? "" : `${memberPrompt(ir, role).join("")}\n\n`) + prompt + notice,
+      signal: stopped,
+      onLine,
+    });
+  const { exitCode, stdout, stderr } = await (bounds ? takingCommands(roleRun, start) : start());
   if (exitCode === undefined) usage.push({});
   stopped.throwIfAborted();
   if (exitCode === 0) return;

@@ -1,6 +1,7 @@
 import type { Role } from "../../compiler/ir.ts";
 import type { ChildAgent } from "../../core/caller.ts";
 import type { Tokens } from "../../runtime-shim/kernel/state.ts";
+import type { Bounds } from "../../targets/shared/sandbox.ts";
 import type { Route } from "../routes.ts";
 import type { Setup } from "../setup.ts";
 
@@ -13,6 +14,8 @@ export interface RoleRun {
   route: Route;
   caller: ChildAgent;
   prompt: string;
+  /** Absent if the config switches the sandbox off. */
+  bounds?: Bounds;
   signal: AbortSignal;
   /** The tokens of each model request. An empty entry is a request whose usage was not reported. */
   usage: Tokens[];

@@ -10,8 +10,11 @@ import type { Child, Tokens } from "../../runtime-shim/kernel/state.ts";
 import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";
-import { usableRoute } from "../routes.ts";
-import { engineContext, type Setup } from "../setup.ts";
+import { hostOf, usableRoute } from "../routes.ts";
+import { boundsOf } from "../sandbox/bounds.ts";
+import { isContained } from "../sandbox/contain.ts";
+import { noticeOf } from "../sandbox/notice.ts";
+import { engineContext, homeOf, type Setup } from "../setup.ts";
 import { runOnApi } from "./api.lazy.ts";
 import { runOnHost } from "./host.ts";
 import type { RoleRun } from "./role-run.ts";
@@ -37,6 +40,9 @@ export async function runRole(
     refuse("role-unknown", `The pack has no role "${name}".`, "restore it.");
   const def = findStep(readTask(engine.project, run.task), step)?.def;
   const route = usableRoute(setup, role.name, def?.kind === "work" ? def.model : undefined);
+  const bounds = isContained(setup)
+    ? boundsOf(setup, hostOf(route)?.headless.ownFolders?.(homeOf(setup), setup.env))
+    : undefined;
   // A host's child gets its instance from the host's own hook, which shows that the hooks run.
   const child: Child = {
     call,
@@ -70,7 +76,8 @@ export async function runRole(
     role,
     route,
     caller,
-    prompt,
+    prompt: bounds ? `${prompt}\n\n${noticeOf(setup.root, bounds)}` : prompt,
+    bounds,
     signal: limit.signal,
     usage: [],
   };

@@ -15,13 +15,11 @@ import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
 import { textField, unknown } from "../../runtime-shim/hook/tools.ts";
 import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
-import { deadline, runProcess } from "../processes.ts";
-import { agentEnv, mask } from "../secrets.ts";
+import { mask } from "../secrets.ts";
 import type { RoleRun } from "./role-run.ts";
+import { RESULT_CHARS, runShell } from "./shell.ts";
 
-const RESULT_CHARS = 30_000;
 const FILE_BYTES = 1 << 24;
-const SHELL_MS = 600_000;
 
 interface Tool {
   about: string;
@@ -30,7 +28,7 @@ interface Tool {
   fields: string[];
   optional?: JsonObject;
   action(input: ToolInput): Action;
-  use(roleRun: RoleRun, input: JsonObject): string | Promise<string>;
+  use(roleRun: RoleRun, input: JsonObject, id: string): string | Promise<string>;
 }
 
 /** The path is not normalised first, so that `..` after a link resolves as it did for the guard. */
@@ -95,22 +93,7 @@ const TOOLS: Record<string, Tool> = {
     needs: ["read", "shell"],
     fields: ["command"],
     action: (input) => ({ kind: "shell", command: textField(input, "command") }),
-    async use({ setup, signal }, input) {
-      const limit = deadline(signal, SHELL_MS, "timeout");
-      const command = ["bash", "-c", textField(input, "command")];
-      const { exitCode, stdout, stderr } = await runProcess({
-        command,
-        cwd: setup.root,
-        env: agentEnv(setup),
-        signal: limit.signal,
-      }).finally(limit.end);
-      const printed = mask(setup, stdout + stderr);
-      const shown =
-        printed.length > RESULT_CHARS
-          ? `${printed.slice(0, RESULT_CHARS / 2)}\n[…]\n${printed.slice(-RESULT_CHARS / 2)}`
-          : printed;
-      return `${shown}\n[${exitCode === undefined ? `Stopped after ${SHELL_MS / 1000} s` : `Exit status ${exitCode}`}.]`;
-    },
+    use: (roleRun, input, id) => runShell(roleRun, { id, command: textField(input, "command") }),
   },
 };
 
@@ -162,7 +145,7 @@ export async function useTool(roleRun: RoleRun, name: string, input: unknown): P
   const refused = sendEvent(roleRun, { kind: "tool-call", tool: call });
   if (refused !== undefined) return refused;
   const result = await Promise.resolve()
-    .then(() => tool.use(roleRun, call.input))
+    .then(() => tool.use(roleRun, call.input, call.id))
     .catch(messageOf);
   return [result, sendEvent(roleRun, { kind: "tool-result", tool: call }) ?? []].flat().join("\n\n");
 }

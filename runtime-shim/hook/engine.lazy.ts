@@ -8,5 +8,6 @@ export { isOperation } from "../operations/table.ts";
 export { admit } from "./admit.ts";
 export { answerForChanges, followTree } from "./changes.ts";
 export { answerCommand } from "./commands.ts";
+export { handOver } from "./hand-over.ts";
 export { observe } from "./observe.ts";
 export { findRunStep } from "./run-steps.ts";

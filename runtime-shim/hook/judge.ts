@@ -18,7 +18,7 @@ import { isFinished, isUnattended } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
-import { admit, conditionHolds, findRunStep } from "./engine.lazy.ts";
+import { admit, conditionHolds, findRunStep, handOver } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";
 import { beginCall } from "./watch.lazy.ts";
 
@@ -58,6 +58,8 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   const gates = gatesFor(project, effects, (when) => conditionHolds(context, taskOf(context), when));
   const denial = denialBy(gates, effects);
   if (denial) return refused(denial);
+  const fromEngine = gates.length > 0 && policy.enforce === "block" ? handOver(context, action) : undefined;
+  if (fromEngine) return refused(fromEngine);
   const isLeadsCommand = action.kind === "shell" && isLeading(caller);
   const mayBeStep = isLeadsCommand && resemblesRunStep(policy, action.command);
   if (gates.length === 0 && !mayBeStep && isAlwaysAllowed(policy, caller, effects)) return { kind: "pass" };

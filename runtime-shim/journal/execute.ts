@@ -29,7 +29,7 @@ function commit(context: CallContext, stream: string, change: (world: World, sta
   const reserved: string[] = [];
   for (let race = 0; race < MAX_RACES; race++) {
     const head = readHead(context.project, stream);
-    const world = worldFor(context, stream, reserved);
+    const world = worldFor(context, stream, reserved, head.state);
     const outcome = change(world, head.state);
     if (outcome.events.length === 0) return outcome;
     if (publish(context.project, stream, makeCommit(head, world, outcome.events), outcome.state)) return outcome;
@@ -104,6 +104,7 @@ export function recordRefusal(
   refusal: Refusal,
   { call, enforced = true }: { call?: string; enforced?: boolean } = {},
 ): void {
+  if (refusal.isRecorded) return;
   const message = redactCommand(`rolepack: [${refusal.code}] ${refusal.problem}`);
   const event: Event = { type: "call.refused", code: refusal.code, rule: refusal.rule, message, call, enforced };
   commit(context, stream, ({ now }, state) => {

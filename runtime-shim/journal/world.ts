@@ -5,7 +5,8 @@ import { randomToken } from "../../core/hash.ts";
 import { type CallContext, workingRoot } from "../context.ts";
 import { Draft, type World } from "../kernel/draft.ts";
 import type { Files } from "../kernel/files.ts";
-import type { Task } from "../kernel/state.ts";
+import { isTask, isUnattended } from "../kernel/queries.ts";
+import type { Ledger, Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { filesAt } from "../tree/tree.lazy.ts";
 import { allocateId } from "./ids.ts";
@@ -17,8 +18,15 @@ function lastCompleted(project: Project): Task | undefined {
   return summary && findTask(project, summary.id);
 }
 
+/** A human or the engine acts on an unattended task from any checkout, and its steps still belong where it runs. */
+function worktreeFor(context: CallContext, state: Ledger | undefined): string {
+  const own = relative(context.project.mainRoot, workingRoot(context));
+  if (context.caller.kind === "agent" || !state || !isTask(state) || !isUnattended(state)) return own;
+  return Object.hasOwn(state.worktrees, own) ? own : (Object.keys(state.worktrees)[0] ?? own);
+}
+
 /** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
-export function worldFor(context: CallContext, stream: string, reserved: string[]): World {
+export function worldFor(context: CallContext, stream: string, reserved: string[], state?: Ledger): World {
   const { project, caller } = context;
   const used = new Set<string>();
   const worktrees = new Map<string, Files>();
@@ -26,7 +34,7 @@ export function worldFor(context: CallContext, stream: string, reserved: string[
     policy: project.policy,
     caller,
     now: Date.now(),
-    worktree: relative(project.mainRoot, workingRoot(context)),
+    worktree: worktreeFor(context, state),
     files(worktree) {
       if (!worktrees.has(worktree)) worktrees.set(worktree, filesAt(project, worktree));
       return worktrees.get(worktree) as Files;
@@ -45,7 +53,7 @@ export function worldFor(context: CallContext, stream: string, reserved: string[
 
 /** Asks the kernel about a task and the files as they are now. Nothing is recorded. */
 export function inspect<T>(context: CallContext, task: Task, question: (draft: Draft) => T): T {
-  return question(new Draft(worldFor(context, task.id, []), task));
+  return question(new Draft(worldFor(context, task.id, [], task), task));
 }
 
 export function projectContext(project: Project): CallContext {

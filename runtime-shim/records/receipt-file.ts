@@ -34,7 +34,8 @@ export function exportPathOf({ task }: Receipt): string {
 }
 
 export function exportReceipt(whole: Receipt, path: string): void {
-  const receipt = shareable(whole);
+  // A worktree's path means nothing on another machine, and may name the user's home.
+  const receipt = shareable({ ...whole, files: whole.files?.map(({ worktree: _worktree, ...file }) => file) });
   writeAtomically(
     path,
     `${JSON.stringify({ format: 2, receipt, digest: digest(receipt) } satisfies Export, null, 2)}\n`,

@@ -82,6 +82,15 @@ function startFromUsersIndex(store: Store, index: string): void {
   );
 }
 
+/**
+ * While a sandboxed command runs, bubblewrap leaves an empty, read-only file wherever it guards a path that does not
+ * exist. Inside the sandbox, that file and each hidden one is a device. Neither is anybody's change.
+ */
+function isSandboxMount(store: Store, { path, before }: Suspect): boolean {
+  const entry = unlessMissing(() => lstatSync(join(store.root, path)));
+  return !!entry && (entry.isCharacterDevice() || (!before && entry.size === 0 && entry.mode === 0o100444));
+}
+
 function findSuspects(store: Store, index: string, only: string[] = []): Suspect[] {
   const options = { index, cwd: store.root };
   const tracked = git(
@@ -92,7 +101,9 @@ function findSuspects(store: Store, index: string, only: string[] = []): Suspect
   const untracked = git(store, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...only], options);
   // A name that ends in a slash is a repository of its own.
   const added = records(untracked).flatMap((path) => (path.endsWith("/") ? [] : { path, before: null }));
-  return [...parseRawDiff(tracked), ...added].filter(({ path }) => !isRolepacksOwn(path));
+  return [...parseRawDiff(tracked), ...added].filter(
+    (each) => !isRolepacksOwn(each.path) && !isSandboxMount(store, each),
+  );
 }
 
 /** Returns whether the index had to be changed. */

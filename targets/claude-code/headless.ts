@@ -3,14 +3,24 @@ import { countOf, type Headless } from "../shared/headless.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import { valueAt } from "../shared/host.ts";
 import { LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
+import { sandboxForRun } from "./sandbox.ts";
 import { NATIVE_TOOLS, nativeTools } from "./tools.ts";
 
 export const headless: Headless = {
   program: "claude",
   keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
   settings: [SETTINGS, LOCAL_SETTINGS, PROJECT_MCP.path],
+  definitions: [
+    ".claude/{agents,commands}/**/*.md",
+    ".claude/skills/*/SKILL.md",
+    ".claude/skills/*/{.mcp,.lsp,hooks/hooks,.claude-plugin/plugin}.json",
+  ],
+  plugins: [".claude/{hooks,plugins}/**"],
   waives: ["subfolders"],
-  launch({ ir, role, model, hidden }) {
+  sandboxNotice:
+    "Give `git add` its files by name: the dotfiles that `git status` shows as new may be the sandbox's own.",
+  sandboxPrograms: ["socat"],
+  launch({ ir, root, role, model, hidden, bounds }) {
     const loadsRole = role.name !== ir.lead;
     const args = [
       ...["-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"],
@@ -19,6 +29,7 @@ export const headless: Headless = {
         .filter((tool) => tool !== "mcp:*")
         .flatMap(nativeTools)
         .join(",")}`,
+      ...(bounds ? [`--settings=${JSON.stringify({ sandbox: sandboxForRun(ir, root, bounds) })}`] : []),
       ...(loadsRole ? [`--agent=${ir.prefix}${role.name}`] : []),
       ...(model ? [`--model=${model}`] : []),
     ];

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { STEP_VARIABLE } from "../../core/names.ts";
 import { countOf, type Headless } from "../shared/headless.ts";
 import { valueAt } from "../shared/host.ts";
@@ -7,7 +8,10 @@ export const headless: Headless = {
   program: "gemini",
   keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
   settings: [SETTINGS],
+  definitions: [".gemini/agents/**/*.md"],
+  plugins: [".gemini/{extensions,hooks}/**", ".gemini/{.env,sandbox*}"],
   waives: ["project-trust", "agents-acknowledged"],
+  ownFolders: (home, env) => [join(env.GEMINI_CLI_HOME ?? home, ".gemini")],
   launch: ({ model, hidden, identity }) => ({
     // In any other mode a headless run is offered no shell, no write and no MCP tool.
     args: ["-o", "stream-json", "--approval-mode", "yolo", ...(model ? [`--model=${model}`] : [])],

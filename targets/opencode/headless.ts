@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { countOf, type Headless } from "../shared/headless.ts";
 import { valueAt } from "../shared/host.ts";
 import { CONFIG } from "./emit.ts";
@@ -6,6 +7,13 @@ export const headless: Headless = {
   program: "opencode",
   keys: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "OPENROUTER_API_KEY"],
   settings: [CONFIG, "opencode.json", "opencode.jsonc"],
+  definitions: [".opencode/{package,opencode}.{json,jsonc}", ".opencode/{command,commands}/**/*.md"],
+  plugins: [".opencode/{plugin,plugins,tool,tools}/**"],
+  installs: /^@opencode-ai\/plugin@\d[\w.-]*$/,
+  ownFolders: (home, env) =>
+    Object.entries({ DATA: ".local/share", STATE: ".local/state", CONFIG: ".config", CACHE: ".cache" }).map(
+      ([kind, usual]) => join(env[`XDG_${kind}_HOME`] || join(home, usual), "opencode"),
+    ),
   launch: ({ role, model }) => ({
     args: [
       "run",

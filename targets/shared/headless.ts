@@ -2,6 +2,7 @@
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Tokens } from "../../runtime-shim/index.ts";
+import type { Bounds } from "./sandbox.ts";
 
 export interface Assignment {
   ir: Ir;
@@ -12,6 +13,11 @@ export interface Assignment {
   hidden: { names: string[]; script: string };
   /** What tells the hooks whom they judge. */
   identity: string;
+  /** Absent if the config switches the sandbox off. */
+  bounds?: Bounds;
+  env: Record<string, string | undefined>;
+  /** Writes a file for this launch, and returns its path. */
+  save(name: string, content: string): string;
 }
 
 export interface Headless {
@@ -20,8 +26,23 @@ export interface Headless {
   keys: string[];
   /** The project's files from which the host takes commands to run by itself. */
   settings: string[];
+  /** Globs for its agents, skills and chat commands, which can name commands and servers too. */
+  definitions?: string[];
+  /** Globs for the files that it loads as code, or that let a command out of its sandbox. */
+  plugins?: string[];
+  /** The packages that it adds to its own list as it starts. */
+  installs?: RegExp;
   /** Requirements that the launch meets by itself, once the user has trusted the project. */
   waives?: string[];
+  /** What its own sandbox needs on Linux, besides bubblewrap. */
+  sandboxPrograms?: string[];
+  /** What a role must know about that sandbox. */
+  sandboxNotice?: string;
+  /**
+   * Present if its own sandbox cannot keep the bounds, so that the whole host runs inside rolepack's. These are the
+   * folders that it needs there, for its sessions and its login.
+   */
+  ownFolders?(home: string, env: Record<string, string | undefined>): string[];
   launch(assignment: Assignment): { args: string[]; env?: Record<string, string>; loadsRole?: boolean };
   /** Whether this line of its JSON output shows that the model has spoken. */
   hasSpoken(event: JsonObject): boolean;

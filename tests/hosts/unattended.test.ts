@@ -1,15 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scratch } from "../support/project.ts";
 import { KEY, Site, submit, vendor } from "../support/unattended.ts";
-import { Conversation, call, PATH, refused, shell } from "./hosts.ts";
-
-const HOST_KEYS = {
-  "claude-code": "ANTHROPIC_API_KEY",
-  codex: "SCRIPTED_KEY",
-  opencode: "OPENAI_API_KEY",
-  "gemini-cli": "GEMINI_API_KEY",
-};
+import { HOST_KEYS, hostProvider, putOnHost } from "./headless.ts";
+import { call, refused, shell } from "./hosts.ts";
 
 /** The reference project, with its planner and reviewer on two vendors' APIs and its builder on a real host. */
 async function mixedTeam(target) {
@@ -18,42 +10,18 @@ async function mixedTeam(target) {
       ? [["write", { path: "plans/a.md", content: "Plan." }], submit(turn)][turn.n]
       : submit(turn, { verdict: "approve" }),
   );
-  const host = {
-    host: target,
-    keyEnv: HOST_KEYS[target],
-    model: target === "gemini-cli" ? "gemini-2.5-flash" : undefined,
-  };
-  const providers = { a: model.provider("openai"), b: model.provider("gemini"), host };
+  const providers = { a: model.provider("openai"), b: model.provider("gemini"), host: hostProvider(target) };
   const site = new Site(
     "ship",
     {
       targets: [...new Set(["claude-code", target])],
+      sandbox: undefined,
       providers,
       routes: { deep: "a", reviewer: "b", default: "host" },
     },
     { "package.json": JSON.stringify({ scripts: { test: "test -f src/login.js" } }) },
   );
-  site.cli("build");
-  const conversation = new Conversation(site.commit(), target);
-  const { launch, env } = await conversation.prepare();
-  // The host is given no trust of its own here: `rolepack trust` has to be enough.
-  const { GEMINI_CLI_TRUST_WORKSPACE: _trusted, ...untrusting } = env;
-  if (target === "codex")
-    site.write(
-      "../codex/config.toml",
-      readFileSync(`${launch.home}/.codex/config.toml`, "utf8").replace(
-        /^\[projects.*/ms,
-        "[sandbox_workspace_write]\nexclude_slash_tmp = true\n",
-      ),
-    );
-  Object.assign(site.env, untrusting, {
-    HOME: launch.home,
-    TMPDIR: scratch(),
-    PATH,
-    CODEX_HOME: site.path("../codex"),
-    [HOST_KEYS[target]]: "dummy-key-of-the-host",
-  });
-  return { site: site.trusted(), conversation };
+  return { site, conversation: await putOnHost(site, target) };
 }
 
 test.each(Object.keys(HOST_KEYS))(

@@ -1,20 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../index.ts";
 import { findRoute } from "../../runner/routes.ts";
 import { role } from "../support/team.ts";
-import { flowSite, KEY, obliging, Site, SLOWLY, submit, vendor } from "../support/unattended.ts";
+import { flowSite, isRunning, KEY, obliging, Site, SLOWLY, submit, vendor } from "../support/unattended.ts";
 
 const WORK = { work: { role: "writer" } };
 const escalation = ({ task }) => task.approvals.find(({ kind }) => kind === "escalation")?.text;
-const isRunning = (marker) =>
-  readdirSync("/proc").some((id) => {
-    try {
-      return readFileSync(`/proc/${id}/cmdline`, "utf8").includes(marker);
-    } catch {
-      return false;
-    }
-  });
 
 test("ship runs on three vendors, through a rejection, a failed test and a human's approval", async () => {
   const model = await vendor((turn) => {
@@ -127,7 +118,7 @@ test("a key reaches no shell, no model, no output and no journal", async () => {
   ];
   const steps = { ...WORK, show: { run: "env > seen; cat .env; false" } };
   const { site, turns } = await flowSite(steps, (turn) => calls[turn.n] ?? submit(turn), {
-    files: { ".env": `K=${KEY}` },
+    files: { ".env": `K=${KEY}`, "team/governance.yaml": { presets: { secrets: "off" } } },
   });
   const result = await site.run("flow");
   expect(turns.slice(1).map(({ heard }) => heard)).toEqual([
@@ -282,6 +273,7 @@ describe("trust", () => {
         'Runs "true"',
         "Lets writer run any command",
         expect.stringMatching(/^Calls http.* with the key in VENDOR_KEY$/),
+        "Runs its roles and checks with no sandbox",
       ],
     ]);
     for (const args of [["run", "flow"], ["serve"], ["worker", "--temporal", "127.0.0.1:1"]])

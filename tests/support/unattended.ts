@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
@@ -62,13 +63,13 @@ export async function vendor(play = obliging) {
   return { turns, provider: (api = "openai") => ({ api, baseUrl, model: `${api}-model`, keyEnv: "VENDOR_KEY" }) };
 }
 
-/** A built project with a home of its own, whose commands run beside the test. */
+/** A built project with a home of its own, whose commands run beside the test. Only the host tests have a sandbox program. */
 export class Site extends Team {
   env = { HOME: scratch(), VENDOR_KEY: KEY };
 
   constructor(fixture, config, files = {}) {
     super(fixture, {
-      "rolepack.config.yaml": stringify({ pack: "./team", targets: ["claude-code"], ...config }),
+      "rolepack.config.yaml": stringify({ pack: "./team", targets: ["claude-code"], sandbox: "off", ...config }),
       ...files,
     });
   }
@@ -138,5 +139,14 @@ export async function flowSite(
   );
   return { site: site.trusted(), turns: model.turns };
 }
+
+export const isRunning = (marker) =>
+  readdirSync("/proc").some((id) => {
+    try {
+      return readFileSync(`/proc/${id}/cmdline`, "utf8").includes(marker);
+    } catch {
+      return false;
+    }
+  });
 
 export const SLOWLY = { timeout: 30_000 };
