@@ -19,10 +19,11 @@ export type Action =
   /** `content` is whatever makes this write differ from another to the same path. It is hashed, never stored. */
   | { kind: "write"; paths: string[]; content?: unknown }
   /**
-   * `foreign` marks a shell other than a POSIX one, whose commands can be read only roughly.
+   * `powershell` marks a command for PowerShell. Any other is read as bash.
+   * `foreign` marks text that is typed into a running program, which may be no shell at all.
    * `unwatchedInput` marks a host in which no hook sees what the agent later types into the command.
    */
-  | { kind: "shell"; command: string; cwd?: string; foreign?: boolean; unwatchedInput?: boolean }
+  | { kind: "shell"; command: string; cwd?: string; powershell?: boolean; foreign?: boolean; unwatchedInput?: boolean }
   /** `role` is a role of the pack or an outsider's name. It is absent if the call does not say whom it starts. */
   | { kind: "delegate"; role?: string; prompt: string }
   | { kind: "operation"; name: string; args: unknown }

@@ -31,12 +31,17 @@ const SECRETS = [
   ...SECRET_FLAGS.map(
     ([programs, flags]) => new RegExp(`(\\b(?:${programs})${UP_TO}-(?:${flags})[ =]?)(?!-)${VALUE}`, "g"),
   ),
-  new RegExp(`(\\b(?:echo|printf) +)[^\\n|;&]{1,2000}?(?= *\\|[^\\n|;&]{0,300}${READS_SECRET})`, "g"),
+  new RegExp(`(\\b(?:echo|printf|Write-Output) +)[^\\n|;&]{1,2000}?(?= *\\|[^\\n|;&]{0,300}${READS_SECRET})`, "g"),
   new RegExp(`(${READS_SECRET}[^\\n|;&]{0,300}<<< *)${VALUE}`, "g"),
   new RegExp(
     `(\\b(?:config|configure) +(?:set +)?\\S{0,200}(?:${SECRET_NAME}|pypi-token\\S{0,50})\\w{0,20} +)(?!-)${VALUE}`,
     "gi",
   ),
+  // PowerShell's assignments and hash tables, its parameters, and a string at the head of a pipeline.
+  new RegExp(`((?:${SECRET_NAME}|authorization)['"]? *= *)(?:"[^"]*"|'[^']*')`, "gi"),
+  new RegExp(`(\\s-[a-z]{0,32}${SECRET_NAME}[ :]+)(?![-$(])${VALUE}`, "gi"),
+  new RegExp(`((?:^|[\\n;({]) *)(?:"[^"]{0,2000}"|'[^']{0,2000}')(?= *\\|[^\\n|;&]{0,300}${READS_SECRET})`, "g"),
+  new RegExp(`(ConvertTo-SecureString +(?:-String +)?)(?!-)${VALUE}`, "gi"),
   /(\s(?:-u|--user) +['"]?[^\s:]{1,128}:)[^\s'"]+/g,
   /((?:authorization|x-api-key|private-token): *(?:(?:bearer|basic|token) +)?)[^\s'"]+/gi,
   /()\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?!config|package|lifecycle)|sk-|xox[abprs]-|[rs]k_(?:live|test)_|pypi-|hf_|AKIA|AIza)[\w-]{16,}/g,
@@ -52,6 +57,7 @@ export function redact(text: string): string {
 const PLAIN_VARIABLE =
   /(?:^|_)(?:ENV|ENVIRONMENT|STAGE|PROFILE|REGION|PROJECT|WORKSPACE|NAMESPACE|CONTEXT|BRANCH|TAG|VERSION|DIR|PATH|HOME|HOST|PORT|CI|DEBUG|FORCE|SKIP|HUSKY|KUBECONFIG|LANG|TZ)$/i;
 const ASSIGNMENT = new RegExp(`((?:^|[\\s;&|(])([A-Za-z_]*[A-Z]\\w*)=)(${VALUE})`, "g");
+const POWERSHELL_ASSIGNMENT = /(\$env:(\w+) *= *)("[^"]*"|'[^']*')/gi;
 /** Letters of both cases and digits, with no dot or slash, are hardly a name or a path. */
 const RANDOM_WORD = /(?<![\w./-])(?=[\w+-]*[a-z])(?=[\w+-]*[A-Z])(?=[\w+-]*\d)[A-Za-z0-9][\w+-]{19,}={0,2}(?![\w./-])/g;
 
@@ -69,6 +75,11 @@ export function redactCommand(command: string): string {
   return redact(command)
     .replace(ASSIGNMENT, (whole, label: string, name: string, value: string) =>
       isPlainAssignment(command, name, value) ? whole : `${label}***`,
+    )
+    .replace(POWERSHELL_ASSIGNMENT, (whole, label: string, name: string, value: string) =>
+      isPlainAssignment(command.replace(whole, "").replace(/\$env:/gi, "$"), name, value.slice(1, -1))
+        ? whole
+        : `${label}***`,
     )
     .replace(RANDOM_WORD, (word) => (word.split(/[_-]/).some(({ length }) => length >= 14) ? "***" : word));
 }

@@ -7,3 +7,4 @@ export { isOperation, toolDefinitions } from "./hook/engine.lazy.ts";
 export type * from "./hook/events.ts";
 export { runPipeline } from "./hook/pipeline.ts";
 export * from "./hook/tools.ts";
+export { isPowerShell, usesPowerShell } from "./host-shell.ts";

@@ -6,23 +6,32 @@ import { own } from "../core/json.ts";
 import { type CallContext, workingRoot } from "./context.ts";
 import type { Shell } from "./kernel/views/run-line.ts";
 
-function usesPowerShell(): boolean {
+const IS_WINDOWS = process.platform === "win32";
+
+/** Whether a host that is set to this shell runs PowerShell. With none set, it does on Windows. */
+export function isPowerShell(shell: string | null | undefined): true | undefined {
+  return (shell ? /(?:pwsh|powershell)[^/\\]*$/i.test(shell) : IS_WINDOWS) || undefined;
+}
+
+/** Whether the user's login shell is PowerShell. */
+export function usesPowerShell(): true | undefined {
   try {
-    return process.platform === "win32" || /pwsh|powershell/i.test(userInfo().shell ?? "");
+    return isPowerShell(userInfo().shell);
   } catch {
     // A user that the system has no entry for, as in some containers, gets `sh`.
-    return false;
+    return undefined;
   }
 }
 
-/** Where the caller's host would run a command now. `folder` is the one that the call itself asks for. */
-export function shellOf(context: CallContext, folder = "."): Shell {
+/** Where the caller's host would run a command now. A call may itself name a folder, and shows which shell it is for. */
+export function shellOf(context: CallContext, call?: { cwd?: string; powershell?: boolean }): Shell {
   const { reportsExit, usesLoginShell } = own(context.project.policy.hosts, context.host) ?? {};
-  const cwd = resolve(context.cwd, folder);
-  const syntax = usesLoginShell && usesPowerShell() ? "powershell" : "posix";
+  const cwd = resolve(context.cwd, call?.cwd ?? ".");
+  const powershell = call ? call.powershell : usesLoginShell && usesPowerShell();
   return {
     root: workingRoot(context),
     cwd: unlessMissing(() => realpathSync(cwd)) ?? cwd,
-    marker: reportsExit ? undefined : syntax,
+    syntax: powershell ? (IS_WINDOWS ? "powershell-without-sh" : "powershell") : "posix",
+    needsMarker: !reportsExit,
   };
 }

@@ -36,6 +36,7 @@ if [ "$(cat .hosts/pins 2>/dev/null)" != "$HOSTS $OPENCLAW $NODE_FOR_OPENCLAW" ]
 fi
 
 [ -x .hosts/temporal/bin/temporal ] || micromamba create -y -q -p "$PWD/.hosts/temporal" -c conda-forge temporalio-cli
+[ -x .hosts/powershell/bin/pwsh ] || micromamba create -y -q -p "$PWD/.hosts/powershell" -c conda-forge powershell=7.6
 
 as_user=()
 [ "$(id -u)" = 0 ] || as_user=(--map-current-user --keep-caps)

@@ -7,7 +7,7 @@ import { splitItems } from "./values.ts";
 const SPELLINGS = {
   read: ["read", "grep", "glob", "ls", "notebookread"],
   write: ["write", "edit", "multiedit", "notebookedit"],
-  shell: ["shell", "bash"],
+  shell: ["shell", "bash", "powershell"],
   web: ["web", "webfetch", "websearch"],
 };
 

@@ -25,10 +25,14 @@ export interface Effects {
 }
 
 function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Refusal | undefined {
-  // A foreign command that was not read at all could hide a gated one.
+  // Typed text need not be a command. If it was not read at all, though, it could hide a gated one.
   if (shell.parseError && (!action.foreign || shell.isUnread)) {
     const problem = `The command cannot be checked: ${shell.parseError}.`;
-    return refusal("command-unreadable", problem, "write it as plain, shorter bash.");
+    return refusal(
+      "command-unreadable",
+      problem,
+      `write it as plain, shorter ${action.powershell ? "PowerShell" : "bash"}.`,
+    );
   }
   if (!action.unwatchedInput || !shell.interactive) return undefined;
   return refusal(
@@ -39,8 +43,12 @@ function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Re
 }
 
 function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
-  const shell = readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs);
-  if (action.foreign) shell.unresolved.push("it is not a POSIX shell command");
+  const read = (isPowerShell?: boolean): ShellEffects =>
+    readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs, isPowerShell);
+  const first = read(action.powershell);
+  // What is typed into PowerShell may be for a program that runs in it, such as another shell.
+  const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
+  if (action.foreign) shell.unresolved.push("it is typed into a running program");
   const places = shell.writes
     .flatMap(({ path, cwd: from, tree, entry }) => {
       // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.

@@ -132,7 +132,8 @@ function withoutDocuments(command: string, shell: Effects["shell"]): string {
 
 /** What the human is shown and the journal keeps: no file contents, and no credentials. */
 export function describeGated({ action, places, shell }: Effects): string {
-  if (action.kind === "shell") return `run \`${redactCommand(withoutDocuments(action.command, shell))}\``;
+  if (action.kind === "shell")
+    return `run \`${redactCommand(withoutDocuments(action.command, shell))}\`${action.powershell ? " in PowerShell" : ""}`;
   if (action.kind === "read") return `${action.search ? "search" : "read"} ${action.paths?.join(", ") ?? "files"}`;
   if (action.kind === "write") return `write ${[...new Set(places.map(nameOfPlace))].join(", ")}`;
   const input = "input" in action && action.input !== null && typeof action.input === "object" ? action.input : {};

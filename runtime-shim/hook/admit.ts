@@ -83,7 +83,10 @@ export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: St
   const { project, cwd } = context;
   const effects = effectsOf(
     project,
-    { kind: "shell", command: runLine(run, run.def as RunStep, { root: cwd, cwd }) },
+    {
+      kind: "shell",
+      command: runLine(run, run.def as RunStep, { root: cwd, cwd, syntax: "posix", needsMarker: false }),
+    },
     cwd,
   );
   const gates = gatesFor(project, effects, (when) => conditionHolds(context, task, when));

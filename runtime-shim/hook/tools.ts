@@ -83,7 +83,7 @@ export function write(...fields: string[]): ToolReader {
 /** `folderFields` may name the folder that the command runs in. */
 export function shell(
   folderFields: string[] = [],
-  traits: { foreign?: boolean; unwatchedInput?: boolean } = {},
+  traits: { powershell?: boolean; unwatchedInput?: boolean } = {},
 ): ToolReader {
   return (input) => {
     const folder = folderFields.find((field) => input[field]);

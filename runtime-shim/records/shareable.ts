@@ -7,15 +7,19 @@ const COMMAND = /(asks to run |\[[a-z-]+\] [^`]*)`([\s\S]*)`/;
 const TOOL_INPUT = /(asks to \w+ \S+?)(?:\?\S*)? (?:\S+=[\s\S]* )?(?=\(gate)/;
 const OUTPUT = / Its output ended:[\s\S]*/;
 
-function verbsOf(command: string): string {
-  return [...new Set(readShell(command, "/").calls.map(({ verb }) => verb))].join(", ") || "…";
+function verbsOf(command: string, isPowerShell: boolean): string {
+  return [...new Set(readShell(command, "/", {}, isPowerShell).calls.map(({ verb }) => verb))].join(", ") || "…";
 }
 
 function withoutValues(text: string): string {
   return redact(
     text
       .replace(OUTPUT, "")
-      .replace(COMMAND, (_whole, before: string, command: string) => `${before}\`${verbsOf(command)}\``)
+      .replace(
+        COMMAND,
+        (_whole, before: string, command: string) =>
+          `${before}\`${verbsOf(command, text.includes("` in PowerShell"))}\``,
+      )
       .replace(TOOL_INPUT, "$1 "),
   );
 }

@@ -16,7 +16,7 @@ import {
   PROJECT_MCP,
 } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
-import { BOOKKEEPING, NATIVE_TOOLS, nativeTools } from "./tools.ts";
+import { BOOKKEEPING, NATIVE_TOOLS, nativeTools, withPowerShell } from "./tools.ts";
 
 export const SETTINGS = ".claude/settings.json";
 export const LOCAL_SETTINGS = ".claude/settings.local.json";
@@ -24,7 +24,7 @@ const TARGET = "claude-code";
 
 function agentFile(ir: Ir, role: Role): FileOutput {
   const { disallowedTools, ...extra } = role.targets[TARGET] ?? {};
-  const denied = toolNamesIn(disallowedTools as string | string[] | undefined);
+  const denied = withPowerShell(toolNamesIn(disallowedTools as string | string[] | undefined));
   const asTool = (operation: string): string => `mcp__${SERVER_NAME}__${operation}`;
   const mayDelegate = role.delegates.length > 0;
   const tools = listedToolsOf(ir, role);

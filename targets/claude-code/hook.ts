@@ -66,7 +66,7 @@ const tools: shim.ToolTable = {
     })),
     ReadMcpResourceTool: shim.resource,
     Bash: shim.shell(),
-    PowerShell: shim.shell([], { foreign: true }),
+    PowerShell: shim.shell([], { powershell: true }),
     Monitor: (input, ...rest) => (input.command === undefined ? shim.unknown : shim.shell())(input, ...rest),
     Skill: (input, _tool, { prefix }) => ({ kind: "skill", name: shim.textField(input, "skill").replace(prefix, "") }),
     SendMessage: (input, ...rest) => (input.to === "main" ? shim.inert : shim.blindDelegate)(input, ...rest),

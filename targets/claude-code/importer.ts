@@ -26,7 +26,7 @@ function missingSiblings(tools: string[], names: string[]): string[] {
     bare(name)
       .toLowerCase()
       .replace("multiedit", "edit")
-      .replace(/^shell$/, "bash"),
+      .replace(/^(?:power)?shell$/, "bash"),
   );
   return tools.flatMap((tool) => NATIVE_TOOLS[tool] ?? []).filter((native) => !had.includes(native.toLowerCase()));
 }

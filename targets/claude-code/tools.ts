@@ -9,8 +9,13 @@ export const NATIVE_TOOLS: Record<string, string[]> = {
 /** Every role has these, since they touch nothing but the conversation. */
 export const BOOKKEEPING = ["Skill", "TodoWrite"];
 
+/** On Windows without Git Bash, `PowerShell` stands in for `Bash`, so what is said of the one holds for the other. */
+export function withPowerShell(tools: string[]): string[] {
+  return [...new Set(tools.flatMap((tool) => (tool === "Bash" ? [tool, "PowerShell"] : tool)))];
+}
+
 export function nativeTools(tool: string): string[] {
-  return NATIVE_TOOLS[tool] ?? [tool.replace(/^mcp:/, "mcp__").replace("/", "__").replaceAll(".", "_")];
+  return withPowerShell(NATIVE_TOOLS[tool] ?? [tool.replace(/^mcp:/, "mcp__").replace("/", "__").replaceAll(".", "_")]);
 }
 
 export function isClaudeModel(model: string): boolean {

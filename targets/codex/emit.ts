@@ -5,7 +5,14 @@ import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
-import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
+import {
+  CLAUDE_DENIAL,
+  failClosedCommand,
+  HOOK_TIMEOUT_SECONDS,
+  handlerEntries,
+  hookCommand,
+  MCP_SERVER,
+} from "../shared/hooks.ts";
 import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 
 export const HOOKS = ".codex/hooks.json";
@@ -36,8 +43,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
 /** No matcher, since the name of the spawning tool depends on the model. */
 function hookEntries(): Entry[] {
   const timeout = HOOK_TIMEOUT_SECONDS;
-  // Any other exit status lets the call through, and a missing `node` gives 127.
-  const command = `${hookCommand(TARGET, { denial: CLAUDE_DENIAL })} || exit 2`;
+  const command = failClosedCommand(TARGET, CLAUDE_DENIAL);
   const observed = ["PostToolUse", "SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop"];
   return [
     ...handlerEntries(["hooks"], ["PreToolUse"], { command, timeout }),

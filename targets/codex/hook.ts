@@ -31,7 +31,7 @@ const tools: shim.ToolTable = {
       shim.inert,
     ),
     ...shim.each("followup_task send_input resume_agent", shim.blindDelegate),
-    Bash: shim.shell([], { foreign: process.platform === "win32" || undefined, unwatchedInput: true }),
+    Bash: shim.shell([], { powershell: shim.usesPowerShell(), unwatchedInput: true }),
     apply_patch: (input) => shim.patchAction(shim.textField(input, "command")),
     view_image: shim.read,
     read_mcp_resource: shim.resource,

@@ -48,12 +48,13 @@ const tools: shim.ToolTable = {
       PATCH in input && !("path" in input) ? shim.patchAction(shim.textField(input, PATCH)) : writePath(input, ...rest),
     ),
     ...shim.each("bash Bash", shim.shell()),
-    ...shim.each("write_bash write_powershell", (input) => shim.typingAction(input.input)),
+    write_bash: (input) => shim.typingAction(input.input),
+    write_powershell: (input) => ({ ...shim.typingAction(input.input), powershell: true }),
     ...shim.each(DELEGATING.join(" "), (input, ...rest) =>
       startAgent({ ...input, agent_type: roleName(shim.textField(input, "agent_type")) }, ...rest),
     ),
     ...shim.each("web_fetch web_search WebFetch WebSearch", shim.web),
-    powershell: shim.shell([], { foreign: true }),
+    powershell: shim.shell([], { powershell: true }),
     write_agent: shim.blindDelegate,
   },
   other(input, tool, policy) {

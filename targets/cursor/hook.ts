@@ -24,7 +24,7 @@ const tools: shim.ToolTable = {
     ...shim.each("Write Edit StrReplace Delete EditNotebook", shim.write("file_path", "path", "target_notebook")),
     ...shim.each("TodoWrite AskQuestion SwitchMode Await", shim.inert),
     ...shim.each("WebFetch WebSearch Fetch", shim.web),
-    Shell: shim.shell(["working_directory", "cwd"], { foreign: process.platform === "win32" || undefined }),
+    Shell: shim.shell(["working_directory", "cwd"], { powershell: shim.usesPowerShell() }),
     WriteShellStdin: (input) => shim.typingAction(input.chars, input.input, input.text),
     Task: shim.delegate("subagent_type", "prompt", "generalPurpose"),
   },

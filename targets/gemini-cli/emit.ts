@@ -6,7 +6,14 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Workflow } from "../../core/policy.ts";
-import { GEMINI_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
+import {
+  failClosedCommand,
+  GEMINI_DENIAL,
+  HOOK_TIMEOUT_SECONDS,
+  handlerEntries,
+  hookCommand,
+  MCP_SERVER,
+} from "../shared/hooks.ts";
 import { askedCommand, leadBriefFile, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
 
 export const SETTINGS = ".gemini/settings.json";
@@ -69,7 +76,7 @@ function settings(): Entry[] {
   return [
     ...handlerEntries(["hooks"], ["BeforeTool"], {
       ...handler,
-      command: hookCommand(TARGET, { denial: GEMINI_DENIAL }),
+      command: failClosedCommand(TARGET, GEMINI_DENIAL),
     }),
     ...handlerEntries(["hooks"], ["AfterTool"], observing, "^(?!read_|list_|glob$|grep_)"),
     ...handlerEntries(["hooks"], ["SessionStart", "BeforeAgent", "AfterAgent"], observing),

@@ -30,7 +30,7 @@ const tools: shim.ToolTable = {
     ),
     ...shim.each("write_file replace", shim.write("file_path")),
     ...shim.each("web_fetch google_web_search", shim.web),
-    run_shell_command: shim.shell(["dir_path"], { foreign: process.platform === "win32" || undefined }),
+    run_shell_command: shim.shell(["dir_path"], { powershell: process.platform === "win32" || undefined }),
     read_mcp_resource: shim.resource,
     invoke_agent: shim.delegate("agent_name", "prompt"),
   },

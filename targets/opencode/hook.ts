@@ -35,7 +35,7 @@ const tools: shim.ToolTable = {
     ...shim.each("write edit multiedit", shim.write("filePath")),
     ...shim.each("webfetch websearch codesearch", shim.web),
     apply_patch: (input) => shim.patchAction(shim.textField(input, "patchText")),
-    bash: shim.shell(["workdir"]),
+    bash: shim.shell(["workdir"], { powershell: shim.isPowerShell(process.env.SHELL) }),
     task: shim.delegate("subagent_type", "prompt"),
   },
   other: (input, tool) => (shim.isOperation(tool) ? { kind: "inert" } : { kind: "other", tool, input }),

@@ -52,12 +52,23 @@ export function hookCommand(words: string, options: LoaderOptions = {}): string 
   return `node -e "${loader(options)}" hook ${words}`;
 }
 
+/**
+ * Ends with status 2 after any failure, alike in sh and in PowerShell from 5.1 on, which would otherwise end with 1.
+ * `$?` is 0 after a success in sh and true in PowerShell, and `$true+0` is that same number in each.
+ */
+const REFUSE_ON_FAILURE = " ; exit $((2*!!($?-($true+0))))";
+
+/** For a host that lets a call through on any status but 2, as when `node` is missing. */
+export function failClosedCommand(words: string, denial: JsonObject): string {
+  return hookCommand(words, { denial }) + REFUSE_ON_FAILURE;
+}
+
 /** Whether a command in a host's settings is, to the letter, one that a build writes. */
 export function isOwnCommand(command: unknown): boolean {
   const denials = [undefined, CLAUDE_DENIAL, GEMINI_DENIAL];
   const loaders = denials.flatMap((denial) => [loader({ denial }), loader({ denial, start: CLAUDE_START })]);
   const rest = loaders.reduce((text, each) => text.replace(each, "LOADER"), [command].flat().join(" "));
-  return /^node -e (?:"LOADER" hook [a-z-]+(?: \|\| exit 2)?|LOADER mcp)$/.test(rest);
+  return /^node -e (?:"LOADER" hook [a-z-]+|LOADER mcp)$/.test(rest.replace(REFUSE_ON_FAILURE, ""));
 }
 
 export const MCP_SERVER = { command: "node", args: ["-e", loader({}), "mcp"] };

@@ -6,7 +6,14 @@ import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { isReadOnly } from "../../core/policy.ts";
-import { HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
+import {
+  failClosedCommand,
+  HOOK_TIMEOUT_SECONDS,
+  handlerEntries,
+  hookCommand,
+  MCP_SERVER,
+  REASON,
+} from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 
 export const HOOKS = ".devin/hooks.v1.json";
@@ -44,8 +51,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
 
 function hookEntries(): Entry[] {
   const timeout = HOOK_TIMEOUT_SECONDS;
-  // Any other exit status lets the call through, and a missing `node` gives 127.
-  const command = `${hookCommand(TARGET, { denial: { decision: "block", reason: REASON } })} || exit 2`;
+  const command = failClosedCommand(TARGET, { decision: "block", reason: REASON });
   return [
     ...handlerEntries([], ["PreToolUse"], { command, timeout }),
     ...handlerEntries([], ["PostToolUse", "SessionStart", "UserPromptSubmit", "Stop"], {

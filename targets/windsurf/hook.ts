@@ -25,7 +25,7 @@ const tools: shim.ToolTable = {
     ),
     ...shim.each("write edit notebook_edit", shim.write("file_path", "notebook_path", "path")),
     apply_patch: (input) => shim.patchAction(typeof input === "string" ? input : Object.values(input).join("\n")),
-    exec: shim.shell(["workdir"]),
+    exec: shim.shell(["workdir"], { powershell: shim.usesPowerShell() }),
     write_to_process: (input) => shim.typingAction(input.text_input, input.bytes_input, input.input),
     run_subagent: shim.delegate("profile", "task"),
     mcp_call_tool: (input) =>

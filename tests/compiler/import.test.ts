@@ -6,7 +6,7 @@ const agent = (fields, body = "Body\n") => `---\ndescription: An agent.\n${field
 
 /** What a build adds on Claude Code. A reader gets the shell, which the shim narrows. */
 const FOR_ALL = `Skill, TodoWrite, ${STEP_TOOLS}`;
-const FOR_READERS = `Bash, ${FOR_ALL}`;
+const FOR_READERS = `Bash, PowerShell, ${FOR_ALL}`;
 
 function importOne(fields) {
   const project = new Project(undefined, { "in/one.md": agent(fields) });

@@ -52,7 +52,7 @@ describe("a role with only `read`", () => {
 
   test("is given a shell by every host's agent file", () => {
     const project = new Project("minimal", ALL_TARGETS).build();
-    expect(project.read(".claude/agents/checker.md")).toMatch(/^tools: Read, Grep, Glob, Bash, Skill/m);
+    expect(project.read(".claude/agents/checker.md")).toMatch(/^tools: Read, Grep, Glob, Bash, PowerShell, Skill/m);
     expect(project.read(".gemini/agents/checker.md")).toContain("run_shell_command");
     expect(project.read(".github/agents/checker.agent.md")).toContain("execute");
     expect(project.read(".devin/agents/checker/AGENT.md")).toContain("exec");

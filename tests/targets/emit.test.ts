@@ -64,7 +64,7 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
   expect(fieldsOf(prompts[0])).toEqual({
     name: "odd",
     description: DESCRIPTION,
-    tools: `Read, Grep, Glob, Bash, Skill, TodoWrite, ${STEP_TOOLS}`,
+    tools: `Read, Grep, Glob, Bash, PowerShell, Skill, TodoWrite, ${STEP_TOOLS}`,
   });
   for (const path of fenced) expect(fieldsOf(path).description).toBe(DESCRIPTION);
   expect(parseToml(project.read(".codex/agents/odd.toml"))).toMatchObject({

@@ -11,6 +11,8 @@ export interface Invocation {
    */
   layer: "plain" | "carrier" | "implied";
   access?: Access;
+  /** For a cmdlet: the POSIX command that does the same, by which a role may be allowed it too. */
+  sameAs?: Command[];
 }
 
 /** All that the text of a command line shows of what it would do. */

@@ -2,6 +2,8 @@
 import { listFolder } from "../../../core/disk.ts";
 import { homedir } from "../../../core/paths.ts";
 import { shellQuote } from "../../../core/shell-quote.ts";
+import type { Programs } from "../powershell/commands.ts";
+import { followPowerShell } from "../powershell/powershell.lazy.ts";
 import { accessOf, isTrustedProgram } from "./access.ts";
 import type { Invocation } from "./analysis.ts";
 import { type Command, hasOption, isSystemProgram, parseCommand, valuesWithRole } from "./command.ts";
@@ -207,6 +209,14 @@ function printedBy(upstream: Invocation | undefined): Word[] {
     : [];
 }
 
+export function lentToPowerShell({ state, script }: Context): Programs {
+  return {
+    state,
+    invoke: (words, input) => invoke({ state, script }, words, input),
+    parse: (words) => parseCommand(words, state.programs),
+  };
+}
+
 export function invoke(context: Context, words: Word[], redirected: Word[]): Invocation | undefined {
   const { state } = context;
   const [first] = words;
@@ -234,6 +244,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
   const folders = valuesWithRole(command, "cwd");
   state.with(folders.length > 0 ? { folders: state.folders } : {}, () => {
     for (const folder of folders) state.changeFolder(folder);
+    if (name === "pwsh") return followPowerShell(lentToPowerShell(context), invocation, isSystemProgram(command));
     noteFiles(context, command);
     if (INTERPRETER.test(name) || (name === "awk" && !invocation.access)) followInlineCode(context, invocation);
     if (name === "git") followGit(context, invocation);

@@ -44,10 +44,10 @@ export interface ShellEffects extends Omit<Analysis, "invocations"> {
 }
 
 /** Deep nesting and wide globs can take any time, in the parser and on the disk. Undefined means that it ran out. */
-function analyseInTime(command: string, cwd: string, programs: Programs): Analysis | undefined {
+function analyseInTime(work: () => Analysis): Analysis | undefined {
   const slot = "rolepackAnalysis";
   try {
-    Object.assign(globalThis, { [slot]: () => analyse(command, cwd, programs) });
+    Object.assign(globalThis, { [slot]: work });
     return runInThisContext(`${slot}()`, { timeout: MAX_ANALYSIS_MS });
   } catch (error) {
     if (errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
@@ -58,7 +58,7 @@ function analyseInTime(command: string, cwd: string, programs: Programs): Analys
 }
 
 function callOf(invocation: Invocation, programs: Programs, commandsOf: (check: string) => Command[]): ShellCall {
-  const { command, layer, access } = invocation;
+  const { command, layer, access, sameAs = [] } = invocation;
   const own = ownCommand(command);
   return {
     program: programName(command.words[0]?.text ?? ""),
@@ -68,7 +68,7 @@ function callOf(invocation: Invocation, programs: Programs, commandsOf: (check: 
     inspects: own ? own === "read" && isSurelyRolepack(command) : access === "read",
     fetches: access === "fetch",
     own,
-    startsWith: (pattern) => startsWithPattern(command, pattern),
+    startsWith: (pattern) => [command, ...sameAs].some((each) => startsWithPattern(each, pattern)),
     mayMatch: (pattern) => mayMatchPattern(invocation, pattern, programs),
     surelyMatches: (pattern) => mayMatchPattern(invocation, pattern, programs, true),
     isPartOf: (check) => commandsOf(check).some((each) => extendsCheck(command, each)),
@@ -76,14 +76,14 @@ function callOf(invocation: Invocation, programs: Programs, commandsOf: (check: 
 }
 
 /** `programs` are those that the pack adds to the table. */
-export function readShell(command: string, cwd: string, programs: Programs = {}): ShellEffects {
+export function readShell(command: string, cwd: string, programs: Programs = {}, isPowerShell = false): ShellEffects {
   const flaw =
     command.length > MAX_COMMAND_CHARS
       ? `it is longer than ${MAX_COMMAND_CHARS} characters`
       : command.includes("\0")
         ? "it holds a NUL"
         : undefined;
-  const whole = flaw ? undefined : analyseInTime(command, cwd, programs);
+  const whole = flaw ? undefined : analyseInTime(() => analyse(command, cwd, programs, isPowerShell));
   const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_ANALYSIS_MS / 1000} s to work out`);
   const { invocations, ...analysis } = whole ?? emptyAnalysis();
   const checks = new Map<string, Command[]>();

@@ -1,11 +1,12 @@
 /** Walks the syntax of a command line, and hands each simple command to `invoke`. */
 import type { Command, Redirect, SyntaxNode } from "unbash";
 import type { Programs } from "../../../core/program.ts";
+import { walkPowerShell } from "../powershell/powershell.lazy.ts";
 import type { Analysis, Invocation } from "./analysis.ts";
 import { forEachChild as forEachParsedChild, parse } from "./bash.lazy.ts";
 import { isFolder } from "./folders.ts";
 import { isStandardInput } from "./interactive.ts";
-import { invoke } from "./invoke.ts";
+import { invoke, lentToPowerShell } from "./invoke.ts";
 import { type PlainNode, parsePlainLine } from "./plain-lines.ts";
 import { ShellState } from "./shell-state.ts";
 import { riskIn } from "./syntax-risks.ts";
@@ -215,11 +216,12 @@ function isSplittingFor(command: Command, part: SyntaxNode): boolean {
   return command.name?.text === "read" && part.type === "Assignment" && /^IFS=[,:]?$/.test(part.text);
 }
 
-export function analyse(source: string, cwd: string, programs: Programs): Analysis {
+export function analyse(source: string, cwd: string, programs: Programs, isPowerShell = false): Analysis {
   const state = new ShellState(cwd, programs);
   const { analysis } = state;
   const { script } = new Walker(state);
-  script(source);
+  if (isPowerShell) walkPowerShell(lentToPowerShell({ state, script }), { text: source, known: true });
+  else script(source);
   if (!state.runsUnseenSource) return analysis;
   if (state.readsKeyboard) analysis.interactive ??= "a shell";
   // The likeliest origin of that source is text in the same line.

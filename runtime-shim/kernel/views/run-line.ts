@@ -8,8 +8,9 @@ export interface Shell {
   /** The project's folder, and the folder in which the shell stands. */
   root: string;
   cwd: string;
-  /** For a host that does not report an exit status: the syntax in which the line has to print it. */
-  marker?: "posix" | "powershell";
+  syntax: "posix" | "powershell" | "powershell-without-sh";
+  /** The host does not report an exit status, so the line has to print it. */
+  needsMarker: boolean;
 }
 
 const PLAIN_WORDS = /^[\w@%+:,./ -]+$/;
@@ -49,20 +50,51 @@ function lineInFolder(step: StepRun, def: RunStep, root: string): string {
   return `(cd ${shellQuote(folderOf(def, root))} && ${simpleCommand(step, def)})`;
 }
 
-function powershellLine(step: StepRun, def: RunStep, root: string): string {
-  const quote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
-  const { command } = def;
-  return [
-    `Set-Location -LiteralPath ${quote(folderOf(def, root))} -ErrorAction Stop`,
-    ...Object.entries(step.entry.env ?? {}).map(([name, value]) => `Set-Item env:${name} ${quote(value)}`),
-    typeof command === "string" ? command : [command[0], ...command.slice(1).map(quote)].join(" "),
-    `echo "${markerOf(step)}$? $LASTEXITCODE"`,
-  ].join("\n");
+function powershellQuote(text: string): string {
+  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }
 
-export function runLine(step: StepRun, def: RunStep, { root, cwd, marker }: Shell): string {
-  if (marker === "powershell") return powershellLine(step, def, root);
-  if (marker === undefined) return cwd === folderOf(def, root) ? writtenLine(step, def) : lineInFolder(step, def, root);
+/** PowerShell splits a bare `-Dx.y` in two, and makes a list of `a,b`. */
+function powershellWords(words: string[]): string {
+  const line = words
+    .map((word) => (/^(?:-[\w-]*|[\w./][\w./:-]*)$/.test(word) ? word : powershellQuote(word)))
+    .join(" ");
+  return line.startsWith("'") ? `& ${line}` : line;
+}
+
+/** A command is written for `sh`, so all but plain words go to it. Where there is none, PowerShell has to do. */
+function powershellCommand(def: RunStep, { syntax }: Shell): string {
+  const { command } = def;
+  if (typeof command !== "string") return powershellWords(command);
+  if (PLAIN_WORDS.test(command) && !NEEDS_OWN_SHELL.test(command)) return powershellWords(command.trim().split(/ +/));
+  if (syntax === "powershell") return powershellWords(argumentsOf(def));
+  return /[#\n]|(?:^|[;&|({])\s*exit\b/.test(command)
+    ? powershellWords(["powershell", "-NoProfile", "-Command", command])
+    : command;
+}
+
+function powershellLine(step: StepRun, def: RunStep, shell: Shell): string {
+  const env = Object.entries(step.entry.env ?? {}).map(([name, value]) => `$env:${name} = ${powershellQuote(value)}`);
+  const command = powershellCommand(def, shell);
+  return [
+    `Set-Location -LiteralPath ${powershellQuote(folderOf(def, shell.root))} -ErrorAction Stop`,
+    ...env,
+    command,
+    // Left to itself, PowerShell ends with 1 after any failure, even if the program never started.
+    shell.needsMarker
+      ? `echo "${markerOf(step)}$? $LASTEXITCODE"`
+      : "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 127 }",
+  ].join("; ");
+}
+
+export function runLine(step: StepRun, def: RunStep, shell: Shell): string {
+  const { root, cwd, syntax, needsMarker } = shell;
+  const isBare = !needsMarker && cwd === folderOf(def, root);
+  if (syntax !== "posix") {
+    const written = writtenLine(step, def);
+    return isBare && written === powershellCommand(def, shell) ? written : powershellLine(step, def, shell);
+  }
+  if (!needsMarker) return isBare ? writtenLine(step, def) : lineInFolder(step, def, root);
   // Hosts join the two streams in any order. They stay apart only where JSON is read from one.
   const joined = Object.keys(def.output).length > 0 ? "" : " 2>&1";
   return `${lineInFolder(step, def, root)}${joined}; echo "${markerOf(step)}$?"`;
@@ -72,8 +104,7 @@ export function runLine(step: StepRun, def: RunStep, { root, cwd, marker }: Shel
 export function isLineOf(step: StepRun, command: string, shell: Shell): boolean {
   const { def } = step;
   if (def.kind !== "run") return false;
-  const lines = [runLine(step, def, shell), ...(shell.marker ? [] : [lineInFolder(step, def, shell.root)])];
-  return lines.includes(command.trim());
+  return [shell, { ...shell, cwd: "" }].some((each) => runLine(step, def, each) === command.trim());
 }
 
 /** The last marker counts: the line prints its own after anything that the command printed. */

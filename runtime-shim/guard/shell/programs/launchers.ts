@@ -89,5 +89,5 @@ export const launchers = (): Programs => ({
   },
   ruby: { flags: "-e= -I= -r= -v|--version", runs: {} },
   php: { flags: "-r= -d= -v|--version", access: "read", needs: "-l -m -i", only: "-l -m -i", runs: {} },
-  "pwsh|powershell": { singleDash: true, flags: "-c|-Command|-command=script" },
+  "pwsh|powershell": { singleDash: true, flags: "-c|-Command|-command=" },
 });
