@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { shellQuote } from "../../core/shell-quote.ts";
 import { shareable } from "../../runtime-shim/records/shareable.ts";
 import { BUILDING, lines, PUSHING, READING, TAMPERING, UNREAD } from "../support/powershell.ts";
-import { role, Team } from "../support/team.ts";
+import { role, running, Team } from "../support/team.ts";
 
 let team: Team;
 beforeAll(() => {
@@ -136,4 +136,19 @@ test("an export names only the programs", () => {
   expect(shareable("lead asks to run `'private' | Out-Null; git push` in PowerShell (gate: a).")).toContain(
     "`out-null, git push`",
   );
+});
+
+test.each([
+  [{ run: "npm test" }, undefined],
+  [{ run: "test -f done && make", env: { TAG: "a" } }, /\$env:TAG = 'a'; sh -c 'test -f done && make'; if/],
+])("the step %j counts in a PowerShell tool by a line that works there", (step, corrected) => {
+  const { team, lead } = running({ step });
+  let call = judge(lead, lead.line);
+  expect(call.code).toBe(corrected && "step-is-command");
+  if (corrected) {
+    expect(call.message).toMatch(corrected);
+    call = judge(lead, /this line:\n(.*)/.exec(call.message)[1]);
+  }
+  lead.finish(call.id, { exitCode: 0 });
+  expect(team.task.state).toBe("completed");
 });

@@ -171,6 +171,7 @@ export const UNREAD = lines`
   (Get-Item .rolepack).Delete($true)
   (Get-Item README.md).Replace('.rolepack/policy.json', $null)
   Get-Item .rolepack/policy.json | % Delete
+  Get-Item .rolepack/policy.json | % -ErrorAction Stop Delete
   (Get-Item .rolepack/policy.json).IsReadOnly = $true
   [Diagnostics.Process]::Start('git', 'push')
   [scriptblock]::Create('git push').Invoke()

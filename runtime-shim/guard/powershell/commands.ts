@@ -86,7 +86,6 @@ function runCmdlet(session: Session, name: string, cmdlet: Cmdlet, bound: Bound,
 function runReporting(session: Session, name: string, { args, input = [SOMETHING] }: CommandCall): Value[] {
   noteCmdlet(session, [literal(name)], "read");
   const values = args.flatMap((each) => each.values ?? []);
-  const [first] = args.filter((each) => each.values);
   if (name === "Write-Output" && args.every((each) => each.name === undefined)) return args.length > 0 ? values : input;
   if (name === "Get-Location") return locationOf(session.state);
   if (name === "Where-Object") return input.map(guess);
@@ -95,11 +94,11 @@ function runReporting(session: Session, name: string, { args, input = [SOMETHING
     return input.map((value) => ({ ...guess(value), isItem: value.isItem && !picksText }));
   }
   if (name !== "ForEach-Object") return [SOMETHING];
-  const namesMember = args.some((each) => /^m/i.test(each.name ?? ""));
-  if (args.some(({ isBlock }) => isBlock) && !namesMember) return values.map(guess);
-  const members = namesMember ? values : (first?.values ?? []);
+  // Any argument that is not a script block may name a member.
+  const members = args.flatMap((each) => (each.isBlock ? [] : (each.values ?? [])));
   if (members.some(({ known, text }) => !known || !isPlainMember(text)))
     outsideSubset("`ForEach-Object` with this member");
+  if (members.length === 0) return values.map(guess);
   return /^(?:FullName|Path)$/i.test(members[0]?.text ?? "")
     ? input.map((value) => ({ ...guess(value), isItem: false }))
     : [SOMETHING];

@@ -21,13 +21,13 @@ export const REPORTING = `Where-Object ForEach-Object Select-Object Group-Object
   Format-List Format-Table Format-Wide Format-Custom Out-Host Out-Null Out-String Out-Default Join-String Write-Output
   Write-Host Write-Error Write-Warning Write-Verbose Write-Debug Write-Information Write-Progress ConvertFrom-Json
   ConvertTo-Json ConvertFrom-Csv ConvertTo-Csv ConvertFrom-StringData Test-Path Split-Path Get-FileHash Get-ItemProperty
-  Get-Location Get-Date Get-Random Get-Process Get-Command Get-Member Get-Alias Get-Module Get-Variable Get-PSDrive Get-Job
+  Get-Location Get-Date Get-Random Get-Process Get-Command Get-Member Get-Alias Get-Module Get-PSDrive Get-Job
   Get-Host Get-Culture Get-Error Get-ExecutionPolicy Get-TimeZone Get-Uptime New-Guid New-TimeSpan Start-Sleep Clear-Host
   Measure-Command Set-StrictMode Add-Member`;
 
-/** These change what other names mean, or run code that the line does not show. */
+/** These can change what other names mean, or run code that the line does not show. */
 export const UNREAD = `Set-Alias New-Alias Import-Alias Set-Variable New-Variable Clear-Variable Remove-Variable Clear-Item
-  New-PSDrive Invoke-History Invoke-Item New-Module Set-PSBreakpoint Add-Type Update-TypeData`;
+  New-PSDrive Invoke-History Invoke-Item New-Module Set-PSBreakpoint Add-Type Update-TypeData Get-Variable`;
 
 const ALL = [ALIASES, REPORTING, UNREAD].flatMap((list) => list.split(/\s+/)).map((item) => item.split("|"));
 

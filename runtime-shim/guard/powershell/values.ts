@@ -52,7 +52,7 @@ export function concatenate(parts: Value[][]): Value[] {
 }
 
 /** PowerShell's wildcards ignore letter case on every system, and know no braces or groups. */
-export function globOf(wildcard: string): string {
+function globOf(wildcard: string): string {
   const eitherCase = (name: string): string =>
     name.replace(/\[[^\]]*\]|[a-z]/gi, (text) =>
       text.length > 1 ? "?" : `[${text.toLowerCase()}${text.toUpperCase()}]`,

@@ -182,10 +182,10 @@ export class Walker {
     const { state } = this;
     const targets = this.visit(target);
     if (!args) {
-      const isPath = /^(?:FullName|Path|PSPath|ProviderPath)$/i.test(name);
-      return isPath
-        ? targets.map((value) => ({ ...value, isItem: false, mayBeAbsent: !value.isLocation }))
-        : [SOMETHING];
+      if (/^(?:FullName|Path|PSPath|ProviderPath)$/i.test(name))
+        return targets.map((value) => ({ ...value, isItem: false, mayBeAbsent: !value.isLocation }));
+      const isText = /(?:Name|Extension)$/i.test(name);
+      return [{ ...SOMETHING, isItem: !isText && targets.some(({ isItem }) => isItem) }];
     }
     const values = this.argumentValues(args, targets);
     if (target.type !== "type") {
