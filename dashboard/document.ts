@@ -3,13 +3,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { asRefusal } from "../core/refusal.ts";
 import { printable } from "../runtime-shim/cli/terminal.ts";
-import type { Project } from "../runtime-shim/project.ts";
-import { shareable } from "../runtime-shim/records/shareable.ts";
 import { toolchain } from "../toolchain.ts";
-import { readView, VIEWS } from "./api.ts";
-import { boardOf } from "./views/board.ts";
 
 /** A control or direction character from an agent could make a command read as another, so each is spelt out. */
 export function toJson(value: unknown): string {
@@ -39,19 +34,4 @@ export function renderDocument(views?: Record<string, unknown>): string {
 <script>${script}</script>
 </html>
 `;
-}
-
-/** An export is made to be shared, so it holds the names and hashes of files and not their contents, and no command's values. */
-export async function exportedDocument(project: Project): Promise<string> {
-  const board = await boardOf(project, { withFiles: false });
-  const views: Record<string, unknown> = { board: { data: shareable(board) } };
-  for (const name of [...Object.keys(VIEWS), ...board.cards.map(({ id }) => id), ...board.damaged]) {
-    try {
-      const data = name in views ? undefined : await readView(project, name);
-      views[name] ??= { data: name in VIEWS ? data : shareable(data) };
-    } catch (error) {
-      views[name] = { error: asRefusal(error).problem };
-    }
-  }
-  return renderDocument(views);
 }

@@ -6,10 +6,12 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { sha256 } from "../core/hash.ts";
 import { tryParseJson } from "../core/json.ts";
-import { isRefusal, messageOf } from "../core/refusal.ts";
+import { asRefusal, isRefusal } from "../core/refusal.ts";
 import { openProject } from "../runtime-shim/project.ts";
-import { act, readView } from "./api.ts";
+import { act } from "./actions.ts";
+import { readView } from "./api.ts";
 import { renderDocument, toJson } from "./document.ts";
+import { forPerson } from "./wording.ts";
 
 const LOOPBACK = "127.0.0.1";
 const BODY_BYTES = 200_000;
@@ -41,16 +43,20 @@ function checkAccess(
 async function handleRequest(request: IncomingMessage, root: string, token: string): Promise<HttpResponse> {
   const { pathname, searchParams } = new URL(request.url ?? "", "http://host");
   const rejection = checkAccess(request, searchParams.get("token") ?? "", token);
+  // The document holds no data. Without the token, all that it can do is to ask for the right link.
+  if (pathname === "/" && rejection?.[0] !== 403) return [rejection?.[0] ?? 200, renderDocument(), "text/html"];
   if (rejection) return rejection;
-  if (pathname === "/") return [200, renderDocument(), "text/html"];
   const name = /^\/api\/(\w+)$/.exec(pathname)?.[1];
   if (name === undefined) return failure(404, "Nothing is here.");
-  if (request.method === "GET") return [200, toJson({ data: await readView(openProject(root), name) })];
+  if (name === "pulse") return [200, "{}"];
+  if (request.method === "GET")
+    return [200, toJson({ data: await readView(openProject(root), `${name}?${searchParams}`) })];
   if (request.method !== "POST") return failure(405, "Use GET or POST.");
-  if (!(Number(request.headers["content-length"]) <= BODY_BYTES)) return failure(413, "That is too long.");
+  if (!(Number(request.headers["content-length"]) <= BODY_BYTES))
+    return failure(413, "That text is too long to send. Shorten it.");
   const fields = tryParseJson<Record<string, unknown>>(await text(request));
   return fields?.constructor === Object
-    ? [200, toJson({ data: await act(openProject(root), name, fields) })]
+    ? [200, toJson({ data: await act(() => openProject(root), name, fields) })]
     : failure(400, "Send a JSON object.");
 }
 
@@ -58,7 +64,7 @@ export async function serveDashboard(root: string, port: number): Promise<{ url:
   const token = randomBytes(24).toString("hex");
   const server = createServer(async (request, response) => {
     const [status, body, type = "application/json"] = await handleRequest(request, root, token).catch((error) =>
-      failure(isRefusal(error) ? 409 : 500, messageOf(error)),
+      failure(isRefusal(error) ? 409 : 500, forPerson(asRefusal(error))),
     );
     response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(body);
   });

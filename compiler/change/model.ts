@@ -11,7 +11,7 @@ import { editAndBuild } from "./edit.ts";
 import { setInYaml } from "./yaml-edit.ts";
 
 function withValue(name: string, text: string, keys: string[], value: string): string {
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const eol = /\r\n?/.exec(text)?.[0] ?? "\n";
   if (name.endsWith(".json")) {
     const path = name === "package.json" ? ["rolepack", ...keys] : keys;
     return applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2, eol } }));

@@ -2,7 +2,6 @@
 import {
   type Alias,
   type Document,
-  isAlias,
   isMap,
   isScalar,
   type Node,
@@ -75,6 +74,8 @@ function withEntry(text: string, map: YAMLMap, entry: unknown, eol: string): str
 }
 
 export function setInYaml(original: string, keys: string[], value: string, eol: string): string {
+  // The parser takes no lone carriage return for the end of a line.
+  if (eol === "\r") return setInYaml(original.replaceAll("\r", "\n"), keys, value, "\n").replaceAll("\n", "\r");
   const text = withoutSharing(original, keys);
   const document = parse(text);
   const way = nodesAlong(document, keys);

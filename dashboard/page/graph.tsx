@@ -2,20 +2,18 @@ import dagre, { type Graph as DagreGraph, type EdgeLabel, type GraphLabel, type 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Diagram } from "../views/diagram.ts";
-import { ScrollRegion } from "./components.tsx";
+import { PHASE_TONES, ScrollRegion } from "./components.tsx";
 
 const BOX = { width: 190, line: 17, padding: 14 };
 const CURRENT = ["ready", "running", "blocked"];
 
 type Point = { x: number; y: number };
 type LaidOutGraph = DagreGraph<GraphLabel, NodeLabel, EdgeLabel>;
-type Direction = "TB" | "LR";
 
-function layOut({ nodes, arrows }: Diagram, rankdir: Direction): LaidOutGraph {
+function layOut({ nodes, arrows }: Diagram): LaidOutGraph {
   const graph = new dagre.graphlib.Graph({ multigraph: true }).setGraph({
-    rankdir,
-    nodesep: rankdir === "LR" ? 10 : 24,
-    ranksep: rankdir === "LR" ? 44 : 30,
+    nodesep: 24,
+    ranksep: 30,
     marginx: 4,
     marginy: 4,
   });
@@ -37,12 +35,8 @@ function curveThrough(points: Point[]): string {
   return `M${points[0]?.x},${points[0]?.y} ${bends.join(" ")} L${points.at(-1)?.x},${points.at(-1)?.y}`;
 }
 
-function elbow({ x = 0, y = 0 }: Partial<Point>, { x: toX = 0, y: toY = 0 }: Partial<Point>): string {
-  return `M${x + BOX.width / 2},${y} H${(x + toX) / 2} V${toY} H${toX - BOX.width / 2}`;
-}
-
-export function Graph({ diagram, direction, label }: { diagram: Diagram; direction: Direction; label: string }): VNode {
-  const graph = useMemo(() => layOut(diagram, direction), [JSON.stringify(diagram), direction]);
+export function Graph({ diagram, label }: { diagram: Diagram; label: string }): VNode {
+  const graph = useMemo(() => layOut(diagram), [JSON.stringify(diagram)]);
   const { width, height } = graph.graph();
   return (
     <ScrollRegion label={label}>
@@ -55,11 +49,7 @@ export function Graph({ diagram, direction, label }: { diagram: Diagram; directi
           const { points = [], x, y } = graph.edge(edge);
           return (
             <g key={edge.name}>
-              <path
-                class="arrow"
-                d={direction === "LR" ? elbow(graph.node(edge.v), graph.node(edge.w)) : curveThrough(points)}
-                marker-end="url(#tip)"
-              />
+              <path class="arrow" d={curveThrough(points)} marker-end="url(#tip)" />
               <text x={x} y={y}>
                 {diagram.arrows[Number(edge.name)]?.label}
               </text>
@@ -77,7 +67,7 @@ export function Graph({ diagram, direction, label }: { diagram: Diagram; directi
               height={box.height}
             >
               <div
-                class={`node ${phase ?? ""}`}
+                class={`node ${PHASE_TONES[phase ?? ""] ?? ""}`}
                 aria-current={CURRENT.includes(phase ?? "") ? "step" : undefined}
                 title={[name, ...lines].join("\n")}
               >

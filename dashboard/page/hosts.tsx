@@ -1,62 +1,136 @@
 import type { VNode } from "preact";
-import type { HostsPage } from "../views/team.ts";
-import { Empty, LoadError, Prose, Section, Table, Tag, usePaged } from "./components.tsx";
-import { useView } from "./data.ts";
+import type { TargetHealth } from "../../canary/doctor.ts";
+import type { Enforcer } from "../../compiler/target.ts";
+import type { HostCard, HostsPage } from "../views/hosts.ts";
+import { useParameter } from "./address.ts";
+import { BuildNotice } from "./build-due.tsx";
+import {
+  Callout,
+  Empty,
+  Filter,
+  LoadError,
+  ParameterChoice,
+  Prose,
+  plural,
+  Section,
+  STATUS_TONES,
+  Table,
+  Tag,
+  type Tone,
+  useFilter,
+  usePaged,
+} from "./components.tsx";
+import { isLive, reloadViews, useView } from "./data.ts";
+
+const VERDICTS: Record<TargetHealth["enforcement"], [Tone, string]> = {
+  on: ["good", "enforcement is on"],
+  off: ["bad", "enforcement is OFF"],
+  unknown: ["warn", "nothing wrong can be seen from here"],
+  absent: ["plain", "the host is not on PATH"],
+};
+
+function Host({ title, target, mode, health, next, checks }: HostCard): VNode {
+  const [tone, verdict] = health
+    ? VERDICTS[health.enforcement]
+    : (["warn", "not checked, since the pack has errors"] as const);
+  return (
+    <article class={`card ${tone === "bad" ? "flawed bad" : ""}`} aria-label={target}>
+      <b>
+        {title} <Tag tone={tone}>{verdict}</Tag>
+      </b>
+      <small>{mode}</small>
+      {health?.requirements.map(
+        ({ id, met, problem, fix }) =>
+          !met && (
+            <Callout key={id} tone={met === null ? "warn" : "bad"}>
+              <b>{met === null ? "Check:" : "To do:"}</b> <Prose text={`${problem} ${fix}`} />
+            </Callout>
+          ),
+      )}
+      {health && (
+        <p>
+          <Tag tone={STATUS_TONES[health.receipt.status]}>receipt {health.receipt.status}</Tag>{" "}
+          <Prose text={health.receipt.reason?.replace(/; run `rolepack verify`$/, "") ?? ""} />
+        </p>
+      )}
+      {checks.length > 0 && <small>Passed on the real host: {checks.join(", ")}.</small>}
+      {next && (
+        <p>
+          <b>Next step:</b> <Prose text={next} />
+        </p>
+      )}
+    </article>
+  );
+}
+
+/** A rule is green only where `doctor` finds enforcement on. */
+function Cell({ enforcer, health }: { enforcer: Enforcer | undefined; health: TargetHealth | undefined }): VNode {
+  const state = health?.enforcement;
+  if (enforcer === "prompt") return <Tag tone="warn">prompt only</Tag>;
+  if (state === "on") return <Tag tone="good">{enforcer}</Tag>;
+  // A build that is merely out of date may still be enforced, so nothing is claimed of its rules either way.
+  const isBroken =
+    health?.receipt.status === "failed" || health?.requirements.some(({ id, met }) => met === false && id !== "built");
+  return state === "off" && isBroken && enforcer === "shim" ? (
+    <Tag tone="bad">shim, off</Tag>
+  ) : (
+    <Tag>{enforcer}, unconfirmed</Tag>
+  );
+}
 
 export function HostsView(): VNode {
   const loaded = useView<HostsPage>("hosts");
-  const [rules, more] = usePaged(loaded.data?.rules ?? [], 100);
+  const matches = useFilter();
+  const [kind] = useParameter("kind");
+  const { hosts = [], rules = [], buildDue } = loaded.data ?? {};
+  const matching = rules.filter(
+    (rule) => (!kind || rule.kind === kind) && matches(rule.rule, Object.values(rule.enforcedBy)),
+  );
+  const [rows, more] = usePaged("rules", matching, 50);
   if (!loaded.data) return <LoadError loaded={loaded} />;
-  const { targets, receipts } = loaded.data;
+  const kinds = [...new Set(rules.map((rule) => rule.kind))].map((each): [string, string] => [each, each]);
+  const again = isLive && (
+    <button type="button" onClick={reloadViews}>
+      Check again
+    </button>
+  );
   return (
     <>
-      <Section title="Receipts">
+      <LoadError loaded={loaded} />
+      {buildDue && <BuildNotice {...buildDue} />}
+      <Section title="Hosts" tools={again}>
         <div class="tiles">
-          {receipts.map(({ target, status, reason, hostVersion, checks }) => (
-            <article key={target} class="card" aria-label={target}>
-              <b>
-                {target} <Tag tone={status}>{status}</Tag>
-              </b>
-              <small>
-                {[hostVersion, targets.find((each) => each.target === target)?.mode].filter(Boolean).join(" · ")}
-              </small>
-              {reason && (
-                <p>
-                  <Prose text={reason} />
-                </p>
-              )}
-              <div class="steps">
-                {checks.map(
-                  ({ id, passed }) =>
-                    passed !== null && (
-                      <Tag key={id} tone={passed ? "done" : "failed"}>
-                        {id}
-                        {passed ? "" : " failed"}
-                      </Tag>
-                    ),
-                )}
-              </div>
-            </article>
+          {hosts.map((host) => (
+            <Host key={host.target} {...host} />
           ))}
         </div>
       </Section>
-      <Section title="Who enforces each rule">
+      <Section
+        title="Who enforces each rule"
+        tools={
+          <div class="buttons">
+            <Filter label="Filter rules" hint={`Filter ${plural(rules.length, "rule")}`} />
+            <ParameterChoice name="kind" label="Kind of rule" options={[["", "Every kind"], ...kinds]} />
+          </div>
+        }
+      >
         <Empty>
-          <Tag tone="host">host</Tag> and <Tag tone="shim">shim</Tag> refuse a call. <Tag tone="prompt">prompt</Tag>{" "}
-          only asks the model.
+          <b>host</b>: the host's own settings refuse the call. <b>shim</b>: rolepack's hook does. <b>prompt only</b>:
+          the model is merely asked. A rule is green only on a host where enforcement is on.
         </Empty>
-        <Table label="Rules by target" head={["Rule", ...targets.map(({ target }) => target)]}>
-          {rules.map(({ rule, enforcedBy }) => (
+        <Table label="Rules by target" head={["Rule", ...hosts.map(({ title }) => title)]}>
+          {rows.map(({ rule, enforcedBy }) => (
             <tr key={rule}>
               <th scope="row">{rule}</th>
-              {targets.map(({ target }) => (
+              {hosts.map(({ target, health }) => (
                 <td key={target}>
-                  <Tag tone={enforcedBy[target]}>{enforcedBy[target]}</Tag>
+                  <Cell enforcer={enforcedBy[target]} health={health} />
                 </td>
               ))}
             </tr>
           ))}
         </Table>
+        {matching.length === 0 && <Empty>No rule matches.</Empty>}
         {more}
       </Section>
     </>

@@ -1,190 +1,237 @@
 import type { VNode } from "preact";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
-import { type CurrentDecision, type CurrentRisk, riskLevel } from "../../runtime-shim/kernel/records.ts";
-import type { TaskView } from "../../runtime-shim/kernel/views/task.ts";
-import type { TaskPage } from "../views/task.ts";
-import { Empty, LoadError, Section, Tag, usePaged } from "./components.tsx";
-import { act, EVERY_SECOND, isLive, useView } from "./data.ts";
+import type { StepRow, TaskDetails, TaskPage } from "../views/task.ts";
+import { useParameter } from "./address.ts";
+import { CommentList, useComments } from "./comments.tsx";
+import {
+  Callout,
+  Empty,
+  Facts,
+  LoadError,
+  ParameterChoice,
+  PHASE_TONES,
+  Prose,
+  Section,
+  STATUS_TONES,
+  Tag,
+} from "./components.tsx";
+import { isLive, SECOND, useView } from "./data.ts";
+import { Change } from "./diff.tsx";
+import { EvidenceList } from "./evidence.tsx";
 import { Graph } from "./graph.tsx";
+import { type Buttons, OfferButton, useTaskOffers } from "./offers.tsx";
+import { RequestList } from "./request.tsx";
+import { Decisions, Messages, Notes, Risks, Timeline } from "./task-records.tsx";
 
-const SCORES = [1, 2, 3, 4, 5];
+type Props = { page: TaskPage; buttons: Buttons };
 
-function TaskControls({ id: task, paused }: TaskView): VNode {
+function Standing({ standing, holds, buttons }: TaskDetails & { buttons: Buttons }): VNode {
   return (
-    <div class="buttons">
-      <button type="button" onClick={() => act(paused ? "task_resume" : "pause", { task })}>
-        {paused ? "Resume" : "Pause"}
-      </button>
-      <button type="button" onClick={() => confirm(`Cancel ${task} for good?`) && act("cancel", { task })}>
-        Cancel the task
-      </button>
-    </div>
-  );
-}
-
-function Timeline({ timeline }: TaskPage): VNode {
-  const [shown, more] = usePaged(timeline.toReversed(), 30);
-  return (
-    <>
-      <ol class="timeline">
-        {shown.map(({ at, by, text, isRefusal }, index) => (
-          <li key={timeline.length - index} class={isRefusal ? "refusal" : ""}>
-            <small>
-              <time title={new Date(at).toLocaleString()}>
-                {new Date(at).toLocaleString([], {
-                  month: "short",
-                  day: "numeric",
-                  hour: "2-digit",
-                  minute: "2-digit",
-                  hourCycle: "h23",
-                })}
-              </time>{" "}
-              {by}
-            </small>
-            <span class="said">{text}</span>
-          </li>
-        ))}
-      </ol>
-      {more}
-    </>
-  );
-}
-
-function Decision({ id, title, chosen, options, reason, assumptions, needsReview, outcome }: CurrentDecision): VNode {
-  return (
-    <article class="card">
-      <b>
-        {id} {title} {needsReview && <Tag tone="failed">needs review</Tag>} {outcome && <Tag>{outcome}</Tag>}
-      </b>
-      <p>
-        Chose <b>{chosen}</b> over {options.filter((option) => option !== chosen).join(", ") || "nothing else"}.{" "}
-        {reason}
-      </p>
-      {assumptions.map(({ text, status }) => (
-        <p key={text}>
-          <Tag tone={{ confirmed: "verified", refuted: "failed" }[status as string]}>{status}</Tag> {text}
+    <section aria-label="Where it stands" class="standing">
+      {standing.length > 0 && (
+        <p>
+          <Prose text={standing.join(" ")} />
         </p>
+      )}
+      {holds.map(({ text, offers }) => (
+        <Callout key={text} tone="bad">
+          <p>
+            <Prose text={text} />
+          </p>
+          {buttons(...offers.filter((key) => key !== "pause"))}
+        </Callout>
       ))}
-    </article>
+    </section>
   );
 }
 
-function RiskMap({ risks }: { risks: CurrentRisk[] }): VNode {
-  const idsAt = (probability: number, impact: number): string =>
-    risks.flatMap((risk) => (risk.probability === probability && risk.impact === impact ? risk.id : [])).join(" ");
+function Step({ task, step, buttons }: { task: string; step: StepRow; buttons: Buttons }): VNode {
+  const { id, phase, caption, brief, feedback, summary, diff } = step;
   return (
-    <>
-      <table class="risks">
-        <caption>Probability upwards, impact across</caption>
-        <tbody>
-          {SCORES.toReversed().map((probability) => (
-            <tr key={probability}>
-              <th scope="row">{probability}</th>
-              {SCORES.map((impact) => (
-                <td key={impact} class={`level-${riskLevel(probability, impact)}`}>
-                  {idsAt(probability, impact)}
-                </td>
-              ))}
-            </tr>
-          ))}
-          <tr>
-            <td />
-            {SCORES.map((impact) => (
-              <th key={impact} scope="col">
-                {impact}
-              </th>
+    <li aria-label={`Step ${id}`}>
+      <div class="heading">
+        <span>
+          <b>{id}</b> <Tag tone={PHASE_TONES[phase]}>{phase}</Tag> <small>{caption}</small>
+        </span>
+        <div class="buttons">
+          {diff && <a href={`#/task/${task}/changes?${new URLSearchParams({ step: id })}`}>Diff</a>}
+          {buttons(`do ${id}`)}
+        </div>
+      </div>
+      {brief && <p class="said empty">{brief}</p>}
+      {feedback && <blockquote class="said">{feedback}</blockquote>}
+      {summary && <p class="said">{summary}</p>}
+    </li>
+  );
+}
+
+function Receipt({ page: { receipt, details }, buttons }: Props): VNode {
+  const { status, meaning, remarks, next, sections } = receipt;
+  return (
+    <Section title="Receipt" tools={buttons("export")}>
+      <div class={`card ${status === "failed" ? "flawed bad" : ""}`}>
+        <p>
+          <Tag tone={STATUS_TONES[status]}>{status}</Tag> {meaning}
+        </p>
+        {remarks.length > 0 && (
+          <ul>
+            {remarks.map((remark) => (
+              <li key={remark}>
+                <Prose text={remark} />
+              </li>
             ))}
-          </tr>
-        </tbody>
-      </table>
-      {risks.map(({ id, title, level, status, accepted, mitigation }) => (
-        <p key={id}>
-          <b>{id}</b> {title}{" "}
-          <Tag>
-            level {level}, {accepted ? "accepted" : status}
-          </Tag>{" "}
-          {mitigation && <small>Mitigation: {mitigation}</small>}
+          </ul>
+        )}
+        {details && <EvidenceList evidence={details.evidence} files={details.paths.length} />}
+        <p>
+          <b>Next step:</b> {next}
         </p>
-      ))}
+        <details>
+          <summary>The whole receipt</summary>
+          <Facts facts={sections.map(([heading, items]) => [heading, items.join("\n")])} />
+        </details>
+      </div>
+    </Section>
+  );
+}
+
+function Overview(props: Props): VNode {
+  const { page, buttons } = props;
+  const { id, details, diagram } = page;
+  return (
+    <>
+      {details && details.waiting.length > 0 && (
+        <Section title="Waiting for you">
+          <RequestList requests={details.waiting} />
+        </Section>
+      )}
+      <div class="halves">
+        <div>
+          {details && details.input.length > 0 && (
+            <Section title="Input">
+              <Facts facts={details.input} />
+            </Section>
+          )}
+          <Section title="Steps" tools={buttons("assign", "send-back")}>
+            {!details?.steps.length && <Empty>No steps.</Empty>}
+            <ol class="plain-list step-list">
+              {details?.steps.map((step) => (
+                <Step key={step.id} task={id} step={step} buttons={buttons} />
+              ))}
+            </ol>
+          </Section>
+          <Decisions {...props} />
+          <Risks {...props} />
+          <Notes {...props} />
+          <Messages {...props} />
+        </div>
+        <div>
+          <Receipt {...props} />
+          {diagram && diagram.nodes.length > 0 && (
+            <Section title="Workflow">
+              <Graph diagram={diagram} label="Diagram of the steps" />
+            </Section>
+          )}
+        </div>
+      </div>
+      <Timeline {...props} />
     </>
   );
 }
 
-export function TaskDetail({ id }: { id: string }): VNode {
-  const loaded = useView<TaskPage>(id, EVERY_SECOND);
-  if (!loaded.data) return <LoadError loaded={loaded} />;
-  const { task, isDamaged, diagram, decisions, risks, messages, receipt } = loaded.data;
-  const facts = task
-    ? [
-        task.paused ? "paused" : task.state.replace("_", " "),
-        task.level && `level ${task.level}`,
-        task.workflow && `workflow ${task.workflow}`,
-        task.profile && `profile ${task.profile}`,
-      ]
-    : [];
-  const asked = task?.approvals.filter(({ status }) => status === "pending").map((request) => request.id) ?? [];
+function Changes({
+  details,
+  isEditable,
+  buttons,
+}: {
+  details: TaskDetails;
+  isEditable: boolean;
+  buttons: Buttons;
+}): VNode {
+  const { key, steps, paths } = details;
+  const [chosen] = useParameter("step");
+  const [comments] = useComments(key);
+  const step = steps.find(({ id, diff }) => id === chosen && diff);
+  const address = step?.diff ?? details.diff;
+  const options = steps.flatMap(({ id, caption, diff }): [string, string][] =>
+    diff ? [[id, `Step ${id} (${caption})`]] : [],
+  );
+  return (
+    <Section
+      title="Changes"
+      tools={
+        <div class="buttons">
+          <ParameterChoice name="step" label="Which change" options={[["", "The whole task"], ...options]} />
+          {step && buttons(`undo ${step.id}`)}
+        </div>
+      }
+    >
+      {comments.length > 0 && <CommentList taskKey={key} />}
+      <Change
+        key={step?.id}
+        address={address}
+        paths={step ? [] : paths}
+        size="page"
+        taskKey={isEditable ? key : undefined}
+      >
+        {buttons("send-back")}
+      </Change>
+    </Section>
+  );
+}
+
+export function TaskView({ id, tab }: { id: string; tab?: string }): VNode {
+  const loaded = useView<TaskPage>(id, SECOND);
+  const page = loaded.data;
+  const [step] = useParameter("step");
+  const version = page?.isDamaged ? undefined : page?.details?.version;
+  const { buttons, error } = useTaskOffers(id, { version, step, taskKey: page?.details?.key });
+  if (!page) return <LoadError loaded={loaded} />;
+  const { task, isDamaged, details, receipt, offers } = page;
+  const facts = task && [
+    task.paused ? "paused" : task.state.replaceAll("_", " "),
+    task.level && `level ${task.level}`,
+    task.workflow && `workflow ${task.workflow}`,
+    task.profile && `profile ${task.profile}`,
+    task.overdue && "overdue",
+  ];
+  const isChanges = tab === "changes" && details !== undefined;
   return (
     <>
       <LoadError loaded={loaded} />
-      <div class="heading">
+      {error && <LoadError loaded={{ error }} />}
+      <div class="heading task-heading">
         <div>
           <h2>
             {id} {task?.title}
           </h2>
-          <p>
-            {facts.filter(Boolean).join(" · ")}.{" "}
-            {asked.length > 0 && !isDamaged && <a href="#/">Waiting for you: {asked.join(", ")}</a>}
-          </p>
+          <small>{facts?.filter(Boolean).join(" · ")}</small>{" "}
+          {(isDamaged || task?.state === "completed") && (
+            <Tag tone={STATUS_TONES[receipt.status]}>receipt {receipt.status}</Tag>
+          )}{" "}
+          {Boolean(details?.evidence.changedSince.length) && <Tag tone="bad">changed since review</Tag>}
         </div>
-        {isLive && task && isOpen(task) && !isDamaged && <TaskControls {...task} />}
+        {isDamaged
+          ? isLive && offers.map((offer) => <OfferButton key={offer.key} offer={offer} />)
+          : buttons("pause", "level", "move", "complete", "undo", "cancel")}
       </div>
-      {isDamaged && <p class="problem">This task is damaged. It is shown as far as its journal is whole.</p>}
-      <div class="halves">
-        <div>
-          <Section title="Workflow">
-            {diagram?.nodes.length ? (
-              <Graph diagram={diagram} direction="TB" label="Steps" />
-            ) : (
-              <Empty>No steps.</Empty>
-            )}
-          </Section>
-          <Section title="Decisions">
-            {decisions.length > 0 ? (
-              decisions.map((decision) => <Decision key={decision.id} {...decision} />)
-            ) : (
-              <Empty>No decisions.</Empty>
-            )}
-          </Section>
-          <Section title="Risks">{risks.length > 0 ? <RiskMap risks={risks} /> : <Empty>No risks.</Empty>}</Section>
-          <Section title="Messages">
-            {messages.length === 0 && <Empty>No messages.</Empty>}
-            {messages.map(({ id: key, by, to, text, blocking, replied }) => (
-              <article key={key} class="card">
-                <small>
-                  {key} {by} to {to} {blocking && !replied && <Tag tone="blocked">awaits a reply</Tag>}
-                </small>
-                <p class="said">{text}</p>
-              </article>
-            ))}
-          </Section>
-        </div>
-        <div>
-          <Section title="Timeline">
-            <Timeline {...loaded.data} />
-          </Section>
-          <Section title="Receipt">
-            <Tag tone={receipt.status}>{receipt.status}</Tag>
-            <dl>
-              {receipt.sections.map(([heading, items]) => (
-                <div key={heading}>
-                  <dt>{heading}</dt>
-                  <dd class="said">{items.join("\n")}</dd>
-                </div>
-              ))}
-            </dl>
-          </Section>
-        </div>
-      </div>
+      {isDamaged && <Callout tone="bad">This task is damaged. It is shown as far as its journal is whole.</Callout>}
+      {details && <Standing {...details} buttons={buttons} />}
+      {details && !isDamaged && (
+        <nav aria-label="Parts of the task" class="tabs">
+          <a href={`#/task/${id}`} aria-current={isChanges ? undefined : "page"}>
+            Overview
+          </a>
+          <a href={`#/task/${id}/changes`} aria-current={isChanges ? "page" : undefined}>
+            Changes
+          </a>
+        </nav>
+      )}
+      {isChanges ? (
+        <Changes details={details} isEditable={task !== undefined && isOpen(task)} buttons={buttons} />
+      ) : (
+        <Overview page={page} buttons={buttons} />
+      )}
     </>
   );
 }

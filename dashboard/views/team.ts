@@ -1,75 +1,60 @@
-/** The views that come from the pack and not from the journal. */
-import type { TargetReceipt } from "../../canary/receipt.ts";
-import { verifyProject } from "../../canary/verify.ts";
-import { compileProject } from "../../compiler/compile.ts";
-import { formatDiagnostic } from "../../compiler/diagnostics/report.ts";
-import { type Explanation, explainRules } from "../../compiler/explain.ts";
+/** The team as it is built, and what it is doing. */
+import { factsOfRole } from "../../compiler/explain-role.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
-import type { Workflow } from "../../core/policy.ts";
-import { refuse } from "../../core/refusal.ts";
 import { findRoute } from "../../runner/routes.ts";
 import { readSummaries } from "../../runtime-shim/journal/summaries.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
+import type { TaskSummary } from "../../runtime-shim/kernel/views/summary.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { toolchain } from "../../toolchain.ts";
+import type { Offer } from "../offers/offer.ts";
+import { modelOffers, openTaskOffer } from "../offers/team-offers.ts";
+import { type BuildDue, builtTeam } from "./built.ts";
 
-export interface Member
-  extends Pick<
-    Role,
-    "name" | "title" | "description" | "reportsTo" | "tools" | "writes" | "commands" | "delegates" | "model"
-  > {
-  /** Where an unattended run sends it. */
-  route?: string;
-  work: { task: string; step: string }[];
+export interface Member extends Pick<Role, "name" | "title" | "description" | "reportsTo"> {
+  /** What `rolepack explain ROLE` prints. */
+  facts: Record<string, string>;
 }
 
-export interface TeamPage extends Pick<Ir, "models" | "targets"> {
+export interface TeamPage extends Pick<Ir, "models"> {
   members: Member[];
-  workflows: Pick<Workflow, "name" | "description" | "input">[];
-  openTasks: { id: string; title: string }[];
+  buildDue?: BuildDue;
+  offers: Offer[];
 }
 
-export type HostsPage = Explanation & { receipts: TargetReceipt[] };
-
-function irOf({ root }: Project): Ir {
-  const { ir, diagnostics } = compileProject(root, toolchain);
-  return (
-    ir ??
-    refuse("input-invalid", `The pack has errors.\n${diagnostics.map(formatDiagnostic).join("\n")}\n`, "repair them.")
-  );
+export interface Activity {
+  running: { task: string; step: string; role: string }[];
+  /** The tasks to which a step can be added. */
+  assignable: { id: string; title: string }[];
 }
 
 export function teamPageOf(project: Project): TeamPage {
-  const ir = irOf(project);
-  const open = readSummaries(project).summaries.filter(isOpen).reverse();
-  const running = open.flatMap(({ id: task, steps = [] }) =>
-    steps.flatMap(({ id: step, role, phase }) => (phase === "running" ? { task, step, role } : [])),
-  );
-  const members = ir.roles.map(({ name, title, description, reportsTo, tools, writes, commands, delegates, model }) => {
+  const { ir, hosts, buildDue } = builtTeam(project);
+  const members = ir.roles.map((role) => {
+    const { name, title, description, reportsTo } = role;
     const route = findRoute(ir, name);
-    return {
-      ...{ name, title, description, reportsTo, tools, writes, commands, delegates, model },
-      route: route && `${route.name}${route.model ? ` (${route.model})` : ""}`,
-      work: running.filter(({ role }) => role === name),
-    };
+    const unattended = route && { unattended: `${route.name}${route.model ? ` (${route.model})` : ""}` };
+    return { name, title, description, reportsTo, facts: { ...factsOfRole(ir, role, ir.targets), ...unattended } };
   });
   return {
     members,
+    buildDue,
     models: ir.models,
-    targets: ir.targets,
-    workflows: ir.workflows.map(({ name, description, input }) => ({ name, description, input })),
-    openTasks: open.map(({ id, title }) => ({ id, title })),
+    offers: [openTaskOffer(project.policy), ...modelOffers(project.policy, hosts)],
   };
 }
 
-export async function hostsPageOf(project: Project): Promise<HostsPage> {
-  const ir = irOf(project);
-  const { targets: receipts } = await verifyProject(project.root, toolchain, { statusOnly: true });
+/** A workflow's order is fixed, and only a review can follow it. */
+function takesSteps({ paused, state, workflow, steps = [] }: TaskSummary): boolean {
+  const hasEnded = steps.every(({ phase }) => phase === "done" || phase === "skipped");
+  return !paused && state !== "blocked" && state !== "escalated" && (workflow === undefined || hasEnded);
+}
+
+export function activityOf(project: Project): Activity {
+  const open = readSummaries(project).summaries.filter(isOpen).reverse();
   return {
-    ...explainRules(
-      ir,
-      toolchain.targets.filter(({ name }) => ir.targets.includes(name)),
+    running: open.flatMap(({ id: task, steps = [] }) =>
+      steps.flatMap(({ id: step, role, phase }) => (phase === "running" && role ? { task, step, role } : [])),
     ),
-    receipts,
+    assignable: open.filter(takesSteps).map(({ id, title }) => ({ id, title })),
   };
 }

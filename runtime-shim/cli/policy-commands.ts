@@ -1,6 +1,7 @@
 /** `try` and `report`, with which an author tests a policy and then tunes it. */
 import type { Command } from "commander";
 import { type Agent, agentInRole } from "../../core/caller.ts";
+import { duration } from "../../core/duration.ts";
 import { own } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
 import { actionToTry, type Trial } from "../guard/trials.ts";
@@ -50,14 +51,6 @@ function startOf(period: string): number {
   return Number.isNaN(start)
     ? usageError(`"${period}" is no period. Give one such as 12h, 7d or 4w, or a date such as 2026-01-31.`)
     : Math.max(0, start);
-}
-
-function duration(ms: number): string {
-  const [unit, size] = Object.entries({ d: 86_400_000, h: 3_600_000, min: 60_000 }).find(([, each]) => ms >= each) ?? [
-    "s",
-    1000,
-  ];
-  return `${Math.round(ms / size)} ${unit}`;
 }
 
 function describeReport({ rules, approvals, rework, tokens, damaged }: Report): string[] {

@@ -10,7 +10,10 @@ import { Site } from "../support/unattended.ts";
 import { busySite, serve } from "./support.ts";
 
 async function ask(link, path, { body, token = new URL(link).searchParams.get("token"), ...headers } = {}) {
-  const sent = request(`${new URL(link).origin}${path}?token=${token}`, { method: body ? "POST" : "GET", headers });
+  const sent = request(`${new URL(link).origin}${path}${path.includes("?") ? "&" : "?"}token=${token}`, {
+    method: body ? "POST" : "GET",
+    headers,
+  });
   const [response] = await once(sent.end(body && JSON.stringify(body)), "response");
   return { status: response.statusCode, text: await text(response) };
 }
@@ -31,7 +34,7 @@ test("it serves and acts only with the token, for its own host name and origin",
     ask(link, "/api/approve", { ...approval, body: [] }),
   ]);
   expect(refused.map(({ status }) => status)).toEqual([401, 401, 401, 401, 403, 403, 403, 403, 413, 400]);
-  expect([hostname, site.task.state, JSON.stringify(refused).includes("login")]).toEqual([
+  expect([hostname, site.task.state, JSON.stringify(refused).includes("Add login")]).toEqual([
     "127.0.0.1",
     "in_execution",
     false,
@@ -55,8 +58,9 @@ test("a file that changed is asked for anew, and the old request cannot be appro
   const link = await serve(site);
   site.write("plans/login.md", "Another plan.");
   const { status } = await ask(link, "/api/approve", { body: { id: "A001" }, origin: new URL(link).origin });
-  const [first] = JSON.parse((await ask(link, "/api/board")).text).data.waiting;
-  expect([status, first.id, first.files[0].text]).toEqual([409, "A005", "Another plan."]);
+  const [{ id }] = JSON.parse((await ask(link, "/api/board")).text).data.waiting;
+  const [file] = JSON.parse((await ask(link, `/api/diff?of=${id}`)).text).data;
+  expect([status, id, file.hunks[0].lines[0]]).toEqual([409, "A005", "+Another plan."]);
 });
 
 test("lists follow the journal through their index", () => {
@@ -84,6 +88,11 @@ test.each([
     "rolepack.config.yaml",
     "pack:   ./team\ntargets: claude-code\nmodels: {deep: {claude-code: opus}}  # dear\n",
     'pack:   ./team\ntargets: claude-code\nmodels: {deep: {claude-code: "sonnet"}}  # dear\n',
+  ],
+  [
+    "rolepack.config.yaml",
+    "pack: ./team # here\rtargets: [claude-code]\r",
+    "pack: ./team # here\rtargets: [claude-code]\rmodels:\r  deep:\r    claude-code: sonnet\r",
   ],
   [
     "package.json",

@@ -1,27 +1,75 @@
 import { once } from "node:events";
-import { chromium } from "playwright-core";
-import { onTestFinished } from "vitest";
-import { findProgram } from "../../canary/host.ts";
+import { lines } from "../support/repository.ts";
 import { role } from "../support/team.ts";
 import { Site } from "../support/unattended.ts";
 
-export async function serve(site) {
-  const child = site.spawn("dashboard");
-  return JSON.parse((await once(child.stdout, "data"))[0]).url;
+/** Starts the dashboard, and returns its process with the `url` that it printed. */
+export async function startServer(site, ...args) {
+  const server = site.spawn("dashboard", ...args);
+  return Object.assign(server, JSON.parse((await once(server.stdout, "data"))[0]));
 }
 
-/** A page that notes every error, and every request that leaves its own server. */
-export async function browse(url, options = {}) {
-  const executablePath = findProgram("chromium", process.env.PATH);
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.text().includes("Content Security") && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(url.replace(/\/\?.*/, "")) || faults.push(request.url()));
-  await page.goto(url);
-  return { page, faults, region: (name) => page.getByRole("region", { name, exact: true }) };
+export async function serve(site) {
+  return (await startServer(site)).url;
+}
+
+export const RELEASE = {
+  build: { role: "builder", brief: "Build it." },
+  test: { run: "npm test", onFail: "build" },
+  review: { role: "reviewer", reviews: "build" },
+  release: { approval: "Release this change?" },
+};
+export const flowOf = (steps, input = { goal: { type: "string" } }) => ({
+  "team/workflows/flow.yaml": { description: "A flow.", input, steps },
+});
+export const EDITED = lines(40).replace("line 7\n", "const limit = 100;\n");
+
+/** The reference team in a repository, with a workflow whose agents the test plays. */
+export class Workshop extends Site {
+  constructor({ steps = RELEASE, config = {}, files = {} } = {}) {
+    super("ship", config, {
+      ...flowOf(steps),
+      "team/governance.yaml": { gates: { publish: { commands: ["git push"] } } },
+      "src/app.js": lines(40),
+      ...files,
+    });
+    if (config.targets) this.cli("build");
+    this.commit();
+  }
+
+  open(goal = "Limit the uploads", conversation = "one") {
+    this.lead = this.main(conversation);
+    this.lead.call("task_create", { workflow: "flow", input: { goal } });
+    return this;
+  }
+
+  /** Has the builder write the files, and returns the packet that it was given. */
+  buildStep(files = { "src/app.js": EDITED }) {
+    const builder = this.lead.start("builder");
+    for (const [path, content] of Object.entries(files)) {
+      const { id } = builder.judge({ kind: "write", paths: [path] });
+      this.write(path, content);
+      builder.finish(id);
+    }
+    builder.submit("build");
+    builder.end();
+    return builder.prompt;
+  }
+
+  reviewStep() {
+    this.lead.start("reviewer").submit("review", { verdict: "approve", summary: "It does what was asked." });
+    return this;
+  }
+
+  untilRelease(files = undefined) {
+    this.buildStep(files);
+    this.lead.runLine(0);
+    return this.reviewStep();
+  }
+
+  propose(path, content) {
+    return this.main("plain").call("change_propose", { reason: "It would help.", path, content }).approvals[0].id;
+  }
 }
 
 /** The reference project, with one request of each kind and a task in each column. */

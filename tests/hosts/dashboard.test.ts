@@ -1,156 +1,245 @@
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 import { expect, test } from "vitest";
-import { browse, busySite, serve } from "../dashboard/support.ts";
+import { browse, eventually, named, optionsOf, shareBrowser, shows, visit } from "../dashboard/browser.ts";
+import { busySite, EDITED, RELEASE, serve, Workshop } from "../dashboard/support.ts";
+import { lines } from "../support/repository.ts";
 
+shareBrowser();
+
+/** Each view, with a text that shows it to be fully loaded. */
 const VIEWS = {
-  "": "Board",
-  "task/T001": "Timeline",
-  team: "Roles",
-  hosts: "Receipts",
-  search: "Decisions and memory",
+  "": "It widens these rights",
+  "request/A001": "Release this change?",
+  "task/T001": "Weak passwords",
+  "task/T001/changes": "The whole task",
+  team: "Organisation",
+  hosts: "Who enforces each rule",
+  report: "Refusals by rule over time",
+  search: "Session store",
 };
 const MARKUP = '</script><img src=x onerror="document.title=1">';
-const named = (within, role, name) => within.getByRole(role, { name, exact: true });
 
-async function opened(options) {
+test("each kind of request is answered by its buttons, and a change from elsewhere arrives by itself", async () => {
   const { site, ship } = busySite();
-  const url = await serve(site);
-  return { site, ship, url, ...(await browse(url, options)) };
-}
-
-test("an approval finishes the task, and a command-line change arrives without a reload", async () => {
-  const { site, page, region, faults } = await opened();
-  await page.evaluate(() => Object.assign(window, { isSamePage: true }));
-  const request = named(page, "article", "A001");
-  expect(await request.innerText()).toContain("Add a session table.");
-  expect(await named(page, "article", "A002").innerText()).toContain("git push origin main");
-  await named(request, "button", "Approve").click();
+  const { page, region, article, press, submit } = await visit(site);
+  await shows(article("A001"), "Add a session table.");
+  await submit("Approve", {}, article("A001"));
   await named(region("Done"), "article", "T001").waitFor();
   expect(site.receipt.status).toBe("verified");
 
-  await page.getByLabel("Reason for rejecting").first().fill("Half typed");
-  site.cli("task", "create", "--title", "From the terminal");
-  await region("Waiting").getByText("From the terminal").waitFor();
-  expect(await page.getByLabel("Reason for rejecting").first().inputValue()).toBe("Half typed");
-  expect([await page.evaluate(() => window.isSamePage), faults]).toEqual([true, []]);
-});
+  // A note that reads like a scope gives none.
+  await article("A002").getByLabel("Note or reason").fill("task");
+  await submit("Approve", {}, article("A002"));
+  const builder = ship("push", "Push it", "build");
+  builder.mayRun("git push origin one");
+  await submit("Approve for this task", {}, article("A005"));
+  expect([site.tasks[1].requests[0].scope, builder.mayRun("git push origin two")]).toEqual([undefined, "allowed"]);
 
-test("a question, an escalation, a risk and a pack change are answered by their buttons", async () => {
-  const { site, ship, page } = await opened();
-  ship("name", "Rename it", "plan").submit("plan", { blocked: "Which name?" });
   site.human.call("task_move", { task: "T004", to: "escalated", reason: "Stuck." });
   site.human.call("risk_record", { task: "T006", title: "Lock-in", probability: 4, impact: 4 });
-  await page.getByLabel("Your answer").fill("Zebra");
-  for (const [id, button] of [
-    ["A005", "Answer"],
-    ["A006", "retry"],
-    ["R002", "Accept the risk"],
-    ["A004", "Approve and apply"],
-  ]) {
-    await named(named(page, "article", id), "button", button).click();
-    await named(page, "article", id).waitFor({ state: "detached" });
-  }
-  const answers = site.tasks.flatMap(({ requests }) => requests.filter(({ channel }) => channel === "dashboard"));
-  expect(answers.map(({ answer, status }) => answer ?? status)).toEqual(["retry", "approved", "Zebra"]);
-  await expect.poll(() => site.has(".claude/agents/docs.md"), { timeout: 10_000 }).toBe(true);
+  await article("R002").waitFor();
+  await press("Go on", article("A006"));
+  await press("Reject", article("R002"));
+  await article("R002").waitFor({ state: "detached" });
+  await named(page, "article", "T006").getByRole("link").click();
+  await submit("Accept R002 after all");
+  expect([site.tasks[3].state, site.receiptOf("T006").risks[0].accepted]).toEqual(["in_execution", true]);
 });
 
-test("it works by keyboard alone, and Enter after a reason rejects", async () => {
-  const { site, page, region } = await opened();
-  const tabTo = async (locator) => {
+test("a change that is out of bounds is shown, and can be put back", async () => {
+  const site = new Workshop({
+    files: { "team/governance.yaml": { gates: { app: { writes: ["src/app.js"] } } } },
+  }).open();
+  const builder = site.lead.start("builder");
+  const { id } = builder.judge({ kind: "shell", command: "./script" });
+  site.write("src/app.js", EDITED);
+  builder.finish(id);
+  const { article, submit, notice } = await visit(site);
+  await shows(article("A001"), "Out of bounds", "const limit = 100;");
+  await submit("Put the files back");
+  await shows(notice, "Put back: src/app.js. What stood there is kept in");
+  expect(site.read("src/app.js")).toBe(lines(40));
+});
+
+test("a task's page shows each step's diff, and does what the command line does", async () => {
+  const site = new Workshop({ files: { "package.json": '{ "scripts": { "test": "exit 0" } }' } }).open();
+  site.buildStep({ "src/app.js": EDITED, "src/new.js": "fresh\n" });
+  site.write("mine.txt", "Mine.\n");
+  site.lead.call("memory_write", { text: "The old limit was 10." });
+  const { page, region, submit, press, dialog, go, main, notice } = await visit(site, "task/T001");
+  await shows(region("Where it stands"), "Step test is ready to run npm test.");
+  await shows(region("Notes"), "The old limit was 10.");
+  await submit("Run test");
+  await shows(region("Where it stands"), "Step review is ready for reviewer.");
+  await submit("Set the level", { Level: "1" });
+  await submit("Record a risk", { "What could go wrong": "Big files", Probability: "2", Impact: "2" });
+  await submit("Record a decision", {
+    "What had to be decided": "Unit",
+    "What was chosen": "MB",
+    Why: "Usual.",
+    "What must be true for it to be right": "Small files",
+  });
+  await submit("Add to D001", {
+    "What to add": "Whether an assumption held",
+    Assumption: "1",
+    "What became of it": "refuted",
+  });
+  await submit("Send a message", { To: "reviewer", Message: "Mind the unit." });
+  await submit("Change the state", { "New state": "blocked", Why: "Legal has to look." });
+  await shows(region("Where it stands"), "It is marked as blocked: Legal has to look.");
+  await submit("Change the state", { "New state": "in_execution" }, region("Where it stands"));
+  expect(site.task).toMatchObject({
+    level: 1,
+    state: "in_execution",
+    risks: [{ level: 1 }],
+    decisions: [{ needsReview: true }],
+  });
+  expect(site.state.messages).toMatchObject([{ to: "reviewer", text: "Mind the unit." }]);
+
+  await named(page, "listitem", "Step build").getByRole("link").click();
+  await shows(main, "2 files", "const limit = 100;", "fresh");
+  expect(await main.innerText()).not.toContain("Mine.");
+  await submit("Undo build");
+  expect([site.read("src/app.js"), site.has("src/new.js"), site.has("mine.txt")]).toEqual([lines(40), false, true]);
+
+  await go("task/T001");
+  await press("Send back");
+  expect(await optionsOf(dialog.getByLabel("Step"))).toEqual([
+    "build (builder)",
+    "test (npm test)",
+    "review (reviewer)",
+  ]);
+  await press("Send back", dialog);
+  await shows(dialog.getByRole("alert"), "Write a note, or comment on a line.");
+  await dialog.getByLabel("Note").fill("Start anew.");
+  await press("Send back", dialog);
+  await shows(notice, "T001 is back at step build.");
+  expect(site.buildStep()).toContain("Start anew.");
+  await submit("Cancel the task");
+  await press("Export the receipt");
+  await shows(notice, "Wrote .rolepack/receipts/tasks/T001-");
+  expect(Object.keys(site.tree(".rolepack/receipts/tasks"))).toHaveLength(1);
+});
+
+test("a receipt with unreviewed files stands out on the board, and the report charts refusals", async () => {
+  const site = new Workshop({ steps: { build: RELEASE.build, review: RELEASE.review } }).open();
+  site.buildStep();
+  const reviewer = site.lead.start("reviewer");
+  for (const path of ["a.js", "b.js"]) reviewer.mayWrite(path);
+  site.main("other").mayRun("git push");
+  site.write("late.txt", "Late.\n");
+  reviewer.submit("review", { verdict: "approve" });
+  const { page, article, submit, go, region, press } = await visit(site);
+  await shows(article("T001 is held up"), "No review has seen these files as they are now: late.txt.");
+  await submit("Complete the task");
+  await shows(article("T001"), "unreviewed files");
+
+  await go("report");
+  const lastBar = () => page.getByRole("figure").locator("li:has(.stack > div)").last().getAttribute("title");
+  const { rules } = site.cli("report");
+  expect(rules.map(({ count }) => count)).toEqual([2, 1]);
+  await eventually(lastBar).toContain(`${rules[0].rule} 2, publish 1`);
+  await press("publish", region("Stopped calls by rule"));
+  await press("30 days");
+  await eventually(lastBar).toMatch(/: publish 1$/);
+  expect(page.url()).toContain("#/report?rule=publish&since=30d");
+});
+
+test("a long diff is commented on and sent back by keyboard alone", async () => {
+  const site = new Workshop()
+    .open()
+    .untilRelease({ "src/app.js": EDITED, "src/big.js": lines(3000), "src/ü b.js": "x\n" });
+  const { page, region, dialog, notice } = await visit(site, "request/A001");
+  const tabTo = async (locator, key = "Tab") => {
     await locator.waitFor();
     for (let presses = 0; !(await locator.evaluate((element) => element === document.activeElement)); presses++) {
-      expect(presses).toBeLessThan(80);
-      await page.keyboard.press("Tab");
+      expect(presses).toBeLessThan(25);
+      await page.keyboard.press(key);
     }
   };
-  await tabTo(named(page, "article", "A002").getByLabel("Reason for rejecting"));
-  await page.keyboard.type("Not yet.\n");
-  await expect.poll(() => site.tasks[1].requests[0]).toMatchObject({ status: "rejected", answer: "Not yet." });
-  await tabTo(named(page, "article", "T001").getByRole("link"));
+  const lineButton = (line, path) => page.locator(`[aria-label="Comment on ${line} of ${path}"]`);
+  await shows(region("The change, in A001"), "3 files +3002 −1", "src/ü b.js");
+  await tabTo(lineButton("line 4", "src/app.js"));
+  await tabTo(lineButton("removed line 7", "src/app.js"), "ArrowDown");
   await page.keyboard.press("Enter");
-  expect(await region("Steps").locator("[aria-current]").innerText()).toContain("release");
-  expect(await region("Timeline").innerText()).toContain("planner may not write src/app.js");
-  expect(await region("Risks").getByRole("row").nth(2).getByRole("cell").allInnerTexts()).toEqual([
-    "",
-    "",
-    "R001",
-    "",
-    "",
-  ]);
-});
+  await tabTo(page.getByLabel("Your comment on removed line 7"), "Shift");
+  await page.keyboard.type("Keep this.");
+  await tabTo(named(page, "button", "Send back"), "Shift+Tab");
+  await page.keyboard.press("Enter");
+  await tabTo(named(dialog, "button", "Send back"));
+  await page.keyboard.press("Enter");
+  await shows(notice, "T001 is back at step build.");
+  expect(site.receipt.approvals[0]).toMatchObject({ status: "rejected", channel: "dashboard" });
+  expect(site.buildStep()).toContain("src/app.js:7 (a removed line, by its old number): Keep this.");
 
-test("a human opens a task, assigns a step, changes a model and searches", async () => {
-  const { site, page, region } = await opened();
-  const send = async (name, fields, told) => {
-    const form = named(page, "form", name);
-    for (const [key, value] of Object.entries(fields)) {
-      const field = form.locator(`[name="${key}"]`);
-      await (["workflow", "task", "role"].includes(key) ? field.selectOption(value) : field.fill(value));
-    }
-    await form.getByRole("button").click();
-    await page.getByRole("status").getByText(told).waitFor();
-  };
-  await named(page.getByRole("navigation"), "link", "Team").click();
-  expect(await region("Organisation chart").locator("[aria-current]").innerText()).toContain("T003 plan");
-  await send("Open a task", { workflow: "survey", "input packages": "api" }, "must be array");
-  await send("Open a task", { "input packages": '["api"]' }, "T008");
-  await send("Assign a step", { task: "T006", role: "scout", step: "look", brief: "Look." }, "T006");
-  await send("Change a model", { model: "sonnet" }, "saved");
-  await region("Models").getByText("sonnet on claude-code").waitFor();
-  expect([site.tasks[7].input, site.tasks[5].steps[0].id]).toEqual([{ packages: ["api"] }, "look"]);
-
-  await named(page, "link", "Search").click();
-  for (const [query, found] of [
-    ["备份", "数据库迁移"],
-    ["cookie", "Session store"],
-  ]) {
-    await page.getByRole("searchbox", { name: "Search decisions" }).fill(query);
-    await expect
-      .poll(() => page.getByRole("article").allInnerTexts(), { timeout: 10_000 })
-      .toEqual([expect.stringContaining(found)]);
-  }
+  site.lead.runLine(0);
+  site.reviewStep();
+  await named(page, "link", "A002").click();
+  expect(await lineButton("line 3000", "src/big.js").count()).toBe(0);
+  await page.locator("summary", { hasText: "src/big.js" }).click();
+  await lineButton("line 3000", "src/big.js").waitFor();
 });
 
 test.each([
-  ["light", "rgb(245, 246, 248)"],
-  ["dark", "rgb(18, 21, 26)"],
-])("in %s, at a phone's width, no view overflows", async (colorScheme, background) => {
-  const { site, page, region, url, faults } = await opened({ colorScheme, viewport: { width: 360, height: 700 } });
-  site.human.call("task_progress", { message: "x".repeat(300) });
-  for (const [path, section] of Object.entries(VIEWS)) {
-    await page.goto(`${url}#/${path}`);
-    await region(section).waitFor();
-    expect(
-      await page.evaluate(() => [
-        document.documentElement.scrollWidth,
-        getComputedStyle(document.body).backgroundColor,
-      ]),
-      path,
-    ).toEqual([360, background]);
-  }
-  expect(faults).toEqual([]);
-});
+  ["light", 1280, "rgb(245, 246, 248)"],
+  ["dark", 360, "rgb(18, 21, 26)"],
+])(
+  "in %s, at a width of %d, no view overflows and axe finds nothing serious",
+  async (colorScheme, width, background) => {
+    const { site } = busySite();
+    site.human.call("task_progress", { message: "x".repeat(300) });
+    const { page, main, go, press, comment } = await visit(site, "", { colorScheme, viewport: { width, height: 700 } });
+    await page.evaluate(axe.source);
+    const check = async (name) => {
+      const found = await page.evaluate(async () => {
+        const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+        const faults = serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+        return [faults, document.documentElement.scrollWidth, getComputedStyle(document.body).backgroundColor];
+      });
+      expect(found, name).toEqual([[], width, background]);
+    };
+    for (const [place, text] of Object.entries(VIEWS)) {
+      await go(place);
+      await shows(main, text);
+      await eventually(() => main.innerText()).not.toContain("Loading…");
+      await check(place);
+    }
+    await go("request/A001");
+    await comment("plans/login.md", "line 3", "Which table?");
+    await check("a comment");
+    await press("Send back");
+    await check("a dialog");
+  },
+);
 
 test("live and exported, an agent's text stays text, and one damaged task hides no other", async () => {
-  const { site, url } = await opened();
+  const { site } = busySite();
+  site.write("plans/login.md", `${MARKUP}\nA session table.\n`);
   site.human.call("task_create", { title: `${MARKUP}\u202e` });
   site.edit(".rolepack/state/tasks/T002/000002.json", "planner", "builder");
-  expect(site.cli("dashboard", "--export", "copy.html").status).toBe(0);
-  expect(site.read("copy.html")).not.toMatch(new RegExp(`session table|${url.split("=")[1]}|${site.root}`));
+  const url = await serve(site);
+  expect(site.cli("dashboard", "--export", "../copy.html").status).toBe(0);
+  expect(site.read("../copy.html")).not.toMatch(new RegExp(`session table|${url.split("=")[1]}|${site.root}`));
 
   for (const [address, isLive] of [
     [url, true],
-    [pathToFileURL(site.path("copy.html")).href, false],
+    [pathToFileURL(site.path("../copy.html")).href, false],
   ]) {
-    const { page, region, faults } = await browse(address);
-    expect(await named(page, "article", "T008").innerText()).toContain(`${MARKUP}\\u202e`);
-    expect(await region("Board").innerText()).toMatch(/T002 is damaged.*Speed up search/s);
-    expect([await page.locator("img").count(), (await page.getByRole("button").count()) > 0]).toEqual([0, isLive]);
-    for (const [path, section] of Object.entries({ ...VIEWS, "task/T002": "Receipt" })) {
-      await page.goto(`${address}#/${path}`);
-      await region(section).waitFor();
+    const { page, region, article, go, main } = await browse(address);
+    await shows(article("T008"), `${MARKUP}\\u202e`);
+    await shows(main, /T002 is damaged.*Speed up search/s);
+    await shows(article("A005"), isLive ? MARKUP : "This copy holds no diffs. The files: plans/login.md.");
+    expect([await page.locator("img").count(), (await named(page, "button", "Approve").count()) > 0]).toEqual([
+      0,
+      isLive,
+    ]);
+    for (const [place, text] of Object.entries({ ...VIEWS, "request/A001": undefined })) {
+      await go(text ? place : "request/A005");
+      await shows(main, text ?? "Release this change?");
     }
-    expect([await region("Receipt").innerText(), faults]).toEqual([expect.stringContaining("commit 2 was edited"), []]);
+    await go("task/T002");
+    await shows(region("Receipt"), "commit 2 was edited");
   }
 });

@@ -1,0 +1,62 @@
+/** What `doctor` and `explain` say of each host. */
+import { checkHealth, type TargetHealth } from "../../canary/doctor.ts";
+import { findProgram } from "../../canary/host.ts";
+import { readEvidence } from "../../canary/receipt.ts";
+import { type Explanation, explainRules } from "../../compiler/explain.ts";
+import type { Project } from "../../runtime-shim/project.ts";
+import type { Host } from "../../targets/shared/host.ts";
+import { toolchain } from "../../toolchain.ts";
+import { type BuildDue, builtTeam } from "./built.ts";
+
+export interface HostCard {
+  target: string;
+  title: string;
+  mode: string;
+  /** Absent if the pack has errors, since `doctor` cannot look then. */
+  health?: TargetHealth;
+  /** What would make its receipt verified, or that nothing can. */
+  next?: string;
+  /** The checks that it passed, if its receipt is verified. */
+  checks: string[];
+}
+
+export interface HostsPage extends Pick<Explanation, "rules"> {
+  hosts: HostCard[];
+  buildDue?: BuildDue;
+}
+
+function nextStep({ name, title, driver, replay }: Host, { receipt, requirements }: TargetHealth): string {
+  const verify = `\`rolepack verify --target ${name}\``;
+  const mustMend = requirements.some(({ met }) => met === false);
+  if (receipt.status === "verified")
+    return mustMend ? "Do what is listed here." : "There is none. This build was proven on the real host.";
+  if (!driver) {
+    const tried = replay ? ` ${verify} only tries its hook on documented payloads.` : "";
+    const none = `Nothing can verify it: ${replay?.reason ?? "it has no host and no hook to try"}.${tried}`;
+    return mustMend ? `Do what is listed here. ${none}` : `There is none. ${none}`;
+  }
+  if (!driver.isBundled && !findProgram(driver.program, process.env.PATH))
+    return `Install ${title}, so that \`${driver.program}\` is on PATH. Then run ${verify}.`;
+  return mustMend
+    ? `Do what is listed here, then run ${verify}.`
+    : `Run ${verify}. It needs no account and spends no tokens.`;
+}
+
+export async function hostsPageOf(project: Project): Promise<HostsPage> {
+  const { ir, hosts, buildDue } = builtTeam(project);
+  const { targets, rules } = explainRules(ir, hosts);
+  const found = await checkHealth(project.root, toolchain, { targets: ir.targets });
+  const cards = hosts.map((host, index): HostCard => {
+    const health = found.targets.find(({ target }) => target === host.name);
+    const evidence = health?.receipt.status === "verified" ? readEvidence(project.root, host.name) : undefined;
+    return {
+      target: host.name,
+      title: host.title,
+      mode: `It runs as ${targets[index]?.mode}: ${targets[index]?.reason}.`,
+      health,
+      next: health && nextStep(host, health),
+      checks: evidence?.checks.flatMap(({ id, passed }) => (passed ? id : [])) ?? [],
+    };
+  });
+  return { hosts: cards, rules, buildDue };
+}
