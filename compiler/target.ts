@@ -22,6 +22,8 @@ export interface Entry {
   item?: true;
   /** The file is void without it, so it stays while the user has entries of their own there. */
   scaffold?: true;
+  /** The host keeps this key up to date by itself, so a value that is already there will do. */
+  anyValue?: true;
 }
 
 /** Entries in a JSON file whose other bytes are the user's. */

@@ -15,7 +15,7 @@ export type { Request, Tokens } from "./kernel/state.ts";
 export { hashOfFile, packFolderOf, proposedText } from "./operations/proposals.ts";
 export { toolDefinitions } from "./operations/schemas.ts";
 export { OPERATION_NAMES } from "./operations/table.ts";
-export { mainRootAt, type Project } from "./project.ts";
+export { findCheckout, mainRootAt, type Project } from "./project.ts";
 export { searchIn } from "./records/search.lazy.ts";
 export { isSignal } from "./screens/signals.ts";
 

@@ -9,6 +9,7 @@ import { generic } from "./generic/target.ts";
 import { hermes } from "./hermes/target.ts";
 import { openclaw } from "./openclaw/target.ts";
 import { opencode } from "./opencode/target.ts";
+import { qwenCode } from "./qwen-code/target.ts";
 import type { Host } from "./shared/host.ts";
 import { windsurf } from "./windsurf/target.ts";
 
@@ -21,6 +22,7 @@ export const TARGETS: Host[] = [
   opencode,
   geminiCli,
   copilot,
+  qwenCode,
   windsurf,
   hermes,
   generic,

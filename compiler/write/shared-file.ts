@@ -153,7 +153,8 @@ export function updateShared(
 
   // An equal entry that the user made is theirs, and stays when rolepack's would go.
   const entries = wanted.filter((entry) => {
-    if (file.find(entry)) return isOurs(entry.value) || knownKeys?.has(keyOf(entry));
+    if (file.find(entry) || (entry.anyValue && file.nodeAt(entry.at)))
+      return isOurs(entry.value) || knownKeys?.has(keyOf(entry));
     file.add(entry);
     return true;
   });

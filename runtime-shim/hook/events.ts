@@ -34,6 +34,8 @@ export type Identity =
   | { kind: "named"; session?: string; link?: string; name?: string; instance?: string; startedBy?: string }
   /** The agent was set up as a role, so any other name is a mistake and not an outsider. */
   | { kind: "role"; session?: string; link?: string; name: string; instance?: string; ifUnknown: string }
+  /** The host names a child only as it starts. `instance` is that name, a hyphen, and the id of the call that started it. */
+  | { kind: "announced"; session?: string; name?: string; instance: string }
   /** The host names nobody but runs one child at a time. Some of its events come from the main agent alone. */
   | { kind: "sequential"; session?: string; from: "main" | "current" }
   /** The host names nobody, so a task binds the whole project. */

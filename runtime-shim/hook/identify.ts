@@ -22,11 +22,26 @@ function identifyByName(project: Project, host: string, identity: Identity & { k
   return childAgent(policy, conversation, role ?? outsiderName(name), instance, startedBy);
 }
 
+function identifyAnnounced(project: Project, host: string, identity: Identity & { kind: "announced" }): Agent {
+  const { policy } = project;
+  const { session, instance } = identity;
+  const [notes, key] = [new Notes(project, host), `${session}:${instance}`];
+  if (identity.name) notes.set(key, identity.name);
+  const name = identity.name ?? notes.get(key);
+  // A name may hold hyphens, so the id alone cannot tell the role, and as an outsider it would have no limits.
+  if (name === undefined && Object.keys(policy.roles).some((role) => instance.startsWith(`${policy.prefix}${role}-`)))
+    refuse("cannot-decide", "The host did not say in which role you were started.", "stop, and say so in your report.");
+  const startedBy = name && instance.slice(name.length + 1);
+  return identifyByName(project, host, { kind: "named", session, name: name ?? instance, instance, startedBy });
+}
+
 export function identify(project: Project, host: string, identity: Identity): Agent {
   switch (identity.kind) {
     case "named":
     case "role":
       return identifyByName(project, host, identity);
+    case "announced":
+      return identifyAnnounced(project, host, identity);
     case "sequential":
       return identifyInSequence(project, host, identity);
     case "unnamed": {

@@ -95,15 +95,16 @@ function observeResult(context: HookContext, tools: ToolTable, result: ToolResul
 }
 
 /**
- * Ties a child that has just begun to the call that started it: by its `prompt`, or else in the order of the calls.
+ * Ties a child that has just begun to the call that started it: by that call's id, by its `prompt`, or else in order.
  * Returns what it must be told, for a host in which its prompt could not be rewritten.
  */
 function observeChildStart(context: HookContext, prompt?: string): string | undefined {
   const { role } = context.caller;
   const instance = instanceOf(context.caller);
+  const call = isChild(context.caller) ? context.caller.startedBy : undefined;
   const task = taskOf(context);
   if (!task) return undefined;
-  const { state } = execute(context, task.id, { type: "claimChild", role, instance, prompt });
+  const { state } = execute(context, task.id, { type: "claimChild", call, role, instance, prompt });
   const child = state.children.findLast((each) => each.instance === instance && !each.gone);
   return child && briefingFor(context.project, state, child);
 }

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
-import { ancestors, contains } from "../../core/paths.ts";
+import { contains } from "../../core/paths.ts";
+import { findCheckout } from "../../runtime-shim/index.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import { type Host, type Requirement, readSettings, type SettingsFile, type UserContext } from "../shared/host.ts";
@@ -25,7 +25,7 @@ const acceptsModel = isLike(NO_ALIAS);
 function requirements({ root, home, env }: UserContext): Requirement[] {
   const folder = env.COPILOT_HOME ?? join(home, ".copilot");
   const trusted = [readSettings(join(folder, "config.json")).trustedFolders ?? []].flat();
-  const repository = [...ancestors(root)].find((each) => existsSync(join(each, ".git"))) ?? root;
+  const repository = findCheckout(root)?.top ?? root;
   const files = [
     ...SWITCH_FILES.map((file) => join(root, file)),
     join(folder, "settings.json"),

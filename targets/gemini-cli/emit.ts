@@ -14,6 +14,7 @@ import {
   hookCommand,
   MCP_SERVER,
 } from "../shared/hooks.ts";
+import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { askedCommand, leadBriefFile, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
 
 export const SETTINGS = ".gemini/settings.json";
@@ -33,14 +34,6 @@ function nativeTools(tool: string): string[] {
 
 export function agentPath(ir: Ir, role: Role): string {
   return `.gemini/agents/${ir.prefix}${role.name}.md`;
-}
-
-export const ESCAPE_NOTE = "Read each `$\\{` below without its backslash.\n\n";
-
-/** The host takes `${name}` for a placeholder, has no escape for it, and fails the agent if it cannot fill one. */
-function withoutPlaceholders(prompt: string): string {
-  const escaped = prompt.replace(/\$(?=\{\w+\})/g, "$\\");
-  return escaped === prompt ? prompt : ESCAPE_NOTE + escaped;
 }
 
 /** One unknown key or tool drops the agent. */

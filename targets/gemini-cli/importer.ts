@@ -1,5 +1,6 @@
 import { type Importer, limitsFromList, namesIn } from "../../compiler/import/limits.ts";
-import { ESCAPE_NOTE, NATIVE_TOOLS } from "./emit.ts";
+import { ESCAPE_NOTE } from "../shared/placeholders.ts";
+import { NATIVE_TOOLS } from "./emit.ts";
 
 const OTHER_NAMES: Record<string, string | null> = {
   read_many_files: "read",

@@ -1,11 +1,11 @@
 /** Gemini CLI leaves out, without a word, the hooks of an untrusted folder and every agent that was not acknowledged. */
 
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { membersOf } from "../../compiler/emit/team.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import { readText } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
-import { contains } from "../../core/paths.ts";
+import { isTrusted, startsAtRoot } from "../shared/folder-trust.ts";
 import { type Requirement, readSettings, type SettingsFile, type UserContext, valueAt } from "../shared/host.ts";
 import { managedRequirements, type Switches, systemFolder } from "../shared/managed.ts";
 import { unloadableSettings } from "../shared/settings.ts";
@@ -38,15 +38,8 @@ export function agentHashes(ir: Ir, root: string): Record<string, string> {
   );
 }
 
-function isTrusted(root: string, rules: object): boolean {
-  const applying = Object.entries(rules).filter(([path, rule]) =>
-    contains(rule === "TRUST_PARENT" ? dirname(path) : path, root),
-  );
-  const [nearest] = applying.sort(([a], [b]) => b.length - a.length);
-  return nearest !== undefined && nearest[1] !== "DO_NOT_TRUST";
-}
-
-export function requirements({ ir, root, cwd, env, ...user }: UserContext): Requirement[] {
+export function requirements(user: UserContext): Requirement[] {
+  const { ir, root, env } = user;
   const home = env.GEMINI_CLI_HOME ?? user.home;
   const files = [join(root, SETTINGS), join(home, SETTINGS)];
   const acknowledged = readSettings(join(home, ACKNOWLEDGMENTS))[root];
@@ -74,12 +67,7 @@ export function requirements({ ir, root, cwd, env, ...user }: UserContext): Requ
       problem: `Gemini CLI leaves out new or changed agents: ${unseen.slice(0, 5).join(", ")}${unseen.length > 5 ? ", …" : "."}`,
       fix: "Start `gemini` here, and acknowledge the agents that it lists.",
     },
-    {
-      id: "start-at-root",
-      met: cwd === root,
-      problem: "Started in this subfolder, Gemini CLI loads no hooks.",
-      fix: `Start it in ${root}.`,
-    },
+    startsAtRoot("Gemini CLI", user),
     ...files.map(
       (file, index): Requirement => ({
         id: "hooks-on",

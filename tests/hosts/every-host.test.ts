@@ -10,6 +10,7 @@ const HOOK_FILES = {
   opencode: [".opencode/plugins/rolepack.js", ".opencode/opencode.json"],
   "gemini-cli": [".gemini/settings.json"],
   copilot: [".github/hooks/rolepack.json"],
+  "qwen-code": [".qwen/settings.json"],
   openclaw: [".rolepack/openclaw/plugin/index.mjs"],
   "function-calling": [".rolepack/parts/function-calling.cjs"],
 };

@@ -111,6 +111,7 @@ test.each([
   ["codex", true, { "etc/codex/managed_config.toml": "[features]\nhooks = false\n" }],
   ["codex", false, { "etc/codex/requirements.toml": "allow_managed_hooks_only = false\n" }],
   ["gemini-cli", true, { "etc/gemini-cli/settings.json": '{ "hooksConfig": { "enabled": false } }' }],
+  ["qwen-code", true, { "etc/qwen-code/settings.json": '{ "$version": 4, "disableAllHooks": true }' }],
 ])("%s: doctor and the host agree that hooks are off (%s) under %j", async (target, isOff, files) => {
   const project = new Project("ship", { "rolepack.config.yaml": `pack: ./team\ntargets: [${target}]\n` }).build();
   const chat = new Conversation(project, target);

@@ -36,7 +36,7 @@ test.each(["codex", "gemini-cli", "copilot"])(
   },
 );
 
-test.each(["codex", "opencode", "copilot"])("%s holds a grandchild to its limits, and to the task", async (target) => {
+test.each(["codex", "opencode", "copilot", "qwen-code"])("%s holds a grandchild to its limits, and to the task", async (target) => {
   const project = shipProject("project", {
     "team/roles/scout.md": "---\ndescription: Scouts.\nreportsTo: builder\nwrites: [notes/**]\n---\nScout.\n",
   });
@@ -59,7 +59,7 @@ test.each(["codex", "opencode", "copilot"])("%s holds a grandchild to its limits
   expect(phases(status(project))).toEqual({ tidy: "done", find: "done" });
 });
 
-test.each(["codex", "opencode", "gemini-cli", "copilot"])(
+test.each(["codex", "opencode", "gemini-cli", "copilot", "qwen-code"])(
   "%s takes back the step of a child that leaves, and sends a lead that stops back to work",
   async (target) => {
     const project = shipProject();

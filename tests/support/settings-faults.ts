@@ -25,6 +25,8 @@ export const FAULTS = [
   ["gemini-cli", ".gemini/settings.json", "trailing comma", COMMA],
   ["copilot", ".claude/settings.json", "disableAllHooks", () => '{ "disableAllHooks": true }'],
   ["copilot", ".mcp.json", "byte order mark", BOM],
+  ["qwen-code", ".qwen/settings.json", "trailing comma", COMMA],
+  ["qwen-code", ".qwen/settings.json", "disableAllHooks", adding('"disableAllHooks": true')],
   ["opencode", ".opencode/opencode.json", "`model`", adding('"model": 5')],
 ];
 

@@ -39,6 +39,7 @@ test("awkward text reaches every host unchanged, in files that still parse", asy
   }).build();
   const fenced = [
     ".gemini/agents/odd.md",
+    ".qwen/agents/odd.md",
     ".github/agents/odd.agent.md",
     ".opencode/agents/odd.md",
     ".devin/agents/odd/AGENT.md",

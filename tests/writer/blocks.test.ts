@@ -65,7 +65,7 @@ test("GEMINI.md may be a link to AGENTS.md, and a target that goes leaves the ot
   expect(project.read("AGENTS.md")).toBe("Mine.\n");
 });
 
-test("with all eleven built, each target alone is no drift, and clean leaves nothing", () => {
+test("with every target built, each target alone is no drift, and clean leaves nothing", () => {
   const project = new Project("ship", ALL_TARGETS);
   const before = project.tree();
   for (const { target } of build(project.root).explanation.targets)

@@ -126,9 +126,9 @@ export function findChild(task: Task, { call, instance, role, prompt }: ChildRef
 }
 
 export function claimChild(draft: Draft, reference: ChildReference): void {
-  const { role, instance, prompt } = reference;
+  const { call, role, instance, prompt } = reference;
   const child =
-    prompt === undefined
+    call === undefined && prompt === undefined
       ? draft.state.children.find((each) => each.role === role && !each.instance && !each.gone)
       : findChild(draft.state, reference);
   if (child) identifyChild(draft, { call: child.call, instance });
