@@ -82,7 +82,9 @@ function outputFor(outcome: shim.Outcome, payload: Payload): object {
       return { permission: "deny", user_message: message, agent_message: message };
     }
     case "pass": {
-      const { prompt, model } = outcome;
+      const { prompt, model, timeoutMs } = outcome;
+      // A command otherwise gets 30 s.
+      if (timeoutMs !== undefined) return { updated_input: { ...inputOf(payload), timeout: timeoutMs } };
       return prompt === undefined ? {} : { updated_input: { ...inputOf(payload), prompt, ...(model && { model }) } };
     }
     case "tell":

@@ -16,6 +16,7 @@ export const FOLDER = `${ROLEPACK_DIR}/hermes`;
 const TARGET = "hermes";
 const KANBAN =
   "To start another role, call `kanban_create` with that role as `assignee`. `delegate_task` is refused.\n\n";
+const PATHS = "A `cd` lasts for one command. Relative paths start in the folder where you were started.\n\n";
 
 export interface ProfileConfig {
   hooks: Record<string, JsonObject[]>;
@@ -53,7 +54,8 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
 export function profileFiles(ir: Ir, role: Role): FileOutput[] {
   const isLead = role.name === ir.lead;
   // No HTML comment marks these as generated: the host's scanner may drop a file that has one.
-  const soul = (isLead || role.delegates.length > 0 ? KANBAN : "") + rolePrompt(ir, role).join("") + rulesText(ir);
+  const soul =
+    (isLead || role.delegates.length > 0 ? KANBAN : "") + PATHS + rolePrompt(ir, role).join("") + rulesText(ir);
   return [
     { path: "SOUL.md", content: soul },
     ...skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),

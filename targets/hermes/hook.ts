@@ -3,6 +3,8 @@
  * so a task binds the whole project.
  */
 import { realpathSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { own } from "../../core/json.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { printedIn } from "../shared/answers.ts";
@@ -18,6 +20,17 @@ interface Payload {
 /** With one of these, a worker ends its card. */
 const ENDINGS = ["kanban_complete", "kanban_block"];
 const NEW_CARD = "kanban_create";
+/** Kanban shows a worker no more of its card's body than this. */
+const CARD_BYTES = 8 * 1024;
+/** The argument in which each of these tools takes a path from the terminal's folder. */
+const PATH_ARGUMENTS: Record<string, string> = {
+  terminal: "workdir",
+  read_file: "path",
+  search_files: "path",
+  write_file: "path",
+  patch: "path",
+};
+const PATCH_HEADER = /^([^\S\n]*\*\*\* *(?:(?:Add|Update|Delete|Move) File|Move to): *)(.+)/gm;
 
 const tools: shim.ToolTable = {
   known: {
@@ -54,8 +67,43 @@ const tools: shim.ToolTable = {
   },
 };
 
-function eventOf({ hook_event_name: event, tool_name: name, tool_input, extra }: Payload): shim.HookEvent {
-  const tool = { name, input: tool_input ?? {}, id: extra?.tool_call_id };
+/** A payload's `cwd` is that of the host's process, which a gateway starts anywhere. */
+function startingFolder({ cwd }: Payload): string | undefined {
+  const configured = process.env.TERMINAL_CWD ?? "";
+  return isAbsolute(configured) ? configured : cwd;
+}
+
+/**
+ * The host takes a relative path from wherever the terminal's last `cd` led, and no payload says where that is. So each
+ * path is made absolute, and the call that runs is the one that was judged.
+ */
+function anchoredInput(payload: Payload): shim.ToolInput {
+  const input = payload.tool_input ?? {};
+  const [folder, key] = [startingFolder(payload), own(PATH_ARGUMENTS, payload.tool_name)];
+  // In a container or on another machine, this machine's folders mean nothing.
+  if (!folder || !key || (process.env.TERMINAL_ENV ?? "local") !== "local") return input;
+  const anchor = (path: string): string => (path.startsWith("~") || isAbsolute(path) ? path : resolve(folder, path));
+  const anchorHeader = (_line: string, header: string, paths: string): string =>
+    header +
+    (header.includes("Move File") ? paths.split("->") : [paths]).map((each) => anchor(each.trim())).join(" -> ");
+  const path = input[key] || (key === "workdir" || payload.tool_name === "search_files" ? "." : undefined);
+  return {
+    ...input,
+    ...(typeof path === "string" && { [key]: anchor(path) }),
+    ...(typeof input.patch === "string" && { patch: input.patch.replace(PATCH_HEADER, anchorHeader) }),
+  };
+}
+
+/** A packet ends with how to report, so a long card says that first, and where the rest is. */
+function cardBody(text: string): string {
+  if (Buffer.byteLength(text) <= CARD_BYTES) return text;
+  const [reporting] = /^## How to report\n(?:.+\n?)+/m.exec(text) ?? [""];
+  return `This card is cut short here. Call kanban_show, and read all of \`task.body\` before you begin.\n\n${reporting}\n${text}`;
+}
+
+function eventOf(payload: Payload): shim.HookEvent {
+  const { hook_event_name: event, tool_name: name, extra } = payload;
+  const tool = { name, input: anchoredInput(payload), id: extra?.tool_call_id };
   if (event === "pre_llm_call") return { kind: "turn-start" };
   if (event === "pre_tool_call") return { kind: "tool-call", tool };
   if (name === NEW_CARD) return { kind: "tool-result", tool, child: { running: true } };
@@ -75,7 +123,7 @@ function decode(payload: Payload, { argument: profile = "" }: shim.PayloadSource
       name: profile,
       ifUnknown: "ask the user to run `rolepack install hermes`.",
     },
-    cwd: payload.cwd,
+    cwd: startingFolder(payload),
   };
 }
 
@@ -86,11 +134,15 @@ function encode(outcome: shim.Outcome, payload: Payload, { root }: shim.PayloadS
     return { output: { action: "block", message }, error: message };
   }
   if (outcome.kind === "tell" && event === "pre_llm_call") return { output: { context: outcome.text } };
-  if (outcome.kind !== "pass" || event !== "pre_tool_call" || tool !== NEW_CARD) return {};
+  if (outcome.kind !== "pass" || event !== "pre_tool_call") return {};
+  if (tool !== NEW_CARD) {
+    const args = anchoredInput(payload);
+    return shim.digest(args) === shim.digest(input ?? {}) ? {} : { output: { action: "modify", args } };
+  }
   // A worker's default workspace is a scratch folder, which is deleted with all its work.
   const args = {
     ...input,
-    body: outcome.prompt ?? input?.body ?? "",
+    body: cardBody(String(outcome.prompt ?? input?.body ?? "")),
     workspace_kind: "dir",
     workspace_path: realpathSync(root),
   };

@@ -20,7 +20,11 @@ interface InstallRecord {
 }
 
 export function profilesFolder({ home, env }: UserContext): string {
-  return join((env.HERMES_HOME ?? join(home, ".hermes")).replace(/[/\\]profiles[/\\][^/\\]+$/, ""), "profiles");
+  const usual =
+    process.platform === "win32"
+      ? join(env.LOCALAPPDATA ?? join(home, "AppData/Local"), "hermes")
+      : join(home, ".hermes");
+  return join((env.HERMES_HOME ?? usual).replace(/[/\\]profiles[/\\][^/\\]+$/, ""), "profiles");
 }
 
 function prune(document: Document, ...path: string[]): void {

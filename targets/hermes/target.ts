@@ -44,8 +44,8 @@ export const hermes: Host = {
   title: "Hermes",
   caller: "observed",
   folder: ".hermes",
-  policy: { hookSettings: [".hermes/"], programs: ["hermes"] },
-  reservedNames: ["default"],
+  policy: { hookSettings: [".hermes/", "AppData/Local/hermes/"], programs: ["hermes"] },
+  reservedNames: ["default", "hermes", "test", "tmp", "root", "sudo"],
   acceptsModel,
   vetField: vetting(["hooks", "toolsets", "mcp_servers"], { model: acceptsModel }),
   mode: () => ({

@@ -17,14 +17,18 @@ test("two children of one role, started at once in the background, each get thei
     return move.kind === "delegate" ? { ...spelt, input: { ...spelt.input, run_in_background: true } } : spelt;
   };
   const plan = (step) =>
-    chat.start("planner", function* ({ raw }) {
-      expect(raw).toContain(String.raw`Keep $\\{name}.`);
-      expect(raw).toContain(`Plan ${step}: \${x} is a Map&lt;string&gt;.`);
-      refused(yield chat.write("src/a.js"), "write-limit");
-      // The hook sees through the host's bridge to a deferred tool.
-      refused(yield tool("tool_call", { name: "monitor", arguments: { command: "touch a.txt" } }), "write-limit");
-      yield call("step_submit", { step, summary: "done" });
-    }, step);
+    chat.start(
+      "planner",
+      function* ({ raw }) {
+        expect(raw).toContain(String.raw`Keep $\\{name}.`);
+        expect(raw).toContain(`Plan ${step}: \${x} is a Map&lt;string&gt;.`);
+        refused(yield chat.write("src/a.js"), "write-limit");
+        // The hook sees through the host's bridge to a deferred tool.
+        refused(yield tool("tool_call", { name: "monitor", arguments: { command: "touch a.txt" } }), "write-limit");
+        yield call("step_submit", { step, summary: "done" });
+      },
+      step,
+    );
   await chat.say("/ship add login", function* ({ prompt, raw }) {
     expect(prompt).toMatch(/`workflow` set to `ship`.*add login/s);
     expect(raw).toContain("With no task open, work as usual.");
@@ -43,13 +47,16 @@ test("doctor says that enforcement is on exactly once the MCP server is approved
   const chat = new Conversation(project, "qwen-code");
   const env = { PATH, HOME: join(chat.setup.scratch, "home") };
   const look = async () => {
-    let isOffered;
+    let isOffered = null;
     const script = function* ({ tools }) {
       isOffered = tools.includes("mcp__rolepack__task_create");
       yield* [];
     };
     await chat.say("go", script, { mode: "default" });
-    return [isOffered, run(BIN, ["doctor", "--target", "qwen-code", "--json"], project.root, env).targets[0].enforcement];
+    return [
+      isOffered,
+      run(BIN, ["doctor", "--target", "qwen-code", "--json"], project.root, env).targets[0].enforcement,
+    ];
   };
   expect(await look()).toEqual([false, "off"]);
   await chat.run(["mcp", "approve", "rolepack"]);

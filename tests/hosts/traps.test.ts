@@ -36,28 +36,31 @@ test.each(["codex", "gemini-cli", "copilot"])(
   },
 );
 
-test.each(["codex", "opencode", "copilot", "qwen-code"])("%s holds a grandchild to its limits, and to the task", async (target) => {
-  const project = shipProject("project", {
-    "team/roles/scout.md": "---\ndescription: Scouts.\nreportsTo: builder\nwrites: [notes/**]\n---\nScout.\n",
-  });
-  const chat = new Conversation(project, target);
-  await chat.say("go", function* () {
-    yield call("task_create", { title: "Tidy" });
-    yield call("step_assign", { step: "tidy", role: "builder", brief: `Tidy up. ${"long ".repeat(4000)} The end.` });
-    yield chat.start("builder", function* ({ raw }) {
-      expect(raw.includes("long The end.") || raw.includes("long  The end.")).toBe(true);
-      yield call("step_assign", { step: "find", role: "scout", brief: "Find the mess." });
-      yield chat.start("scout", function* () {
-        refused(yield chat.write("src/a.js"), "write-limit");
-        yield chat.write("notes/a.md");
-        yield call("step_submit", { step: "find", summary: "found" });
-        refused(yield chat.write("notes/b.md"), "not-step-owner");
-      });
-      yield call("step_submit", { step: "tidy", summary: "tidied" });
+test.each(["codex", "opencode", "copilot", "qwen-code"])(
+  "%s holds a grandchild to its limits, and to the task",
+  async (target) => {
+    const project = shipProject("project", {
+      "team/roles/scout.md": "---\ndescription: Scouts.\nreportsTo: builder\nwrites: [notes/**]\n---\nScout.\n",
     });
-  });
-  expect(phases(status(project))).toEqual({ tidy: "done", find: "done" });
-});
+    const chat = new Conversation(project, target);
+    await chat.say("go", function* () {
+      yield call("task_create", { title: "Tidy" });
+      yield call("step_assign", { step: "tidy", role: "builder", brief: `Tidy up. ${"long ".repeat(4000)} The end.` });
+      yield chat.start("builder", function* ({ raw }) {
+        expect(raw.includes("long The end.") || raw.includes("long  The end.")).toBe(true);
+        yield call("step_assign", { step: "find", role: "scout", brief: "Find the mess." });
+        yield chat.start("scout", function* () {
+          refused(yield chat.write("src/a.js"), "write-limit");
+          yield chat.write("notes/a.md");
+          yield call("step_submit", { step: "find", summary: "found" });
+          refused(yield chat.write("notes/b.md"), "not-step-owner");
+        });
+        yield call("step_submit", { step: "tidy", summary: "tidied" });
+      });
+    });
+    expect(phases(status(project))).toEqual({ tidy: "done", find: "done" });
+  },
+);
 
 test.each(["codex", "opencode", "gemini-cli", "copilot", "qwen-code"])(
   "%s takes back the step of a child that leaves, and sends a lead that stops back to work",

@@ -66,3 +66,16 @@ test("a task binds the project, which gets the rights of its running steps", () 
   );
   expect(project.cli("receipt", "T001").receipt.reasons).toContain("planner was inferred, not observed.");
 });
+
+test("a run step's command gets the step's time, and fetching and typing are judged", () => {
+  const project = new Project("ship", {
+    "team/workflows/small.yaml": "description: Test.\nsteps:\n  test: { run: npm test, timeout: 5m }\n",
+  }).build();
+  expect(codeIn(cursor(project, "preToolUse", use("Fetch", { url: "https://example.invalid" })))).toBe("allowed");
+  expect(codeIn(cursor(project, "preToolUse", use("WriteShellStdin", { chars: "git push\n" })))).toBe("gate");
+  cursor(project, "preToolUse", use("MCP:task_create", { workflow: "small" }));
+  const [, command] = /foreground:\n(.*)/.exec(project.mcp("task_create", { workflow: "small" }).text);
+  expect(cursor(project, "preToolUse", use("Shell", { command, timeout: 30_000 })).output).toEqual({
+    updated_input: { command, timeout: 300_000 },
+  });
+});

@@ -63,8 +63,7 @@ describe("windsurf", () => {
   });
 });
 
-test("hermes hands a step over through Kanban, and holds each profile to its role", () => {
-  const project = ship();
+function hermesIn(project, env = {}) {
   const send = (profile, name, input, event = "pre_tool_call") => {
     const [{ command }] = parse(project.read(`.rolepack/hermes/${profile}/config.yaml`)).hooks[event];
     return runHook(
@@ -79,12 +78,58 @@ test("hermes hands a step over through Kanban, and holds each profile to its rol
         extra: { tool_call_id: name },
       },
       project.root,
+      env,
     );
   };
   const operate = (profile, name, args) => {
     send(profile, `mcp__rolepack__${name}`, args);
     return project.mcp(name, args).text;
   };
+  return { send, operate };
+}
+
+test("hermes: what runs is what was judged, wherever the terminal stands", () => {
+  const project = ship();
+  const { send } = hermesIn(project, { TERMINAL_CWD: project.path("plans") });
+  const argsOf = (...call) => send(...call).output.args;
+  expect(argsOf("planner", "write_file", { path: "a.md", content: "x" })).toEqual({
+    path: project.path("plans/a.md"),
+    content: "x",
+  });
+  expect(codeIn(send("planner", "write_file", { path: "../a.md" }))).toBe("write-limit");
+  expect(argsOf("planner", "patch", { patch: "*** Begin Patch\n*** Move File: a -> b\n*** End Patch" }).patch).toBe(
+    `*** Begin Patch\n*** Move File: ${project.path("plans/a")} -> ${project.path("plans/b")}\n*** End Patch`,
+  );
+  expect(argsOf("builder", "terminal", { command: "ls" })).toEqual({ command: "ls", workdir: project.path("plans") });
+  expect(send("planner", "read_file", { path: project.path("plans/a.md") }).stdout).toBe("");
+});
+
+test("hermes: a role with a list of tools has the host's bookkeeping, and a long card still says how to report", () => {
+  const { send, operate } = hermesIn(ship());
+  for (const name of [
+    "tool_search",
+    "tool_describe",
+    "todo_list",
+    "process_manage",
+    "kanban_unblock",
+    "kanban_request_review",
+  ])
+    expect(codeIn(send("reviewer", name, {})), name).toBe("allowed");
+  operate("lead", "task_create", { workflow: "ship", input: { goal: "登录".repeat(1500) } });
+  const { body } = send("lead", "kanban_create", { assignee: "planner", title: "Plan" }).output.args;
+  expect(String(Buffer.from(body).subarray(0, 8192))).toMatch(
+    /kanban_show.*Call step_submit with task "T001".*task packet/s,
+  );
+});
+
+test("hermes: a role may not have the name of a profile that the host keeps for itself", () => {
+  const project = ship().write("team/roles/test.md", "---\ndescription: Tests.\n---\nTest.\n");
+  expect(project.cli("lint").diagnostics).toContainEqual(expect.objectContaining({ code: "name-reserved" }));
+});
+
+test("hermes hands a step over through Kanban, and holds each profile to its role", () => {
+  const project = ship();
+  const { send, operate } = hermesIn(project);
   operate("lead", "task_create", OPENING);
   expect(send("lead", "delegate_task", { goal: "Plan." })).toMatchObject({ status: 2, output: { action: "block" } });
   expect(send("lead", "kanban_create", { assignee: "planner", title: "Plan" }).output).toMatchObject({
