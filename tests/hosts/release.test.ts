@@ -9,7 +9,11 @@ import { HOSTS } from "./hosts.ts";
 
 const INSTALLS = process.env.ROLEPACK_INSTALLS;
 const NODES = [process.execPath, join(REPO, ".hosts/node24/bin/node")].filter(existsSync);
-const CASES = ["tarball", "git"].flatMap((source) => NODES.map((node) => ({ source, node })));
+const CASES = [
+  ...NODES.map((node) => ({ source: "tarball", node })),
+  { source: "npm11", node: NODES[0] },
+  ...["npm12", "pnpm"].map((source) => ({ source, node: NODES.at(-1) })),
+];
 
 test.runIf(INSTALLS).each(CASES)(
   "installed from $source, it works on $node, and its output without it",

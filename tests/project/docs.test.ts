@@ -179,3 +179,12 @@ test("the README's refusal is the demo's", () => {
   const { stdout } = spawnSync(process.execPath, ["scripts/demo.mjs"], { cwd: REPO, env: ENV, encoding: "utf8" });
   expect(stdout).toContain(blocksIn("README.md").find(({ kind }) => kind === "text").text);
 });
+
+test("docs/hosts.md names the versions and modes that the host tests run", () => {
+  for (const { title, driver } of TARGETS.filter(({ driver }) => driver?.testedVersion)) {
+    const [first, ...others] = driver.modes.map(code);
+    expect(read("docs/hosts.md")).toContain(`| ${title} | ${driver.testedVersion} |`);
+    expect(read("docs/hosts.md")).toContain(`| ${title} | ${first} | ${others.join(", ")}`);
+    expect(read("scripts/test-hosts.sh")).toContain(`@${driver.testedVersion}`);
+  }
+});
