@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
+import type { Driver, ModelRequest, Move, ToolCall } from "../targets/shared/driver.ts";
 import { anthropic } from "./wire/anthropic.ts";
 import { gemini } from "./wire/gemini.ts";
 import { chatCompletions, responses } from "./wire/openai.ts";
@@ -42,6 +42,10 @@ class ScriptedAgent {
   }
 }
 
+function withId(call: ToolCall): Call {
+  return { ...call, id: `call${crypto.randomUUID().replaceAll("-", "")}` };
+}
+
 function requestFrom(lines: Line[], tools: string[], model: string, raw: string): ModelRequest {
   const userText = (from: number, to?: number): string =>
     lines
@@ -68,7 +72,10 @@ export class ScriptedModel {
   readonly rejected: string[] = [];
   /** Every tool that an agent has been offered. */
   readonly offered = new Set<string>();
-  private readonly driver: Pick<Driver, "spell" | "finish" | "detached" | "strictSchemas" | "toolsIn" | "sideAnswer">;
+  private readonly driver: Pick<
+    Driver,
+    "spell" | "finish" | "detached" | "strictSchemas" | "toolsIn" | "sideAnswer" | "sideCall"
+  >;
   private readonly children: ScriptedAgent[] = [];
   private main?: ScriptedAgent;
   private readonly server = createServer((incoming, outgoing) => {
@@ -143,6 +150,8 @@ export class ScriptedModel {
   }
 
   private async nextCalls(request: ModelRequest): Promise<Call[]> {
+    const { sideCall } = this.driver;
+    if (sideCall && request.tools.includes(sideCall.name)) return [withId(sideCall)];
     for (const tool of this.driver.toolsIn?.(request) ?? request.tools) this.offered.add(tool);
     const agent = this.childFor(request.prompt) ?? this.main;
     if (!agent) return [];
@@ -158,10 +167,7 @@ export class ScriptedModel {
     agent.hasEnded = done;
     const moves = [value ?? []].flat();
     const toolCalls = moves.map((move) => (move.kind === "raw" ? move : this.driver.spell(move, request)));
-    const calls = (toolCalls.length > 0 ? toolCalls : [this.driver.finish?.(request) ?? []].flat()).map((call) => ({
-      ...call,
-      id: `call${crypto.randomUUID().replaceAll("-", "")}`,
-    }));
+    const calls = (toolCalls.length > 0 ? toolCalls : [this.driver.finish?.(request) ?? []].flat()).map(withId);
     agent.awaited = calls.map(({ id }, index) => {
       const move = moves[index];
       return { id, child: move?.kind === "delegate" ? this.childFor(move.prompt) : undefined };

@@ -44,6 +44,8 @@ export const driver: Driver = {
         return { name: `mcp__${SERVER_NAME}__${move.name}`, input: move.args };
     }
   },
+  // In auto mode, the host asks whether each call is safe.
+  sideCall: { name: "respond_in_schema", input: { shouldBlock: false } },
   toolsIn: ({ tools, raw }) => [...tools, ...namesMatching(raw, /\\n- \\"(\w+)\\": \\"/g)],
   offersAgent: (request, name) => request.includes(`\\n- **${name}**: `),
 };

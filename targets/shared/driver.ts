@@ -70,6 +70,8 @@ export interface Driver {
   listTools?: ToolCall;
   /** What the model answers to a request that has no tools. */
   sideAnswer?: string;
+  /** What it answers to a request that offers this tool, which is the host's own question and no agent's turn. */
+  sideCall?: ToolCall;
   /** The model server holds tool schemas to each API's documented subset. */
   strictSchemas?: true;
 }
