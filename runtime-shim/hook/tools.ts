@@ -83,7 +83,7 @@ export function write(...fields: string[]): ToolReader {
 /** `folderFields` may name the folder that the command runs in. */
 export function shell(
   folderFields: string[] = [],
-  traits: { powershell?: boolean; unwatchedInput?: boolean } = {},
+  traits: { foreign?: boolean; powershell?: boolean; unwatchedInput?: boolean } = {},
 ): ToolReader {
   return (input) => {
     const folder = folderFields.find((field) => input[field]);

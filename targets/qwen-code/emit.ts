@@ -44,7 +44,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
 function settings(): Entry[] {
   const handler = { name: "rolepack", timeout: HOOK_TIMEOUT_SECONDS };
   const observing = { ...handler, command: hookCommand(TARGET) };
-  // Any other exit status lets the call through, and a missing `node` gives 127.
+  // Any other exit status lets the call through, and a missing `node` gives 127. On Windows its shell is cmd.
   const guarding = { ...handler, command: `${hookCommand(TARGET, { denial: CLAUDE_DENIAL })} || exit 2` };
   const unread = `^(?!(read_file|grep_search|glob|mcp__${SERVER_NAME}__.*)$)`;
   return [
