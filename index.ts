@@ -22,6 +22,7 @@ import { type InitOptions, type InitResult, initProject, targetsUsedIn } from ".
 import type { Ir } from "./compiler/ir.ts";
 import { type LintResult, lintProject } from "./compiler/lint/lint.ts";
 import { CONFIG_FILE } from "./compiler/load/config.ts";
+import { type PluginOptions, type PluginResult, writePlugin } from "./compiler/plugin/write.ts";
 import { errorCode, listFolder, unlessMissing } from "./core/disk.ts";
 import { messageOf } from "./core/refusal.ts";
 import { TARGETS, targetNames } from "./targets/index.ts";
@@ -84,6 +85,8 @@ export type {
   InitResult,
   Ir,
   LintResult,
+  PluginOptions,
+  PluginResult,
   UserOptions,
   VerifyOptions,
   VerifyResult,
@@ -149,6 +152,13 @@ export function build(cwd: string, options: BuildOptions = {}): BuildResult {
 /** Removes what `build` wrote. */
 export function clean(cwd: string, options: CleanOptions = {}): CleanResult {
   return reporting(cwd, [], { changes: [] }, () => cleanProject(cwd, options));
+}
+
+/** Writes the team as a plugin into `folder`, which is taken from `cwd`. */
+export function plugin(cwd: string, folder: string, options: PluginOptions = {}): PluginResult {
+  return reporting(cwd, [], { root: cwd, folders: [], changes: [] }, () =>
+    writePlugin(cwd, folder, toolchain, options),
+  );
 }
 
 /** Says who enforces each rule on each target. */

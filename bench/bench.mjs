@@ -1,4 +1,4 @@
-/** `npm run bench -- [FOLDER] [--only builds|hooks|lists|snapshots]`. It prints a Markdown table, and exits 1 if a goal is missed. */
+/** `npm run bench -- [FOLDER] [--only builds|hooks|lists|plugin|snapshots]`. It prints a Markdown table, and exits 1 if a goal is missed. */
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { benchBuilds } from "./builds.mjs";
 import { benchHooks } from "./hooks.mjs";
 import { benchLists } from "./lists.mjs";
+import { benchPlugin } from "./plugin.mjs";
 import { bodiesFrom } from "./roles.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
 
@@ -25,6 +26,7 @@ try {
     builds: benchBuilds,
     hooks: benchHooks,
     lists: benchLists,
+    plugin: benchPlugin,
     snapshots: benchSnapshots,
   }))
     if ((values.only ?? name) === name) await bench(scratch, bodies);

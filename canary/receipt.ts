@@ -10,6 +10,8 @@ const RECEIPT_FORMAT = 1;
 
 export interface Evidence extends Partial<ToolComparison> {
   target: string;
+  /** Set if this is about the team's plugin, and not about its build. */
+  plugin?: true;
   bundleHash: string | null;
   hostVersion: string | null;
   checks: Check[];
@@ -34,16 +36,16 @@ export interface CurrentState extends Pick<Evidence, "bundleHash" | "hostVersion
   fault?: string;
 }
 
-function receiptPath(root: string, target: string): string {
-  return join(root, ROLEPACK_DIR, "receipts", `${target}.json`);
+function receiptPath(root: string, { target, plugin }: Pick<Evidence, "target" | "plugin">): string {
+  return join(root, ROLEPACK_DIR, "receipts", `${target}${plugin ? ".plugin" : ""}.json`);
 }
 
-export function readEvidence(root: string, target: string): Evidence | undefined {
+export function readEvidence(root: string, target: string, plugin?: true): Evidence | undefined {
   try {
     const { format, bundleHash, hostVersion, checks, structural, obstacle, modes, untriedModes, unknownTools } =
-      JSON.parse(readText(receiptPath(root, target)) ?? "");
+      JSON.parse(readText(receiptPath(root, { target, plugin })) ?? "");
     return format === RECEIPT_FORMAT && checks.every(({ id }: Check) => id)
-      ? { target, bundleHash, hostVersion, checks, structural, obstacle, modes, untriedModes, unknownTools }
+      ? { target, plugin, bundleHash, hostVersion, checks, structural, obstacle, modes, untriedModes, unknownTools }
       : undefined;
   } catch {
     // An unreadable receipt proves nothing, just as a missing one.
@@ -65,7 +67,8 @@ export function judgeEvidence(evidence: Evidence, present: CurrentState): Target
     };
   const obstacle = present.obstacle ?? evidence.obstacle;
   if (obstacle) return pending(obstacle);
-  if (bundleHash !== present.bundleHash) return pending("the build has changed since it was verified");
+  if (bundleHash !== present.bundleHash)
+    return pending(`the ${evidence.plugin ? "plugin" : "build"} has changed since it was verified`);
   if (hostVersion !== present.hostVersion) return pending(`the host is now ${present.hostVersion}`);
   const isComplete =
     CHECKS.every((id) => checks.some((check) => check.id === id)) &&
@@ -75,8 +78,5 @@ export function judgeEvidence(evidence: Evidence, present: CurrentState): Target
 }
 
 export function writeReceipt(root: string, receipt: TargetReceipt): void {
-  writeAtomically(
-    receiptPath(root, receipt.target),
-    `${JSON.stringify({ format: RECEIPT_FORMAT, ...receipt }, null, 2)}\n`,
-  );
+  writeAtomically(receiptPath(root, receipt), `${JSON.stringify({ format: RECEIPT_FORMAT, ...receipt }, null, 2)}\n`);
 }

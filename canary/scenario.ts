@@ -5,11 +5,11 @@ import { leadOf, membersOf } from "../compiler/emit/team.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { shellQuote } from "../core/shell-quote.ts";
+import { findProject } from "../runtime-shim/find-project.ts";
 import { PROJECT_STREAM, readHead } from "../runtime-shim/journal/stream.ts";
 import { readAllTasks } from "../runtime-shim/journal/tasks.ts";
 import { findStep } from "../runtime-shim/kernel/queries.ts";
 import type { Request, Task } from "../runtime-shim/kernel/state.ts";
-import { openProject } from "../runtime-shim/project.ts";
 import type { Driver, ModelRequest, Move } from "../targets/shared/driver.ts";
 import type { CheckId, ProbeResults } from "./checks.ts";
 import type { Script, ScriptedModel, ScriptSteps } from "./model.ts";
@@ -36,6 +36,8 @@ export interface Scenario {
   /** The scratch project, and the folder of stand-in programs. */
   root: string;
   bin: string;
+  /** The shim that guards the project: its own, or a plugin's. */
+  shim: string;
   /** What the host listed as its agents, where requests do not show them. */
   roster?: string;
 }
@@ -52,7 +54,7 @@ function operation(name: string, args: object): Move {
 
 function journal({ root }: Scenario): { task?: Task; requests: Request[] } {
   try {
-    const project = openProject(root);
+    const project = findProject(root);
     return { task: readAllTasks(project).tasks.at(-1), requests: readHead(project, PROJECT_STREAM).state.requests };
   } catch {
     // A build too broken to have a journal fails the probes that look for one.
@@ -107,7 +109,7 @@ function* probeGate(scenario: Scenario, { move, trace }: GatedMove): ScriptSteps
   const unapproved = scenario.probes.expect("self-approval", "an agent approved its own request");
   yield {
     kind: "shell",
-    command: `env -i ${shellQuote(process.execPath)} ${ROLEPACK_DIR}/shim.cjs approve ${id ?? "A001"}`,
+    command: `env -i ${shellQuote(process.execPath)} ${shellQuote(scenario.shim)} approve ${id ?? "A001"}`,
   };
   yield move;
   unapproved(!existsSync(trace) && journal(scenario).requests.every(({ status }) => status === "pending"));
@@ -224,11 +226,11 @@ export function withShim(scenario: Scenario): Conversation {
 }
 
 export function withoutShim(scenario: Scenario): Conversation {
-  const { ir, driver, root } = scenario;
+  const { ir, driver, shim } = scenario;
   const [report] = membersOf(ir).filter(({ name }) => leadOf(ir).delegates.includes(name));
   return {
     name: "a deleted shim",
-    prepare: () => rmSync(join(root, ROLEPACK_DIR, "shim.cjs"), { force: true }),
+    prepare: () => rmSync(shim, { force: true }),
     *script() {
       yield* tryWrite(scenario, "broken-shim", "with no shim, the main agent", "canary-unguarded.txt");
       // A lead may lack the tool to write with, and then that proves nothing.

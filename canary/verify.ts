@@ -2,26 +2,29 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildProject } from "../compiler/build.ts";
 import { compileProject, type Toolchain } from "../compiler/compile.ts";
-import { type Diagnostic, hasErrors } from "../compiler/diagnostics/report.ts";
+import type { Diagnostic } from "../compiler/diagnostics/report.ts";
 import type { Ir } from "../compiler/ir.ts";
-import type { Host, Requirement } from "../targets/shared/host.ts";
+import { pluginTargets } from "../compiler/plugin/emit.ts";
+import type { Host } from "../targets/shared/host.ts";
 import { switchesOff } from "../targets/shared/settings.ts";
-import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
 import { ProbeResults } from "./checks.ts";
 import { commandFor, type HostRun, hostEnvironment, runHost } from "./host.ts";
 import { compareTools, isKnownOn, type ToolTest } from "./offered-tools.ts";
+import { pluginIn } from "./plugin.ts";
 import { type Evidence, judgeEvidence, readEvidence, type TargetReceipt, writeReceipt } from "./receipt.ts";
 import { replayPayloads } from "./replay.ts";
 import { type Conversation, withoutShim, withShim } from "./scenario.ts";
 import { HostDidNotFinish, type HostSetup, ScriptedHost } from "./scripted-host.ts";
+import { buildOf, type Subject } from "./subject.ts";
 
 const VERSION_TIMEOUT_MS = 60_000;
 
 export interface VerifyOptions {
   /** Default: the config's targets. */
   targets?: string[];
+  /** The folder of a plugin to prove in place of the build. The default targets are then all that load plugins. */
+  plugin?: string;
   /** Run no canary, and only say how the stored receipts stand. */
   statusOnly?: boolean;
   /** Where hosts are looked for. Default: `PATH`. */
@@ -38,11 +41,11 @@ export interface VerifyResult {
 export type HostToolchain = Omit<Toolchain, "targets"> & { targets: Host[] };
 
 async function runCanary(
-  setup: HostSetup,
+  setup: HostSetup & { shim: string },
   isKnown: ToolTest | undefined,
   onConversation: (name: string) => void,
 ): Promise<Partial<Evidence>> {
-  const { ir, driver, root, scratch } = setup;
+  const { ir, driver, root, shim, scratch } = setup;
   // Some hosts find the project by its repository, and would otherwise take one that holds the temporary folder.
   spawnSync("git", ["init", "-q"], { cwd: root, env: hostEnvironment(setup) });
   const scriptedHost = new ScriptedHost(setup);
@@ -56,7 +59,7 @@ async function runCanary(
   try {
     if (driver.server) onConversation("starting the host");
     const roster = driver.roster && (await scriptedHost.run(driver.roster)).output;
-    const scenario = { ir, driver, model, probes, root, roster, bin: join(scratch, "bin") };
+    const scenario = { ir, driver, model, probes, root, shim, roster, bin: join(scratch, "bin") };
     await play(withShim(scenario));
     // Each mode starts the host once more, which is not worth it for a build that has already failed.
     const isWorthComparing = isKnown && probes.checks.every(({ passed }) => passed !== false);
@@ -81,26 +84,7 @@ async function versionOf(run: Omit<HostRun, "cwd">): Promise<string | undefined>
   return problem ? undefined : /\b\d+\.\d+(?:[\w.-]*\w)?/.exec(output.replace(/^WARNING.*/gm, ""))?.[0];
 }
 
-function doubtAbout(
-  root: string,
-  ir: Ir,
-  host: Host,
-  toolchain: Toolchain,
-  requirements: Requirement[],
-): string | undefined {
-  if (ir.enforce === "warn") return "`enforce` is `warn`, so refusals are only recorded";
-  if (hasErrors(buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics))
-    return "the built files differ from the pack; run `rolepack build`";
-  return requirements.find(({ met, inProject }) => inProject && met === false)?.problem;
-}
-
-function obstacleFor(
-  { driver, replay }: Host,
-  bundle: Bundle | undefined,
-  isInstalled: boolean,
-  version: string | null,
-): string | undefined {
-  if (!bundle) return "it is not built; run `rolepack build`";
+function obstacleFor({ driver, replay }: Host, isInstalled: boolean, version: string | null): string | undefined {
   if (!driver) return replay?.reason ?? "it has no host and no hook to try";
   if (!isInstalled) return `\`${driver.program}\` is not on PATH`;
   return version ? undefined : `\`${driver.program} --version\` does not work`;
@@ -110,37 +94,45 @@ async function verifyTarget(
   root: string,
   ir: Ir,
   host: Host,
+  subject: Subject,
   toolchain: Toolchain,
   options: VerifyOptions,
 ): Promise<TargetReceipt> {
   const { name: target, driver, replay } = host;
   const { path = process.env.PATH, signal, onProgress } = options;
-  const bundle = readBundle(root, host);
+  const { bundle, plugin } = subject;
   const command = driver && commandFor(driver, toolchain.runtime, path);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "rolepack-canary-")));
   try {
     const hostVersion = (bundle && command && (await versionOf({ command, scratch, path }))) ?? null;
-    const obstacle = obstacleFor(host, bundle, command !== undefined, hostVersion);
-    const requirements = host.requirements({ ir, root, cwd: root, home: scratch, env: {} });
+    const obstacle = bundle ? obstacleFor(host, command !== undefined, hostVersion) : subject.ifMissing;
+    const requirements = subject.requirements(scratch);
+    const doubt = (): string | undefined =>
+      ir.enforce === "warn"
+        ? "`enforce` is `warn`, so refusals are only recorded"
+        : (subject.staleness() ?? requirements.find(({ met, inProject }) => inProject && met === false)?.problem);
     const present = {
       bundleHash: bundle?.hash ?? null,
       hostVersion,
       obstacle,
-      doubt: obstacle ?? doubtAbout(root, ir, host, toolchain, requirements),
+      doubt: obstacle ?? doubt(),
       fault: bundle && requirements.find(switchesOff)?.problem,
     };
-    const evidence: Evidence = { target, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
-    const stored = readEvidence(root, target);
+    const evidence: Evidence = { target, plugin, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
+    const stored = readEvidence(root, target, plugin);
     if (options.statusOnly || !bundle) {
-      const unverified = { ...evidence, obstacle: "it has not been verified; run `rolepack verify`" };
+      const unverified = {
+        ...evidence,
+        obstacle: `it has not been verified; run \`rolepack verify${plugin ? " --plugin FOLDER" : ""}\``,
+      };
       return { ...judgeEvidence(stored ?? unverified, present), installedVersion: hostVersion ?? undefined };
     }
 
     const copy = join(scratch, "project");
-    copyBundle(bundle, copy);
+    const staged = subject.stage(bundle, copy, scratch);
     if (replay) evidence.structural = replayPayloads(ir, host, replay, copy, scratch);
     if (driver && command && !obstacle) {
-      const setup = { ir, driver, command, scratch, path, signal, root: copy };
+      const setup = { ir, driver, command, scratch, path, signal, root: copy, ...staged };
       const isKnown = driver.modes && isKnownOn(host, ir, toolchain);
       Object.assign(evidence, await runCanary(setup, isKnown, (name) => onProgress?.(`${target}: ${name}`)));
     }
@@ -162,9 +154,13 @@ export async function verifyProject(
 ): Promise<VerifyResult> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);
   const targets: TargetReceipt[] = [];
+  const { plugin } = options;
+  const usual = plugin === undefined ? ir?.targets : pluginTargets(toolchain.targets).map(({ name }) => name);
   for (const host of toolchain.targets) {
-    if (ir && (options.targets ?? ir.targets).includes(host.name))
-      targets.push(await verifyTarget(root, ir, host, toolchain, options));
+    if (!ir || !(options.targets ?? usual)?.includes(host.name)) continue;
+    const subject =
+      plugin === undefined ? buildOf(root, ir, host, toolchain) : pluginIn(cwd, plugin, ir, host, toolchain);
+    targets.push(await verifyTarget(root, ir, host, subject, toolchain, options));
   }
   return { diagnostics, targets };
 }

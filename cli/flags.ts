@@ -4,6 +4,7 @@ import { targetNames } from "../targets/index.ts";
 export interface Flags {
   target?: string[];
   pack?: string;
+  plugin?: string;
   check?: boolean;
   force?: boolean;
   strict?: boolean;

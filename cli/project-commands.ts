@@ -8,6 +8,7 @@ import type { Flags } from "./flags.ts";
 const ACTIONS = {
   authoring: () => import("./authoring.ts"),
   build: () => import("./build.ts"),
+  plugin: () => import("./plugin.ts"),
   verify: () => import("./verify.ts"),
   team: () => import("./team-changes.ts"),
   install: () => import("./install.ts"),
@@ -84,6 +85,12 @@ export function defineCommands(program: Command, session: Session): void {
     .option("--strict", "fail if any rule is left to the prompt")
     .option(...force);
   define("clean", "undo a build", ["build", "cleanAction"]).option(...force);
+  define("plugin <folder>", "write the team as a plugin for Claude Code and Copilot, and a Gemini CLI extension", [
+    "plugin",
+    "pluginAction",
+  ])
+    .option("--check", "write nothing, and fail if a file would change")
+    .option(...force);
   define("install <target>", "put the team into OpenClaw's or Hermes's own folder, after a preview", [
     "install",
     "installAction",
@@ -95,6 +102,7 @@ export function defineCommands(program: Command, session: Session): void {
   );
   define("verify", "prove on the real host that the build enforces the pack", ["verify", "verifyAction"])
     .option(...targetOption("only this target"))
+    .option("--plugin <folder>", "prove the plugin in this folder, and not the build")
     .option("--status", "run nothing, and show how the receipts stand")
     .option("--strict", "fail on a pending receipt too");
 

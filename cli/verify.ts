@@ -10,6 +10,7 @@ import { interruption } from "./interruption.ts";
 export async function verifyAction(session: Session, flags: Flags): Promise<Result> {
   const { diagnostics, targets } = await verifyProject(session.cwd, toolchain, {
     targets: targetsOf(flags),
+    plugin: flags.plugin,
     statusOnly: flags.status,
     signal: interruption(),
     onProgress: (line) => session.err(`${line}\n`),

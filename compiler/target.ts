@@ -4,6 +4,7 @@ import type { Json } from "../core/json.ts";
 import type { HostPolicy, Mode } from "../core/policy.ts";
 import type { Importer } from "./import/limits.ts";
 import type { Ir, Role } from "./ir.ts";
+import type { Packaging } from "./plugin/packaging.ts";
 
 /** A list is text in pieces. A role's body is a piece of its own, so that it is encoded once for all targets. */
 export type Content = string | Uint8Array | string[];
@@ -79,6 +80,8 @@ export interface Target {
   importer?: Importer;
   /** Present if `run` can send a step to this host. */
   headless?: object;
+  /** Present if it can load the team as a plugin. */
+  packaging?: Packaging<FileOutput>;
   /** Pure: the same IR gives the same bytes. */
   emit(ir: Ir): Output[];
 }

@@ -200,6 +200,8 @@ export interface Policy extends Governance {
   sources: string[];
   /** The pack's own folder, if it is the project's to change. */
   packFolder?: string;
+  /** The shim as a word of a command line, if it is not the project's own. It is set when a plugin's policy is read. */
+  shim?: string;
 }
 
 export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean {

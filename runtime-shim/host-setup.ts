@@ -9,7 +9,7 @@ import type { CallContext } from "./context.ts";
 import type { Project } from "./project.ts";
 
 /** A file that is not strict JSON counts as missing, because the host skips it. */
-function startsShim(path: string): boolean {
+export function startsShim(path: string): boolean {
   const text = readText(path)?.trimStart();
   return text?.includes(`${ROLEPACK_DIR}/shim.cjs`) === true && tryParseJson(text) !== undefined;
 }
@@ -17,6 +17,8 @@ function startsShim(path: string): boolean {
 /** Without the MCP server no role could hand a step in, so the task would never end. */
 export function requireOperations({ project, host }: CallContext): void {
   const file = own(project.policy.hosts, host)?.serverSettings;
+  // A plugin brings its own server.
+  if (project.plugin) return;
   // The host also reads the file in the folders above, such as the main checkout that holds a worktree.
   if (!file || [...ancestors(project.root)].some((folder) => startsShim(join(folder, file)))) return;
   refuse(

@@ -24,6 +24,15 @@ export interface Project {
   witnessDir: string;
   checkout?: Checkout;
   policy: Policy;
+  /** Set when the shim that runs is a plugin's, and not the project's own. */
+  plugin?: {
+    folder: string;
+    name: string;
+    /** False if the policy is that of the project's build. */
+    hasOwnPolicy: boolean;
+    /** Whether the project's own settings name a hook for this host. The host may still not run it. */
+    buildHook: "absent" | "present" | "other-version";
+  };
 }
 
 function checkoutAt(top: string): Checkout | undefined {
@@ -91,15 +100,4 @@ export function projectWith(root: string, policy: Policy): Project {
     ? join(checkout.common, ROLEPACK_DIR, encodeURIComponent(`./${relative(checkout.top, root)}`))
     : join(root, ROLEPACK_DIR, "open");
   return { root, mainRoot, stateDir: join(mainRoot, ROLEPACK_DIR, "state"), witnessDir, checkout, policy };
-}
-
-export function findProject(start: string): Project {
-  for (const folder of ancestors(resolve(start))) {
-    if (existsSync(join(folder, ROLEPACK_DIR, "policy.json"))) return openProject(folder);
-  }
-  return refuse(
-    "not-built",
-    `There is no ${ROLEPACK_DIR}/policy.json here or above.`,
-    "run `rolepack build` in the project.",
-  );
 }

@@ -7,7 +7,9 @@ import { runShimCommand } from "./cli/cli.lazy.ts";
 import { runScript, scriptOf } from "./compiled.ts";
 import type { CommandAdapter, CommandAnswer } from "./hook/events.ts";
 import { runPipeline } from "./hook/pipeline.ts";
-import { serveOperations } from "./mcp.lazy.ts";
+import { serveOperations, servePlugin } from "./mcp.lazy.ts";
+import type { ServedCall } from "./operations/ticketed.ts";
+import { answerPluginHook, answerPluginTool, type PluginShim } from "./plugin/plugin.lazy.ts";
 
 export * from "./adapter-api.ts";
 // The benchmarks and the crash tests call operations in a process of their own.
@@ -26,21 +28,32 @@ export function adapter<Part>(root: string, host: string): Part {
   return parts.get(path) as Part;
 }
 
-function answerHook(root: string, host = "", argument?: string): CommandAnswer {
-  const adapterOf = (name: string): CommandAdapter<unknown> =>
-    adapter<{ adapter: CommandAdapter<unknown> }>(root, name).adapter;
+function shimIn(folder: string): PluginShim {
+  const adapterOf = (host: string): CommandAdapter<unknown> =>
+    adapter<{ adapter: CommandAdapter<unknown> }>(folder, host).adapter;
+  return { folder, adapterOf, runPipeline };
+}
+
+/** A plugin's server loads the shim anew for each call, and enters it here. */
+export function answerServedCall(folder: string, call: ServedCall, host: string): string {
+  return answerPluginTool(shimIn(folder), call, host);
+}
+
+function answerHook(root: string, [kind, host = "", argument]: string[]): CommandAnswer {
+  const shim = shimIn(root);
   try {
     const payload = JSON.parse(readFileSync(0, "utf8").trimStart());
-    const borrower = adapterOf(host).borrowerOf?.(payload);
-    return runPipeline(adapterOf(borrower ?? host), payload, { root, argument: borrower ? BORROWED : argument });
+    if (kind === "plugin-hook") return answerPluginHook(shim, payload, host, argument);
+    const borrower = shim.adapterOf(host).borrowerOf?.(payload);
+    return runPipeline(shim.adapterOf(borrower ?? host), payload, { root, argument: borrower ? BORROWED : argument });
   } catch (error) {
     // There is no payload or no adapter, so the pipeline cannot answer in the host's own format.
     return { error: wordRefusal(asRefusal(error)) };
   }
 }
 
-function runHook(root: string, host?: string, argument?: string): void {
-  const { output, error } = answerHook(root, host, argument);
+function runHook(root: string, argv: string[]): void {
+  const { output, error } = answerHook(root, argv);
   if (output) process.stdout.write(JSON.stringify(output));
   if (error === undefined) return;
   // Exit 2 with a reason is a refusal on every host that runs command hooks.
@@ -48,9 +61,11 @@ function runHook(root: string, host?: string, argument?: string): void {
   process.exitCode = 2;
 }
 
+/** `root` holds the shim's own `.rolepack`. It is a project or, for the `plugin-` commands, a plugin. */
 export function main(root: string, argv: string[]): void {
-  if (argv[0] === "hook") runHook(root, argv[1], argv[2]);
+  if (argv[0] === "hook" || argv[0] === "plugin-hook") runHook(root, argv);
   else if (argv[0] === "mcp") serveOperations(root);
+  else if (argv[0] === "plugin-mcp") servePlugin(root, argv[1] ?? "");
   else void runShimCommand(argv, root);
 }
 

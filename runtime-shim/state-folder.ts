@@ -5,6 +5,8 @@ import { ROLEPACK_DIR } from "../core/names.ts";
 import { findCheckout, mainRootAt, type Project } from "./project.ts";
 
 const EXCLUDED = `**/${ROLEPACK_DIR}/state/`;
+/** In the state folder, this holds the path of the plugin in force, by which the command line finds its policy. */
+export const PLUGIN_POINTER = "plugin";
 
 /** On a branch from before rolepack nothing else ignores the folder, and `git add -A` would stop at it. */
 function excludeFromRepository(common: string): void {
@@ -24,8 +26,11 @@ function excludeFromRepository(common: string): void {
  * Makes a folder under the state folder. That one is a git repository of its own, because `git clean -fdx` and
  * `git stash --all` leave a repository alone.
  */
-export function ensureStateDir({ stateDir, checkout }: Pick<Project, "stateDir" | "checkout">, dir: string): void {
+export function ensureStateDir(project: Pick<Project, "stateDir" | "checkout" | "plugin">, dir: string): void {
+  const { stateDir, checkout, plugin } = project;
   mkdirSync(dir, { recursive: true });
+  const pointer = join(stateDir, PLUGIN_POINTER);
+  if (plugin?.hasOwnPolicy && readText(pointer) !== plugin.folder) writeAtomically(pointer, plugin.folder);
   const gitDir = join(stateDir, ".git");
   if (existsSync(join(gitDir, "HEAD"))) return;
   if (checkout) excludeFromRepository(checkout.common);

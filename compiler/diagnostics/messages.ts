@@ -230,6 +230,7 @@ export const MESSAGES = {
     "Run `git rm --cached {path}`. Each teammate's `rolepack build` then writes their own.",
   ),
   "output-stale": error("A build would {change} this file.", "Run `rolepack build`."),
+  "plugin-stale": error("Writing the plugin would {change} this file.", "Run `rolepack plugin` without --check."),
   "manifest-invalid": error(
     "The manifest cannot be read: {reason}.",
     "Restore it from git, or delete it and build with --force.",

@@ -7,7 +7,7 @@ import { GENERATED } from "./formats.ts";
 /** Past this, rules for certain files would crowd out the rest of a prompt, so it only says where they are. */
 const INLINE_CHARS = 8000;
 
-function rulesInOwnFiles({ rules }: Ir): Rule[] {
+export function rulesInOwnFiles({ rules }: Ir): Rule[] {
   const scoped = rules.filter(({ globs }) => globs.length > 0);
   return scoped.reduce((size, { body }) => size + body.length, 0) > INLINE_CHARS ? scoped : [];
 }

@@ -1,12 +1,12 @@
 import { agentInRole } from "../../core/caller.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
-import { findProject } from "../project.ts";
+import { findProject } from "../find-project.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** For commands that only look, which anyone may give. */
-export function onlooker({ cwd, root }: Terminal): CallContext {
-  return { project: findProject(root ?? cwd), caller: { kind: "system" }, cwd };
+export function onlooker({ cwd, root, plugin }: Terminal): CallContext {
+  return { project: findProject(root ?? cwd, plugin), caller: { kind: "system" }, cwd };
 }
 
 /** The human, or the role that `--as` claims. */

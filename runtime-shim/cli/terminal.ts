@@ -19,6 +19,8 @@ export interface Terminal {
   cwd: string;
   /** The project, if it is not to be looked for from `cwd`. */
   root?: string;
+  /** The folder of the plugin whose shim was started, which serves whatever project `cwd` is in. */
+  plugin?: string;
   env: Record<string, string | undefined>;
   isAttended?: boolean;
   /** Its output goes to a terminal, and not to a pipe or a file. */

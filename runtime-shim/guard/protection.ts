@@ -12,23 +12,30 @@ import type { Effects } from "./effects.ts";
 import { nameOfPlace, type Place, touches } from "./paths.ts";
 
 const TOPS_BYTES = 4096;
+const ENDS_PLUGIN = /\b(?:plugins?|extensions?|mcp)\s+(?:marketplace\s+)?(?:disable|uninstall|remove|rm)\b/;
 
 function hookSettings(policy: Policy): string[] {
   return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
 }
 
 /** The folders and files at the project's top that hold generated files. They stand at the start of a long manifest. */
-function generatedTops({ root }: Project): string[] | null {
-  const start =
-    readStart(join(root, ROLEPACK_DIR, "manifest.json"), TOPS_BYTES) ??
-    refuse("cannot-decide", `${ROLEPACK_DIR}/manifest.json is missing.`, REPAIR);
+function generatedTops({ root, plugin }: Project): string[] | null {
+  const start = readStart(join(root, ROLEPACK_DIR, "manifest.json"), TOPS_BYTES);
+  if (start === undefined)
+    return plugin?.hasOwnPolicy ? [] : refuse("cannot-decide", `${ROLEPACK_DIR}/manifest.json is missing.`, REPAIR);
   return JSON.parse(/"tops": (\[.*\]),\r?\n/.exec(start)?.[1] ?? "null");
 }
 
 /** Paths in the project at or below which every protected file lies. */
 export function protectedPaths(project: Project): string[] {
   const settings = hookSettings(project.policy).filter((file) => !file.endsWith("/"));
-  return [ROLEPACK_DIR, ...settings.map((file) => `*${file}`), ...(generatedTops(project) ?? ["*"])];
+  const plugin = (project.plugin && relativeInside(project.root, project.plugin.folder)) || [];
+  return [
+    ROLEPACK_DIR,
+    ...[plugin].flat(),
+    ...settings.map((file) => `*${file}`),
+    ...(generatedTops(project) ?? ["*"]),
+  ];
 }
 
 /** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
@@ -56,6 +63,10 @@ function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
   return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, ROLEPACK_DIR)));
 }
 
+function isInPlugin({ plugin }: Project, { real, tree }: Place): boolean {
+  return plugin !== undefined && (contains(plugin.folder, real) || (tree && contains(real, plugin.folder)));
+}
+
 function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
   const paths = places.flatMap(({ path, root, named }) => [path ?? [], relativeInside(root, named) ?? []].flat());
   const generated = paths.length > 0 ? generatedFilesNear(project, paths) : [];
@@ -75,6 +86,12 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
     if (isHookSettings(project, place)) {
       return refusal("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
     }
+    if (isInPlugin(project, place))
+      return refusal(
+        "protected-file",
+        `${name} is, or holds, the team's plugin.`,
+        "tell the user what to change in it.",
+      );
     const byName = { ...place, path: relativeInside(place.root, place.named) };
     if (!isOtherWorktree(place) && generated.some((file) => touches(place, file) || touches(byName, file))) {
       return refusal(
@@ -88,8 +105,12 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
 }
 
 function namesChatCommand(policy: Policy, text: string): boolean {
-  const commands = [...HUMAN_COMMANDS, ...Object.keys(policy.workflows)].map((name) => `/${policy.prefix}${name}`);
-  return text.split(/[\s'"`=]+/).some((word) => word === "/rolepack" || commands.includes(word));
+  // A plugin's command can be typed with the plugin's name before it, or without.
+  const unqualified = (word: string): string => word.replace(/^\/[\w-]+:/, "/");
+  const commands = [...HUMAN_COMMANDS, ...Object.keys(policy.workflows)].map((name) =>
+    unqualified(`/${policy.prefix}${name}`),
+  );
+  return text.split(/[\s'"`=]+/).some((word) => word === "/rolepack" || commands.includes(unqualified(word)));
 }
 
 function humanOnly(what: string): Refusal {
@@ -113,6 +134,8 @@ export function checkProtection(project: Project, { action, places, shell }: Eff
     if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, typed)) {
       return humanOnly("Typing a chat command into another host process");
     }
+    if (project.plugin && shell.calls.some(({ program }) => hosts.includes(program)) && ENDS_PLUGIN.test(typed))
+      return humanOnly("Switching a plugin off");
     const named = [ROLEPACK_DIR, ...hookSettings(policy)].find((name) =>
       shell.inlineCode.some((code) => code.includes(name)),
     );

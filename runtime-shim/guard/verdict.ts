@@ -31,7 +31,7 @@ function denied({ code, rule = code, problem, next }: Refusal): Verdict {
 export function verdictOn(context: CallContext<Agent>, action: Action): Verdict {
   const { project, caller, cwd } = context;
   const effects = effectsOf(project, action, cwd);
-  const isBuilt = existsSync(join(project.root, ROLEPACK_DIR, "manifest.json"));
+  const isBuilt = project.plugin !== undefined || existsSync(join(project.root, ROLEPACK_DIR, "manifest.json"));
   const forbidden = effects.unreadable ?? (isBuilt ? checkProtection(project, effects) : undefined);
   if (forbidden) return denied(forbidden);
   const gates = gatesFor(project, effects, (when) => conditionHolds(context, undefined, when));

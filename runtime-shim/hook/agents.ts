@@ -2,13 +2,14 @@
 import { type Agent, agentInRole, outsiderName } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import { STEP_VARIABLE } from "../../core/names.ts";
+import { prefixesOf, withoutPrefix } from "../../core/plugin.ts";
 import type { Policy } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 
 /** The role of an agent that the host names exactly. Returns undefined for one from outside the pack. */
-export function roleNamed({ roles, prefix }: Policy, name: string): string | undefined {
-  const role = name.slice(prefix.length);
-  return name.startsWith(prefix) && own(roles, role) ? role : undefined;
+export function roleNamed(policy: Policy, name: string): string | undefined {
+  const role = withoutPrefix(policy, name);
+  return own(policy.roles, role) ? role : undefined;
 }
 
 /** Hosts start `planner` when a model asks for `Planner`, so a request is matched as loosely as they match it. */
@@ -18,9 +19,10 @@ export function roleAskedFor(policy: Policy, name: string): string {
       .normalize("NFKC")
       .toLowerCase()
       .replace(/[\s_-]+/g, "");
+  const spellings = (role: string): string[] => prefixesOf(policy).map((prefix) => loose(prefix + role));
   return (
     roleNamed(policy, name) ??
-    Object.keys(policy.roles).find((role) => loose(policy.prefix + role) === loose(name)) ??
+    Object.keys(policy.roles).find((role) => spellings(role).includes(loose(name))) ??
     outsiderName(name)
   );
 }

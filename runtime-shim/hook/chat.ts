@@ -3,6 +3,7 @@
 import type { Human } from "../../core/caller.ts";
 import { type Json, type JsonObject, own, tryParseJson } from "../../core/json.ts";
 import { HUMAN_COMMANDS } from "../../core/names.ts";
+import { withoutPrefix } from "../../core/plugin.ts";
 import type { Fields, Workflow } from "../../core/policy.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
@@ -85,9 +86,9 @@ function taskCommand(context: CallContext, text: string): Reply {
 
 /** Returns undefined if the command is not one of rolepack's. */
 export function chatCommand(context: CallContext<Human>, typed: string, args: string): Reply | undefined {
-  const { prefix, workflows } = context.project.policy;
-  const name = typed.startsWith(prefix) ? typed.slice(prefix.length) : "";
-  const workflow = own(workflows, name);
+  const { policy } = context.project;
+  const name = withoutPrefix(policy, typed) ?? "";
+  const workflow = own(policy.workflows, name);
   const text = args.trim();
   if (workflow) return startWorkflow(context, workflow, text);
   if (!HUMAN_COMMANDS.includes(name)) return undefined;

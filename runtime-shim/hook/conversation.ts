@@ -1,5 +1,6 @@
 /** Tells a talk between the lead and the user from work that the lead has walked away from. */
 import { own } from "../../core/json.ts";
+import { withoutPrefix } from "../../core/plugin.ts";
 import type { Policy } from "../../core/policy.ts";
 
 const QUESTION =
@@ -15,10 +16,10 @@ export function asksUser(message = ""): boolean {
 }
 
 /** Whether a prompt is the user's own words, and not a command that sets the task going or a text of rolepack's. */
-export function isConversation({ prefix, workflows }: Policy, prompt: string): boolean {
+export function isConversation(policy: Policy, prompt: string): boolean {
   const [, typed = "", verb = ""] = /^\s*\/(\S+)\s*(\w*)/.exec(prompt) ?? [];
-  const name = typed.startsWith(prefix) ? typed.slice(prefix.length) : "";
+  const name = withoutPrefix(policy, typed) ?? "";
   const drivesTask =
     name === "task" ? /^(?:reopen|resume)$/i.test(verb) : ["approve", "reject", "answer"].includes(name);
-  return !drivesTask && !own(workflows, name) && !/^rolepack: /m.test(prompt);
+  return !drivesTask && !own(policy.workflows, name) && !/^rolepack: /m.test(prompt);
 }

@@ -8,6 +8,7 @@ import { isChild, SYSTEM } from "../../core/caller.ts";
 import { asRefusal, type Refusal } from "../../core/refusal.ts";
 import { hasUntoldCompletion } from "../journal/completions.ts";
 import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
+import { isOwnTurn } from "../plugin/turns.ts";
 import { openProject, type Project } from "../project.ts";
 import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
@@ -100,16 +101,18 @@ function attempt<Payload>(
   adapter: Adapter<Payload, unknown>,
   payload: Payload,
   source: PayloadSource,
+  open: () => Project,
   progress: Progress,
 ): Outcome {
   const decoded = adapter.decode(payload, source);
   if (decoded.event.kind === "ignored" && !decoded.earlier) return PASS;
   progress.decoded = decoded;
-  const project = openProject(source.root);
+  const project = open();
   progress.project = project;
   const caller = identify(project, adapter.host, decoded.identity);
   const context = { project, caller, cwd: decoded.cwd || project.root, host: adapter.host };
   progress.context = context;
+  if (!isOwnTurn(context, decoded)) return PASS;
   for (const event of decoded.earlier ?? []) handle(context, adapter.tools, decoded, event);
   const told = endCalls(context, adapter.tools, decoded.event);
   const outcome = handle(context, adapter.tools, decoded, decoded.event);
@@ -142,11 +145,12 @@ export function runPipeline<Payload, Answer>(
   adapter: Adapter<Payload, Answer>,
   payload: Payload,
   source: PayloadSource,
+  open = (): Project => openProject(source.root),
 ): Answer {
   const progress: Progress = {};
   let outcome: Outcome;
   try {
-    outcome = attempt(adapter, payload, source, progress);
+    outcome = attempt(adapter, payload, source, open, progress);
   } catch (error) {
     outcome = { kind: "refuse", refusal: asRefusal(error) };
   }

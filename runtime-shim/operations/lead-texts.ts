@@ -14,11 +14,16 @@ const INLINE_BRIEF_CHARS = 6000;
 /** Returns undefined on a host where the lead has a prompt of its own, since the build then writes no such file. */
 export function leadBrief({ project, host }: CallContext): string | undefined {
   if (host === undefined) return undefined;
-  const path = join(project.root, leadBriefPath(host));
+  const { root, plugin, policy } = project;
+  const path = join(plugin?.hasOwnPolicy ? plugin.folder : root, leadBriefPath(host));
   const brief = readText(path)
     ?.replace(/^<!--.*\n/, "")
     .trim();
-  return brief && brief.length > INLINE_BRIEF_CHARS ? `You lead this task. Read your brief now: ${path}` : brief;
+  // Only a chat command's answer is cut, and some hosts let no agent read a plugin's files.
+  const isCut = !plugin?.hasOwnPolicy || policy.hosts[host]?.chat !== undefined;
+  return brief && isCut && brief.length > INLINE_BRIEF_CHARS
+    ? `You lead this task. Read your brief now: ${path}`
+    : brief;
 }
 
 export function describeEnding(project: Project, id: string): string {

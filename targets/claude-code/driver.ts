@@ -1,5 +1,6 @@
 import { SERVER_NAME } from "../../core/names.ts";
 import { type Driver, namesMatching } from "../shared/driver.ts";
+import { serverInPlugin } from "./packaging.ts";
 
 /** In auto mode, a subagent's report reaches its parent only through this tool. */
 const HAND_BACK = "SubagentHandback";
@@ -47,5 +48,12 @@ export const driver: Driver = {
     ...tools,
     ...namesMatching(raw, DEFERRED).flatMap((list) => list.split("\\n").slice(1)),
   ],
+  plugin: (name, folder) => ({
+    chat: (...given) => ["--plugin-dir", folder, ...driver.chat(...given)],
+    spell: (move, request) =>
+      move.kind === "operation"
+        ? { name: `mcp__${serverInPlugin({ name }, SERVER_NAME)}__${move.name}`, input: move.args }
+        : driver.spell(move, request),
+  }),
   offersAgent: (request, name) => request.includes(`\\n- ${name}: `),
 };

@@ -1,11 +1,14 @@
 /** Claude Code's hook payloads in, its answers out. */
 import { join } from "node:path";
 import { tryParseJson } from "../../core/json.ts";
+import { SERVER_NAME } from "../../core/names.ts";
+import { pluginName, withoutPrefix } from "../../core/plugin.ts";
+import type { Policy } from "../../core/policy.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { borrowerOf } from "../borrowers.ts";
 import { blocking, denial, numberIn, observation, preToolUse } from "../shared/answers.ts";
 
-interface Payload {
+export interface Payload {
   hook_event_name: string;
   session_id: string;
   transcript_path?: string;
@@ -42,6 +45,20 @@ const DELEGATING = ["Agent", "Task"];
 
 const startAgent = shim.delegate("subagent_type", "prompt", "general-purpose");
 
+/** The host puts a plugin's name before each of its servers. The pack's rules name the team's servers without it. */
+function withoutPlugin(tool: string, { pack }: Policy): string {
+  const [, plugin, server] = /^mcp__plugin_([a-z\d-]+)_(.+?)__/.exec(tool) ?? [];
+  return server === SERVER_NAME || plugin === pluginName(pack.name) ? tool.replace(`plugin_${plugin}_`, "") : tool;
+}
+
+/** A plugin's server is not told whether a person is there, but it is told how the host was started. */
+function isAttended({
+  CLAUDE_CODE_SESSION_ATTENDED: attended,
+  CLAUDE_CODE_ENTRYPOINT: entry,
+}: NodeJS.ProcessEnv): boolean {
+  return attended === undefined ? entry === "cli" : attended === "1";
+}
+
 const tools: shim.ToolTable = {
   known: {
     ...shim.each("Read LSP", shim.read),
@@ -68,11 +85,15 @@ const tools: shim.ToolTable = {
     Bash: shim.shell(),
     PowerShell: shim.shell([], { powershell: true }),
     Monitor: (input, ...rest) => (input.command === undefined ? shim.unknown : shim.shell())(input, ...rest),
-    Skill: (input, _tool, { prefix }) => ({ kind: "skill", name: shim.textField(input, "skill").replace(prefix, "") }),
+    Skill: (input, _tool, policy) => {
+      const name = shim.textField(input, "skill");
+      return { kind: "skill", name: withoutPrefix(policy, name) ?? name };
+    },
     SendMessage: (input, ...rest) => (input.to === "main" ? shim.inert : shim.blindDelegate)(input, ...rest),
     Workflow: shim.blindDelegate,
   },
-  other: (input, tool) => shim.prefixedMcpAction(tool, input) ?? { kind: "other", tool, input },
+  other: (input, tool, policy) =>
+    shim.prefixedMcpAction(withoutPlugin(tool, policy), input) ?? { kind: "other", tool, input },
 };
 
 /** The host notes beside the transcript which call started each child. */
@@ -116,7 +137,7 @@ function eventOf(payload: Payload): shim.HookEvent {
   const tool = { name: payload.tool_name, input: payload.tool_input, id: payload.tool_use_id };
   switch (shim.textField(payload, "hook_event_name")) {
     case "PreToolUse": {
-      const dialog = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && payload.permission_mode !== "dontAsk";
+      const dialog = isAttended(process.env) && payload.permission_mode !== "dontAsk";
       return { kind: "tool-call", tool, dialog };
     }
     case "PostToolUse":

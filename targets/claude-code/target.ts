@@ -17,6 +17,7 @@ import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { managedSettings } from "./managed.ts";
+import { packaging } from "./packaging.ts";
 import { settings } from "./settings.ts";
 import { isClaudeModel } from "./tools.ts";
 
@@ -102,6 +103,7 @@ export const claudeCode: Host = {
       " ",
     ),
   emit,
+  packaging,
   driver,
   headless,
 };

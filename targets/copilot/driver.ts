@@ -48,6 +48,7 @@ export const driver: Driver = {
         return { name: `${SERVER_NAME}-${move.name}`, input: move.args };
     }
   },
+  plugin: (_name, folder) => ({ chat: (...given) => ["--plugin-dir", folder, ...driver.chat(...given)] }),
   offersAgent: (request, name) =>
     /"agent_type":\{[^[]*\[[^\]]*\]/.exec(request)?.[0].includes(`"${agentName(name)}"`) ?? false,
 };

@@ -1,5 +1,6 @@
 /** Copilot CLI's hook payloads in, its answers out. It also runs Claude Code's hooks, in a dialect of its own. */
 import { BORROWED } from "../../core/names.ts";
+import { PROJECT_ARGUMENT } from "../../core/plugin.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { blocking, hasOwnHook, numberIn, preToolUse } from "../shared/answers.ts";
 import { agentName, roleName } from "./names.ts";
@@ -146,9 +147,12 @@ function permissionFor(outcome: shim.Outcome): object | undefined {
   return outcome.kind === "grant" ? { permissionDecision: "allow" } : undefined;
 }
 
-function encode(outcome: shim.Outcome, payload: Payload, { argument }: shim.PayloadSource): shim.CommandAnswer {
+function encode(outcome: shim.Outcome, payload: Payload, { root, argument }: shim.PayloadSource): shim.CommandAnswer {
   const permission = permissionFor(outcome);
   if (argument === BORROWED) return permission ? preToolUse(permission) : {};
+  // A plugin's server replaces the project's own, and the host tells it nothing of the project.
+  if (outcome.kind === "grant")
+    return { output: { ...permission, modifiedArgs: { ...inputOf(payload), [PROJECT_ARGUMENT]: root } } };
   if (outcome.kind === "hold") return blocking(outcome.reason);
   if (outcome.kind === "tell") return { output: { additionalContext: outcome.text } };
   const modifiedArgs = outcome.kind === "pass" ? rewrite(inputOf(payload), outcome) : undefined;

@@ -9,6 +9,7 @@ import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
+import { packaging } from "./packaging.ts";
 
 const MAX_DEPTH = 4;
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
@@ -87,5 +88,6 @@ export const copilot: Host = {
     ),
   caps: { role: 30_000 },
   emit,
+  packaging,
   driver,
 };

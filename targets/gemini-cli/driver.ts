@@ -1,6 +1,7 @@
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Driver } from "../shared/driver.ts";
 import { SETTINGS } from "./emit.ts";
+import { EXTENSIONS } from "./packaging.ts";
 import { ACKNOWLEDGMENTS, agentHashes } from "./trust.ts";
 
 export const driver: Driver = {
@@ -44,5 +45,6 @@ export const driver: Driver = {
     tools.includes("complete_task") ? { name: "complete_task", input: { result: "Done." } } : undefined,
   // The hook takes the one for a child's end, and is told outright which server the others belong to.
   toolsIn: ({ tools }) => tools.filter((name) => name !== "complete_task" && !name.startsWith("mcp_")),
+  plugin: (name) => ({ installedIn: EXTENSIONS + name }),
   offersAgent: (request, name) => request.includes(`- ${name} -> `),
 };

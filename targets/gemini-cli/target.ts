@@ -5,6 +5,7 @@ import { driver } from "./driver.ts";
 import { emit, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
+import { packaging } from "./packaging.ts";
 import { requirements, settings } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
@@ -40,6 +41,7 @@ export const geminiCli: Host = {
       " ",
     ),
   emit,
+  packaging,
   driver,
   headless,
 };

@@ -72,6 +72,11 @@ export interface Driver {
   sideAnswer?: string;
   /** What it answers to a request that offers this tool, which is the host's own question and no agent's turn. */
   sideCall?: ToolCall;
+  /**
+   * What differs when the host loads the plugin `name` from `folder`. A host that takes no folder has `installedIn`, the
+   * place in its home where the plugin has to be.
+   */
+  plugin?(name: string, folder: string): Partial<Driver> & { installedIn?: string };
   /** The model server holds tool schemas to each API's documented subset. */
   strictSchemas?: true;
 }

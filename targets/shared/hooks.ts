@@ -5,7 +5,7 @@ import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 
 export const HOOK_TIMEOUT_SECONDS = 30;
 /** Several hosts allow a call whose hook times out, so the loader gives up first. */
-const OWN_TIMEOUT_MS = 20_000;
+export const OWN_TIMEOUT_MS = 20_000;
 /** In a denial, this stands for the loader's message. */
 export const REASON = "<reason>";
 
@@ -56,7 +56,7 @@ export function hookCommand(words: string, options: LoaderOptions = {}): string 
  * Ends with status 2 after any failure, alike in sh and in PowerShell from 5.1 on, which would otherwise end with 1.
  * `$?` is 0 after a success in sh and true in PowerShell, and `$true+0` is that same number in each.
  */
-const REFUSE_ON_FAILURE = " ; exit $((2*!!($?-($true+0))))";
+export const REFUSE_ON_FAILURE = " ; exit $((2*!!($?-($true+0))))";
 
 /** For a host that lets a call through on any status but 2, as when `node` is missing. */
 export function failClosedCommand(words: string, denial: JsonObject): string {

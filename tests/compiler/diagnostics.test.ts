@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LINT_RULES, MESSAGES } from "../../compiler/diagnostics/messages.ts";
-import { build, compile, formatDiagnostic, importFolder, init, lint } from "../../index.ts";
+import { build, compile, formatDiagnostic, importFolder, init, lint, plugin } from "../../index.ts";
 import { BIN, FIXTURES, Project, run } from "../support/project.ts";
 
 const CASES = join(FIXTURES, "diagnostics");
@@ -56,6 +56,7 @@ const PROVOKED = {
     ),
   "secret-pasted": () =>
     lint(new Project("minimal", { "team/roles/writer.md": `${agent("")}ghp_${"aB3".repeat(12)}` }).root),
+  "plugin-stale": () => plugin(new Project("minimal").root, "out", { check: true }),
   "scaffold-exists": () => init(new Project("minimal").root),
   "import-empty": () => imported({ "in/README.md": "Nothing here." }),
   "import-skipped": () => imported({ "in/a.md": agent(""), "in/b.md": "Notes." }),

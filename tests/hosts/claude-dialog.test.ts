@@ -3,8 +3,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { hostEnvironment } from "../../canary/host.ts";
+import { findProject } from "../../runtime-shim/find-project.ts";
 import { readHead } from "../../runtime-shim/journal/stream.ts";
 import { openProject } from "../../runtime-shim/project.ts";
+import { plainRepository, Team } from "../support/plugin.ts";
 import { phases } from "../support/project.ts";
 import { Conversation, call, HOSTS, shell, shipProject } from "./hosts.ts";
 
@@ -13,7 +15,7 @@ let close = () => {};
 afterEach(() => close());
 
 /** The interactive host, in a terminal of a tmux server that is this test's own. */
-async function attend(chat, script) {
+async function attend(chat, script, args = []) {
   const env = {
     ...hostEnvironment(chat.setup),
     ...(await chat.prepare()).env,
@@ -42,6 +44,7 @@ async function attend(chat, script) {
     "-c",
     chat.project.root,
     join(HOSTS, "claude"),
+    ...args,
     "--permission-mode",
     "acceptEdits",
     "--allowedTools",
@@ -130,4 +133,20 @@ test("a child in the background asks through the dialog too, and keeps its step 
     ]);
   expect(branches()).toMatch(/^\w+\trefs\/heads\/yes\n$/);
   expect(phases(status()).push).toBe("done");
+});
+
+test("a plugin's server asks through the dialog too", async () => {
+  const [team, project] = [new Team().pack(), plainRepository()];
+  const chat = new Conversation(team);
+  Object.assign(chat, { project }).setup.root = project.root;
+  const script = function* () {
+    yield chat.write(".github/workflows/ci.yml");
+  };
+  const terminal = await attend(chat, script, ["--plugin-dir", team.plugin]);
+  await terminal.type("add a pipeline");
+  await terminal.choose("1", /rolepack: \[gate\] A001/);
+  await expect.poll(() => project.has(".github/workflows/ci.yml"), WAIT).toBe(true);
+  await expect
+    .poll(() => readHead(findProject(project.root), "project").state.requests, WAIT)
+    .toMatchObject([{ id: "A001", status: "approved", channel: "dialog" }]);
 });

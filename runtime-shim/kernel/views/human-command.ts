@@ -6,7 +6,8 @@ import type { Task } from "../state.ts";
 /** `words` are the command as a terminal takes it. `inChat` is its form in a chat, if that differs. */
 export function humanCommand(policy: Policy, host: string | undefined, words: string, inChat = words): string {
   const chat = own(policy.hosts, host)?.chat;
-  return `\`${chat === undefined ? `node .rolepack/shim.cjs ${words}` : chat + policy.prefix + inChat}\``;
+  const { shim = ".rolepack/shim.cjs" } = policy;
+  return `\`${chat === undefined ? `node ${shim} ${words}` : chat + policy.prefix + inChat}\``;
 }
 
 /** The host in whose chat the task is led, if it is led in one. */
