@@ -21,7 +21,7 @@ import { readReceipt } from "../runtime-shim/records/present.ts";
 import { exportPathOf, exportReceipt } from "../runtime-shim/records/receipt-file.ts";
 import { toolchain } from "../toolchain.ts";
 import { withComments } from "./comments.ts";
-import { humanAt, trialsOn } from "./offers/offer.ts";
+import { asRole, humanAt, trialsOn } from "./offers/offer.ts";
 import { forgetReviews, problemsOf } from "./views/proposal.ts";
 import { howToGoOn } from "./views/standing.ts";
 import { errorsIn, stateInWords } from "./wording.ts";
@@ -115,6 +115,10 @@ const ACTIONS: Record<string, Action> = {
     const { decision, task } = perform(human, "decision_record", { options, ...fields });
     return told(human, task?.id, `${decision?.id} is saved.`);
   },
+  step_submit(human, { as, ...fields }) {
+    const { task } = perform(as ? asRole(human, textOf(as)) : human, "step_submit", fields);
+    return told(human, task?.id, `Step ${fields.step} is handed in.`);
+  },
   undo: (human, { task, step }) => undoTask(human, textOf(task), textOf(step) || undefined).next.join(" "),
   receipt_export({ project }, { task }) {
     const { receipt } = readReceipt(project, textOf(task));
@@ -142,7 +146,6 @@ function describeReply(name: string, { task, decision, risk, message, memories }
     task_assess: `${task.id} has level ${task.level}.`,
     task_move: task.state === "completed" ? "" : `${task.id} is ${stateInWords(task.state)}.`,
     step_assign: `${task.id} has the new step ${fields.step}.`,
-    step_submit: `Step ${fields.step} is handed in.`,
   };
   return own(done, name) ?? "It is saved.";
 }

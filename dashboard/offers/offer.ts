@@ -1,4 +1,5 @@
 /** An offer is a control on the page. The server words it, and makes one only if the kernel would accept it. */
+import { agentInRole } from "../../core/caller.ts";
 import type { Json } from "../../core/json.ts";
 import type { CallContext } from "../../runtime-shim/context.ts";
 import { worldFor } from "../../runtime-shim/journal/world.ts";
@@ -49,6 +50,11 @@ export type Trial = (command: Command) => Decision;
 
 export function humanAt(project: Project): CallContext {
   return { project, caller: { kind: "human", channel: "dashboard" }, cwd: project.root };
+}
+
+/** The human as a role, as with `--as` on the command line. */
+export function asRole(human: CallContext, role: string): CallContext {
+  return { ...human, caller: agentInRole(role, human.project.policy.lead, "claimed") };
 }
 
 /** Asks the kernel what commands would do. Nothing is recorded, no id is spent, and all see one snapshot. */

@@ -11,7 +11,7 @@ import { listPaths } from "../../runtime-shim/kernel/views/paths.ts";
 import { changesToUndo } from "../../runtime-shim/operations/files.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import { stateInWords } from "../wording.ts";
-import { type Field, humanAt, type Offer, optionsOf, stateAfter, type Trial, trialsOn } from "./offer.ts";
+import { asRole, type Field, humanAt, type Offer, optionsOf, stateAfter, type Trial, trialsOn } from "./offer.ts";
 import { cancelOffer, describeOutcome, sendBackOffer } from "./outcomes.ts";
 import { newRecordOffers, replyOffer, text, updateDecisionOffer, updateRiskOffer } from "./record-offers.ts";
 import { fieldsOf } from "./schema-fields.ts";
@@ -25,6 +25,16 @@ function pauseOffer({ id: task, paused }: Task): Offer {
     ? ["Resume", "task_resume", "The task's rules hold again, and its running steps start anew."]
     : ["Pause", "pause", "No step starts, and the task's rules are lifted until you resume it. The receipt says so."];
   return { key: "pause", label, action, effect, fixed: { task } };
+}
+
+/** The page cannot see that a host has died, so the human may have to say so. */
+function restartOffer({ id: task, paused, steps }: Task): Offer[] {
+  const running = steps.filter(({ phase, owner }) => phase === "running" && owner).map(({ id }) => id);
+  if (paused || running.length === 0) return [];
+  const effect = `Use this if the agent is gone. It loses ${listPaths(running)}, which can then be started anew. The files stay as they are.`;
+  return [
+    { key: "restart", label: "Release running steps", effect, action: "task_resume", fixed: { task }, isFinal: true },
+  ];
 }
 
 function levelOffer({ profiles }: Policy, task: Task): Offer {
@@ -135,15 +145,18 @@ function assignOffer(policy: Policy, task: Task, trial: Trial): Offer[] {
   ];
 }
 
-/** A human may run a ready command, and may stand in for the lead. */
-function stepOffers(task: Task, { id: step, def, phase }: StepRun, trial: Trial): Offer[] {
+/** A human may run a ready command, and may stand in for the lead or, where no agent has the task, for any role. */
+function stepOffers(human: CallContext, task: Task, { id: step, def, phase }: StepRun, trial: Trial): Offer[] {
   const fixed = { task: task.id, step };
   if (phase !== "ready") return [];
   if (def.kind === "run" && stateAfter(trial, { type: "startRun", step, call: TRIAL_STEP })) {
     const effect = `\`${captionOf(def)}\` runs now, as you and past any gate. Its exit status decides the step.`;
     return [{ key: `do ${step}`, label: `Run ${step}`, effect, action: "step_run", fixed, isFinal: true }];
   }
-  if (def.kind !== "work" || !stateAfter(trial, { type: "submitStep", step, blocked: "…" })) return [];
+  if (def.kind !== "work") return [];
+  const as = def.role === task.lead ? undefined : def.role;
+  if (!stateAfter(as ? trialsOn(asRole(human, as), task) : trial, { type: "submitStep", step, blocked: "…" }))
+    return [];
   const fields = [
     text("summary", "Summary"),
     ...(def.reviews === undefined
@@ -153,8 +166,17 @@ function stepOffers(task: Task, { id: step, def, phase }: StepRun, trial: Trial)
       ? [text("output", "Output", { kind: "group", fields: fieldsOf(def.output) })]
       : []),
   ];
-  const effect = "You hand it in for the lead. No hook has observed that, so the receipt will not be verified.";
-  return [{ key: `do ${step}`, label: `Hand in ${step}`, effect, action: "step_submit", fixed, fields }];
+  const effect = `You hand it in for ${def.role}. No hook has observed that, so the receipt will not be verified.`;
+  return [
+    {
+      key: `do ${step}`,
+      label: `Hand in ${step}`,
+      effect,
+      action: "step_submit",
+      fixed: { ...fixed, ...(as && { as }) },
+      fields,
+    },
+  ];
 }
 
 function undoOffer(human: CallContext, task: Task, step?: string): Offer[] {
@@ -212,12 +234,13 @@ export function offersForTask(project: Project, id: string, shownStep?: string):
   return [
     ...always,
     pauseOffer(task),
+    ...restartOffer(task),
     cancelOffer(id),
     levelOffer(policy, task),
     ...moveOffers(policy, task, trial),
     ...sendBackOffer(task, trial),
     ...assignOffer(policy, task, trial),
-    ...task.steps.flatMap((step) => stepOffers(task, step, trial)),
+    ...task.steps.flatMap((step) => stepOffers(human, task, step, trial)),
     ...acceptAfterAll(task, trial),
     ...task.messages.flatMap((message) => (message.blocking && !message.replied ? replyOffer(id, message) : [])),
     ...newRecordOffers(id, roles),

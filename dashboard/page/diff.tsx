@@ -67,9 +67,7 @@ export function Files({ files, size, taskKey, children }: DiffProps & { files: D
       <div class="files-bar">
         <span>
           <b>{plural(files.length, "file")}</b> <Counts added={sum("added")} removed={sum("removed")} />{" "}
-          {taskKey !== undefined && size === "page" && (
-            <small class="roomy">Press a line's number to comment on it.</small>
-          )}
+          {taskKey !== undefined && size !== "list" && <small>Press a line's number to comment on it.</small>}
         </span>
         <div class="buttons">
           {size === "page" && (

@@ -112,7 +112,7 @@ function Overview(props: Props): VNode {
               <Facts facts={details.input} />
             </Section>
           )}
-          <Section title="Steps" tools={buttons("assign", "send-back")}>
+          <Section title="Steps" tools={buttons("assign", "send-back", "restart")}>
             {!details?.steps.length && <Empty>No steps.</Empty>}
             <ol class="plain-list step-list">
               {details?.steps.map((step) => (

@@ -74,6 +74,20 @@ test("looking spends no id and records nothing, and a comment says if its file h
   expect(site.lead.start("builder").prompt).toContain("The user noted: Tell support first.");
 });
 
+test("a human can stand in for a role only where no agent has the task, and can release a step whose agent is gone", async () => {
+  const site = new Workshop().open();
+  site.human.call("task_create", { workflow: "flow", input: { goal: "By hand" } });
+  const offer = (task, key) => view(site, `offers?task=${task}`).find((each) => each.key === key);
+  const take = ({ action, fixed }, fields) => send(site, action, { ...fields, ...fixed });
+  expect([offer("T001", "do build"), offer("T001", "restart")]).toEqual([undefined, undefined]);
+  await take(offer("T002", "do build"), { summary: "Done by hand." });
+  expect(site.receiptOf("T002").team).toEqual([{ role: "builder", evidence: ["claimed"] }]);
+
+  site.lead.start("builder");
+  await take(offer("T001", "restart"));
+  expect(site.phases.build).toBe("ready");
+});
+
 test("the board flags a receipt that failed", async () => {
   const site = new Workshop({
     steps: { build: RELEASE.build, review: RELEASE.review, test: { run: "npm test" } },
