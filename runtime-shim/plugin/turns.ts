@@ -39,7 +39,7 @@ export function isOwnTurn({ project, caller }: HookContext, decoded: Decoded): b
   const { plugin } = project;
   if (plugin && plugin.buildHook !== "present") return plugin.buildHook === "absent";
   const notes = new Notes(project, "judges");
-  const key = caller.conversation as string;
+  const key = caller.conversation ?? "";
   const before = notes.get(key) as Judge | undefined;
   const after = plugin ? judgeAfter(decoded.event, before) : before && "build";
   if (after && after !== before) notes.set(key, after);
