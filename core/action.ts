@@ -6,6 +6,8 @@ export interface Search {
   patterns?: string[];
   /** Globs for the files that it looks at, with `!` for those that it skips. */
   globs?: string[];
+  /** It tells upper case from lower. */
+  matchesCase?: boolean;
   skipsHidden?: boolean;
   skipsIgnored?: boolean;
   /** It shows names or counts, and no lines. */

@@ -68,14 +68,18 @@ function isLookedAt(file: string, { globs = [], skipsHidden }: Search): boolean 
 }
 
 /** A pattern that JavaScript would read differently, or too slowly, is taken to match. */
-function hasMatchingLine(path: string, patterns: string[] | undefined): boolean {
+function hasMatchingLine(path: string, { patterns, matchesCase }: Search): boolean {
   const entry = statSync(path, { throwIfNoEntry: false });
   if (!entry?.isFile()) return false;
   if (!patterns || entry.size > MAX_SEARCHED_BYTES || patterns.some((each) => /\[:|\\[<>AzZKQphx]/.test(each)))
     return true;
   try {
-    const scope = { patterns, text: readFileSync(path, "utf8") };
-    return runInNewContext('patterns.some((each) => new RegExp(each, "im").test(text))', scope, {
+    const scope = {
+      patterns,
+      flags: matchesCase && !patterns.some((each) => each.includes("(?")) ? "m" : "im",
+      text: readFileSync(path, "utf8"),
+    };
+    return runInNewContext("patterns.some((each) => new RegExp(each, flags).test(text))", scope, {
       timeout: MAX_SEARCH_MS,
     });
   } catch {
@@ -92,8 +96,7 @@ export function searchShowsMatch(place: Place, search: Search, globs: string[]):
   if (search.globs?.some((glob) => !glob.startsWith("!") && isGated(glob.replace(/\*\*\/|\*/g, "")))) return true;
   if (search.namesOnly) return false;
   for (const file of filesIn(place).files) {
-    if (!isGated(file) || !isLookedAt(file, search) || !hasMatchingLine(join(place.real, file), search.patterns))
-      continue;
+    if (!isGated(file) || !isLookedAt(file, search) || !hasMatchingLine(join(place.real, file), search)) continue;
     if (!search.skipsIgnored || askGit(place.real, ["check-ignore", "--", file]) === undefined) return true;
   }
   return false;

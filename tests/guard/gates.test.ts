@@ -108,6 +108,8 @@ describe("in the starter pack", () => {
     secrets some-viewer .env
     allowed cat .env.example
     allowed grep -rn TODO .
+    allowed grep -rn api_key .
+    secrets grep -rni api_key .
     allowed grep -r API_KEY --include='*.ts' .
     allowed grep -rl API_KEY .
     allowed rg API_KEY

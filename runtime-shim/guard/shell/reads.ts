@@ -41,6 +41,8 @@ function searchOf(command: Command): Search {
       ? undefined
       : given.flatMap(({ text }) => text.split("\n")).map((text) => asRegularExpression(command, text)),
     globs: [...texts("--include --glob"), ...texts("--exclude --exclude-dir").map((glob) => `!${glob}`)],
+    // Only grep is sure to: ripgrep and its kin take their case from a config file too.
+    matchesCase: isGrep && command.words.every(({ text }) => !/^-[a-z]*[iy]|^--ig/i.test(text)),
     skipsHidden: !isGrep && unrestricted < 2 && !hasOption(command, "--hidden --glob"),
     skipsIgnored: !isGrep && unrestricted < 1 && !hasOption(command, "--no-ignore --no-ignore-vcs --glob"),
   };
