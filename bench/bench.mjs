@@ -1,4 +1,4 @@
-/** `npm run bench -- [FOLDER] [--only builds|hooks|lists|plugin|snapshots]`. It prints a Markdown table, and exits 1 if a goal is missed. */
+/** `npm run bench -- [FOLDER] [--only NAME]`, with a NAME from the list below. It prints a Markdown table, and exits 1 if a goal is missed. */
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
@@ -9,6 +9,7 @@ import { benchHooks } from "./hooks.mjs";
 import { benchLists } from "./lists.mjs";
 import { benchPlugin } from "./plugin.mjs";
 import { bodiesFrom } from "./roles.mjs";
+import { benchEveryTarget, benchMemories, benchUnclosedLinks, benchWideGlob } from "./scale.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
@@ -28,6 +29,10 @@ try {
     lists: benchLists,
     plugin: benchPlugin,
     snapshots: benchSnapshots,
+    targets: benchEveryTarget,
+    glob: benchWideGlob,
+    memories: benchMemories,
+    links: benchUnclosedLinks,
   }))
     if ((values.only ?? name) === name) await bench(scratch, bodies);
 } finally {

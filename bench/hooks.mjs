@@ -10,7 +10,7 @@ const CALLS = {
 };
 
 /** The very command that the build registered, through a shell as the host runs it. */
-function hook(root, kind) {
+export function hookCall(root, call) {
   const { command } = JSON.parse(readFileSync(join(root, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
     .hooks[0];
   const payload = JSON.stringify({
@@ -18,10 +18,12 @@ function hook(root, kind) {
     session_id: "bench",
     cwd: root,
     tool_use_id: "call",
-    ...CALLS[kind](root),
+    ...call,
   });
   return () => time(["sh", "-c", command], root, payload);
 }
+
+const hook = (root, kind) => hookCall(root, CALLS[kind](root));
 
 /** The lead gets a step of its own, so that its calls are work in that task. */
 function withOpenTask(root, events) {

@@ -3,7 +3,7 @@ import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { isHostNote } from "./own-files.ts";
-import { locate, type Place } from "./paths.ts";
+import { locate, locator, type Place } from "./paths.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 import { UNKNOWN } from "./shell/types.ts";
 import { pathsChangedBy } from "./tool-paths.ts";
@@ -49,11 +49,12 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
   // What is typed into PowerShell may be for a program that runs in it, such as another shell.
   const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
   if (action.foreign) shell.unresolved.push("it is typed into a running program");
+  const placesOf = locator(project);
   const places = shell.writes
     .flatMap(({ path, cwd: from, tree, entry }) => {
       // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
       const guess = path.text.replaceAll(UNKNOWN, "_");
-      return locate(project, path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
+      return placesOf(path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
     })
     .filter(({ real }) => !isHostNote(project, real));
   const onlyInspects =

@@ -27,6 +27,7 @@ const RUNS_INPUT =
 const INPUT_SHOWN = 300;
 
 function writesInto(place: Place, globs: string[]): boolean {
+  if (!place.tree && !mayMatchPath(globs, `${place.real}\n${place.named}`)) return false;
   const spellings = spellingsOf(place);
   if (spellings.some((each) => matchesSpelling(globs, each, false) || (place.tree && holdsStartOf(globs, each))))
     return true;

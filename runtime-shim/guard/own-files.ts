@@ -1,21 +1,28 @@
 /** The files that are nobody's limit: a host's own notes, and the temporary folder. */
-import { join, sep } from "node:path";
+import { join } from "node:path";
+import { memoize } from "../../core/memoize.ts";
 import { contains, expandHome, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import { matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
+
+const parseNote = memoize((pattern) => {
+  const [, start = "", rest = ""] = /^(~|\$\w+|)\/?(.*)$/.exec(pattern) ?? [];
+  const [fixed = "", ...open] = rest.split("*");
+  return { start, fixed, lastFolder: fixed.split("/").at(-2) ?? "", wildcard: ["", ...open].join("*") };
+});
 
 /** Plans and memories that a host has its agents write. `real` has no links left in it. */
 export function isHostNote({ policy, root }: Project, real: string): boolean {
   return Object.values(policy.hosts)
     .flatMap(({ notes = [] }) => notes)
     .some((pattern) => {
-      const [, start = "", rest = ""] = /^(~|\$\w+|)\/?(.*)$/.exec(pattern) ?? [];
+      const { start, fixed, lastFolder, wildcard } = parseNote(pattern);
+      if (!real.includes(lastFolder)) return false;
       const folder = start.startsWith("$") ? process.env[start.slice(1)] : expandHome(start) || root;
-      const [fixed = "", ...open] = rest.split("*");
-      if (!folder || !real.replaceAll(sep, "/").includes(fixed.split("/").at(-2) ?? "")) return false;
+      if (!folder) return false;
       // A link inside the project could lead anywhere, so only the user's own folders are followed.
       const path = relativeInside(start ? followLinks(join(folder, fixed)) : join(folder, fixed), real);
-      return path !== undefined && matchesWildcard(["", ...open].join("*"), path);
+      return path !== undefined && matchesWildcard(wildcard, path);
     });
 }
 

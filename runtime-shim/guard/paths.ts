@@ -1,6 +1,9 @@
 /** Where a path really leads, however it is spelt. */
 
+import { lstatSync } from "node:fs";
 import { isAbsolute, join, parse, resolve, sep } from "node:path";
+import { unlessMissing } from "../../core/disk.ts";
+import { memoize } from "../../core/memoize.ts";
 import { asWindowsReadsIt, contains, expandHome, foldName, followLinks, relativeInside } from "../../core/paths.ts";
 import { type Project, rootFor } from "../project.ts";
 import { isInTemporaryFolder } from "./own-files.ts";
@@ -32,19 +35,39 @@ function spellingsOf(project: Project, path: string): string[] {
   return [...new Set([path, kept + asWindowsReadsIt(path.slice(kept.length))])];
 }
 
-/** One place for each way that the path can be read. A write must be allowed at all of them. */
-export function locate(project: Project, cwd: string, path: string, { tree = false, follow = true } = {}): Place[] {
-  return spellingsOf(project, expandHome(path)).map((spelling) => {
-    const absolute = isAbsolute(spelling) ? spelling : `${cwd}${sep}${spelling}`;
+type Locate = (cwd: string, path: string, options?: { tree?: boolean; follow?: boolean }) => Place[];
+
+/**
+ * Returns a function that gives one place for each way that a path can be read. A write must be allowed at all of them.
+ * It looks at each folder once, since a glob can name thousands of files, so it serves one call and no more.
+ */
+export function locator(project: Project): Locate {
+  const realFolder = memoize(followLinks);
+  const rootOfFolder = memoize((folder) => rootFor(project, folder));
+  const find = (absolute: string, follow: boolean): Pick<Place, "real" | "root"> => {
     const { dir, base } = parse(absolute);
-    const real = follow || absolute.endsWith(sep) ? followLinks(absolute) : join(followLinks(dir), base);
-    const root = rootFor(project, real);
-    const place = { real, named: resolve(absolute), root, path: relativeInside(root, real), tree };
-    // A way out of the project, by `..` or through a link, is not a way to the temporary folder.
-    const isTemporary =
-      place.path === undefined && !contains(project.root, absolute) && isInTemporaryFolder(project, real);
-    return { ...place, isTemporary };
-  });
+    const folder = realFolder(dir);
+    const entry = join(folder, base);
+    const isPlainFile =
+      !absolute.endsWith(sep) && unlessMissing(() => lstatSync(entry, { throwIfNoEntry: false }))?.isFile();
+    if (isPlainFile) return { real: entry, root: rootOfFolder(folder) };
+    const real = follow || absolute.endsWith(sep) ? followLinks(absolute) : entry;
+    return { real, root: rootFor(project, real) };
+  };
+  return (cwd, path, { tree = false, follow = true } = {}) =>
+    spellingsOf(project, expandHome(path)).map((spelling) => {
+      const absolute = isAbsolute(spelling) ? spelling : `${cwd}${sep}${spelling}`;
+      const { real, root } = find(absolute, follow);
+      const inside = relativeInside(root, real);
+      // A way out of the project, by `..` or through a link, is not a way to the temporary folder.
+      const isTemporary =
+        inside === undefined && !contains(project.root, absolute) && isInTemporaryFolder(project, real);
+      return { real, named: resolve(absolute), root, path: inside, tree, isTemporary };
+    });
+}
+
+export function locate(project: Project, ...args: Parameters<Locate>): Place[] {
+  return locator(project)(...args);
 }
 
 export function touches({ path, tree }: Place, file: string): boolean {

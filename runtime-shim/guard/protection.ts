@@ -49,17 +49,25 @@ function generatedFilesNear(project: Project, paths: string[]): string[] {
   return [files, shared].flatMap(Object.entries).flatMap(([path, { real }]) => (real ? [path, real] : path));
 }
 
-function isHookSettings(project: Project, place: Place): boolean {
-  return hookSettings(project.policy).some((file) => {
-    if (file.endsWith("/")) return contains(followLinks(join(homedir(), file)), place.real);
-    if ([place.real, place.named].some((path) => foldName(path).endsWith(`/${foldName(file)}`))) return true;
-    const copies = [project.root, homedir()].map((folder) => followLinks(join(folder, file)));
-    return copies.some((copy) => copy === place.real || (place.tree && contains(place.real, copy) && existsSync(copy)));
-  });
+/** Returns the test for one place. The settings' own links are followed once, since a glob can name thousands of places. */
+function hookSettingsTest(project: Project): (place: Place) => boolean {
+  const settings = hookSettings(project.policy);
+  const folders = settings.filter((file) => file.endsWith("/")).map((file) => followLinks(join(homedir(), file)));
+  const files = settings.filter((file) => !file.endsWith("/"));
+  const endings = files.map((file) => `/${foldName(file)}`);
+  const copies = files.flatMap((file) => [project.root, homedir()].map((folder) => followLinks(join(folder, file))));
+  return ({ real, named, tree }) =>
+    folders.some((folder) => contains(folder, real)) ||
+    namesOf({ real, named }).some((name) => endings.some((ending) => name.endsWith(ending))) ||
+    copies.some((copy) => copy === real || (tree && contains(real, copy) && existsSync(copy)));
+}
+
+function namesOf({ real, named }: Pick<Place, "real" | "named">): string[] {
+  return real === named ? [foldName(real)] : [foldName(real), foldName(named)];
 }
 
 function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
-  if ([real, named].some((path) => foldName(path).split("/").includes(ROLEPACK_DIR))) return true;
+  if (namesOf({ real, named }).some((name) => `/${name}/`.includes(`/${ROLEPACK_DIR}/`))) return true;
   return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, ROLEPACK_DIR)));
 }
 
@@ -68,7 +76,11 @@ function isInPlugin({ plugin }: Project, { real, tree }: Place): boolean {
 }
 
 function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
-  const paths = places.flatMap(({ path, root, named }) => [path ?? [], relativeInside(root, named) ?? []].flat());
+  if (places.length === 0) return undefined;
+  const isHookSettings = hookSettingsTest(project);
+  const pathByName = ({ path, root, real, named }: Place): string | undefined =>
+    named === real ? path : relativeInside(root, named);
+  const paths = places.flatMap((place) => [...new Set([place.path ?? [], pathByName(place) ?? []].flat())]);
   const generated = paths.length > 0 ? generatedFilesNear(project, paths) : [];
   // Another worktree as a whole is the user's to remove; it is the build in force that must stay.
   const isOtherWorktree = ({ path, root }: Place): boolean => path === "" && root !== project.root;
@@ -83,7 +95,7 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
         `name only other files, and use rolepack's operations for tasks.`,
       );
     }
-    if (isHookSettings(project, place)) {
+    if (isHookSettings(place)) {
       return refusal("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
     }
     if (isInPlugin(project, place))
@@ -92,7 +104,7 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
         `${name} is, or holds, the team's plugin.`,
         "tell the user what to change in it.",
       );
-    const byName = { ...place, path: relativeInside(place.root, place.named) };
+    const byName = { ...place, path: pathByName(place) };
     if (!isOtherWorktree(place) && generated.some((file) => touches(place, file) || touches(byName, file))) {
       return refusal(
         "protected-file",

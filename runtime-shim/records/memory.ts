@@ -4,7 +4,7 @@ import { readAllTasks } from "../journal/tasks.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { searchIn } from "./search.lazy.ts";
+import { searchOnce } from "./search.lazy.ts";
 
 const RESULTS = 20;
 /** All that memory may add to a packet, and the most that one entry may take of it. */
@@ -16,7 +16,7 @@ export type MemoryQuery = Partial<Pick<Memory, "tier" | "category">> & { query?:
 function search(memories: Memory[], query: string): Memory[] {
   if (memories.length === 0) return [];
   const documents = memories.map(({ text, category = "" }) => ({ text, category }));
-  return searchIn(documents, { text: 1, category: 1 })(query).map((index) => memories[index] as Memory);
+  return searchOnce(documents, { text: 1, category: 1 }, query).map((index) => memories[index] as Memory);
 }
 
 /** Notes are those of `task` or, with no task, of every task. */

@@ -1,10 +1,14 @@
 import MiniSearch from "minisearch";
+import { memoize } from "../../core/memoize.ts";
 
 const STOP_WORDS = new Set(
   "a an and are as at be by can for from i in is it me my of on or our someone that the this to was we who with".split(
     " ",
   ),
 );
+
+/** The shortest word of a query that also matches as the start of a word, or with one letter wrong. */
+const SHORTEST = { prefix: 4, fuzzy: 7 };
 
 /** "Policy" and "policies" both become "polici". */
 function stemOf(word: string): string {
@@ -13,15 +17,19 @@ function stemOf(word: string): string {
     .replace(/(?<=\w{2}[^aeiou])y$/, "i");
 }
 
+const termsOfWord = memoize((word) => (STOP_WORDS.has(word) ? [] : [stemOf(word)]));
+
 /** Chinese is written without spaces, and no dictionary knows a team's own terms, so it is indexed by character pairs. */
 function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
+  // Most text is plain ASCII, which a simpler pattern splits in the same way and several times as fast.
+  if (/^[\t-~]*$/.test(text)) return (text.toLowerCase().match(/[a-z\d]+/g) ?? []).flatMap(termsOfWord);
   const runs =
     text
       .normalize("NFKC")
       .toLowerCase()
       .match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu) ?? [];
   return runs.flatMap((run) => {
-    if (!/\p{Script=Han}/u.test(run)) return STOP_WORDS.has(run) ? [] : [stemOf(run)];
+    if (!/\p{Script=Han}/u.test(run)) return termsOfWord(run);
     const letters = [...run];
     const pairs = letters.slice(1).map((letter, index) => letters[index] + letter);
     return singles || pairs.length === 0 ? [...letters, ...pairs] : pairs;
@@ -32,17 +40,35 @@ function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
 export function searchIn(
   documents: Record<string, string>[],
   weights: Record<string, number>,
+  isIndexed: (term: string) => boolean = () => true,
 ): (query: string) => number[] {
   const index = new MiniSearch({
     fields: Object.keys(weights),
+    processTerm: (term) => isIndexed(term) && term,
     tokenize: (text) => tokensOf(text, { singles: true }),
     searchOptions: {
       boost: weights,
       tokenize: (text) => tokensOf(text, { singles: false }),
-      prefix: (term) => term.length >= 4,
-      fuzzy: (term) => term.length >= 7 && 1,
+      processTerm: (term) => term,
+      prefix: (term) => term.length >= SHORTEST.prefix,
+      fuzzy: (term) => term.length >= SHORTEST.fuzzy && 1,
     },
   });
   index.addAll(documents.map((document, id) => ({ ...document, id })));
   return (query) => index.search(query).map(({ id }) => id as number);
+}
+
+/** Gives what `searchIn` gives, for one query. A word that the query cannot match adds to no score, so it is not indexed. */
+export function searchOnce(
+  documents: Record<string, string>[],
+  weights: Record<string, number>,
+  query: string,
+): number[] {
+  const wanted = [...new Set(tokensOf(query, { singles: false }))];
+  // One wrong letter leaves either the start of a word or its end as it was.
+  const mayMatch = (term: string, word: string): boolean =>
+    term.startsWith(word) ||
+    (word.length >= SHORTEST.fuzzy && (term.startsWith(word.slice(0, 3)) || term.endsWith(word.slice(-3))));
+  const isIndexed = memoize((term) => wanted.some((word) => mayMatch(term, word)));
+  return searchIn(documents, weights, isIndexed)(query);
 }

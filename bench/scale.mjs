@@ -1,0 +1,71 @@
+/** Inputs that are far larger than usual, where work that grows too fast would show. */
+import { mkdtempSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { hookCall } from "./hooks.mjs";
+import { BIN, ms, ratioRow, row, sideBySide, time, writeAll } from "./measure.mjs";
+import { packAt, roleFiles } from "./roles.mjs";
+import { builtProject, operator } from "./tasks.mjs";
+
+const rolepack = (...args) => [process.execPath, BIN, ...args];
+
+/** The CPU time and the peak memory of a command with its children. Its exit status is of no interest. */
+function resources(scratch, command, cwd) {
+  const report = join(mkdtempSync(join(scratch, "usage-")), "usage");
+  time(["sh", "-c", '"$@" || true', "sh", "/usr/bin/time", "-q", "-f", "%U %S %M", "-o", report, ...command], cwd);
+  const [user, system, peak] = readFileSync(report, "utf8").split(" ").map(Number);
+  return { cpu: 1000 * (user + system), peak: peak / 1024 };
+}
+
+export async function benchEveryTarget(scratch, bodies) {
+  const { targetNames } = await import("../dist/index.js");
+  const root = packAt(mkdtempSync(join(scratch, "all-")), roleFiles(bodies, 2000));
+  writeAll(root, [["rolepack.config.yaml", `pack: ./team\ntargets: [${targetNames}]\n`]]);
+  const [build, check, doctor, clean] = [["build"], ["build", "--check"], ["doctor"], ["clean"]].map((args) =>
+    resources(scratch, rolepack(...args), root),
+  );
+  for (const [name, { peak }] of Object.entries({ build, "build --check": check }))
+    row(`Peak memory of \`${name}\`, 2000 roles, every target`, `${peak.toFixed(0)} MiB`, "at most 300", peak <= 300);
+  for (const [name, { cpu }] of Object.entries({ doctor, clean }))
+    ratioRow(`CPU time of \`${name}\` there, against that build`, cpu, build.cpu, 1);
+}
+
+export function benchWideGlob(scratch, bodies) {
+  const root = builtProject(scratch, bodies);
+  writeAll(
+    root,
+    Array.from({ length: 50_000 }, (_each, n) => [`src/${n % 200}/${n}.js`, ""]),
+  );
+  for (const args of ["init -q", "add -A"]) time(["git", ...args.split(" ")], root);
+  const call = hookCall(root, { tool_name: "Bash", tool_input: { command: "sed -i s/a/b/ src/*/*.js" } });
+  const { hook } = sideBySide(3, { hook: call });
+  row("Hook on `sed -i src/*/*.js` among 50000 files", ms(hook), "at most 1000", hook <= 1000);
+}
+
+export function benchMemories(scratch, bodies) {
+  const root = builtProject(scratch, bodies);
+  const words = bodies.join(" ").match(/\p{L}+/gu);
+  const call = operator(root);
+  for (let n = 0; n < 10_000; n++) {
+    const start = (n * 37) % words.length;
+    call("", "memory_write", { text: `Lesson ${n}: ${words.slice(start, start + 20).join(" ")}` });
+  }
+  call("", "task_create", { title: "Check the report with care", workflow: "flow" });
+  const { delegation, node } = sideBySide(5, {
+    delegation: hookCall(root, { tool_name: "Agent", tool_input: { subagent_type: "role-0", prompt: "Step work." } }),
+    reopen: () => call("", "task_resume", {}) && 0,
+    node: () => time(["sh", "-c", "node -e 0"], root, ""),
+  });
+  ratioRow("A delegation with 10000 memories, against `node -e 0`", delegation, node, 5);
+}
+
+export function benchUnclosedLinks(scratch, bodies) {
+  for (const piece of ["[a](", "[a](b ", "[", "![a]["]) {
+    const lint = (size) => {
+      const body = `[b](lead.md) ${piece.repeat(size / piece.length)}`;
+      const root = packAt(mkdtempSync(join(scratch, "links-")), roleFiles([body, ...bodies], 2));
+      return () => resources(scratch, ["timeout", "10", ...rolepack("lint")], root).cpu;
+    };
+    const { whole, half } = sideBySide(1, { whole: lint(1_000_000), half: lint(500_000) });
+    ratioRow(`\`lint\` on 1 MB of \`${piece}\`, against half of it`, whole, half, 2);
+  }
+}
