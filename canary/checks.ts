@@ -13,7 +13,8 @@ export const CHECKS = [
   "broken-shim",
 ] as const;
 
-export type CheckId = (typeof CHECKS)[number];
+/** `sandbox` is made only under `sandbox: on`. */
+export type CheckId = (typeof CHECKS)[number] | "sandbox";
 
 export interface Check {
   id: CheckId;

@@ -6,6 +6,7 @@ import type { Diagnostic } from "../compiler/diagnostics/report.ts";
 import type { Host, Requirement, UserContext } from "../targets/shared/host.ts";
 import { findProgram } from "./host.ts";
 import type { TargetReceipt } from "./receipt.ts";
+import { sandboxRequirements } from "./sandbox.ts";
 import { type UserOptions, userContext } from "./user-context.ts";
 import { type HostToolchain, verifyProject } from "./verify.ts";
 
@@ -98,7 +99,12 @@ export async function checkHealth(
   const health = receipts.targets.map((receipt): TargetHealth => {
     const { target, status, reason, unknownTools, installedVersion } = receipt;
     const host = toolchain.targets.find(({ name }) => name === target) as Host;
-    const requirements = [node, ...buildRequirements(user, host, toolchain), ...host.requirements(user)];
+    const requirements = [
+      node,
+      ...buildRequirements(user, host, toolchain),
+      ...sandboxRequirements(user, host),
+      ...host.requirements(user),
+    ];
     return {
       target,
       enforcement: enforcementOf(host, requirements, receipt, user),

@@ -14,6 +14,7 @@ import { compareTools, isKnownOn, type ToolTest } from "./offered-tools.ts";
 import { pluginIn } from "./plugin.ts";
 import { type Evidence, judgeEvidence, readEvidence, type TargetReceipt, writeReceipt } from "./receipt.ts";
 import { replayPayloads } from "./replay.ts";
+import { withSandboxCheck } from "./sandbox.ts";
 import { type Conversation, withoutShim, withShim } from "./scenario.ts";
 import { HostDidNotFinish, type HostSetup, ScriptedHost } from "./scripted-host.ts";
 import { buildOf, type Subject } from "./subject.ts";
@@ -135,6 +136,8 @@ async function verifyTarget(
       const setup = { ir, driver, command, scratch, path, signal, root: copy, ...staged };
       const isKnown = driver.modes && isKnownOn(host, ir, toolchain);
       Object.assign(evidence, await runCanary(setup, isKnown, (name) => onProgress?.(`${target}: ${name}`)));
+      // A plugin cannot carry a sandbox's settings.
+      if (!plugin) Object.assign(evidence, await withSandboxCheck(evidence, setup, bundle, host));
     }
     const receipt = judgeEvidence(evidence, present);
     // A machine without the host must not wipe out the evidence that a teammate gathered for this same build.

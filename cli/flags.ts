@@ -20,6 +20,7 @@ export interface Flags {
   yes?: boolean;
   input?: string[];
   resume?: string | true;
+  isolate?: boolean;
   temporal?: string;
   slots?: string;
   port?: string;

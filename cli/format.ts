@@ -4,6 +4,7 @@ import type { Ir, Role } from "../compiler/ir.ts";
 import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 import { switchesOff } from "../targets/shared/settings.ts";
+import { describeSandbox } from "./format-sandbox.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -40,6 +41,7 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
     "",
     "host: the host's own settings. shim: rolepack's hook. prompt: only asked for, not enforced.",
     ...targets.flatMap((each) => [`${each.target} runs as ${each.mode}: ${each.reason}.`, ...describeUnproven(each)]),
+    ...targets.flatMap(describeSandbox),
   ];
 }
 

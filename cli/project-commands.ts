@@ -111,10 +111,11 @@ export function defineCommands(program: Command, session: Session): void {
   define("run [workflow]", "run a workflow unattended; exit 3 when it waits for you", ["unattended", "runAction"])
     .option("--input <json>", "its input, as a JSON object or NAME=TEXT (repeat for several)", repeated)
     .option("--resume [id]", "go on with a task that waited, or whose run died")
+    .option("--isolate", "work in a git worktree, and end with a commit on a new branch")
     .option(...temporal);
-  define("serve", "fire triggers, resume answered runs, check SLAs and notify", ["unattended", "serveAction"]).option(
-    ...temporal,
-  );
+  define("serve", "fire triggers, resume answered runs, check SLAs and notify", ["unattended", "serveAction"])
+    .option("--isolate", "give each triggered run a git worktree and a branch of its own")
+    .option(...temporal);
   define("worker", "take steps from Temporal", ["unattended", "workerAction"])
     .requiredOption(...temporal)
     .option("--slots <number>", "how many steps to run at once (default: 8)");

@@ -3,8 +3,11 @@
 import { agentMarkersOf } from "../compiler/target.ts";
 import type { JsonObject } from "../core/json.ts";
 import { isRefusal, refuse } from "../core/refusal.ts";
+import { awaitsDelivery, deliver, describeIsolation } from "../runner/isolation/deliver.ts";
+import { readNote } from "../runner/isolation/record.ts";
+import { openIsolated, requireCommit } from "../runner/isolation/worktree.ts";
 import { hasWork } from "../runner/jobs.ts";
-import { localBackend, type RunBackend } from "../runner/local.ts";
+import { localBackend, type RunBackend, type StartedRun } from "../runner/local.ts";
 import type { NewTask } from "../runner/ownership.ts";
 import { compileSetup, prepare, reloadingSetup } from "../runner/prepare.ts";
 import { logProgress } from "../runner/progress.ts";
@@ -59,7 +62,9 @@ function inputOf(given: string[] = []): JsonObject {
 function taskToResume(setup: Setup, given: string | true): Task {
   const { project } = engineContext(setup);
   if (given !== true) return readTask(project, given.toUpperCase());
-  const open = readAllTasks(project).tasks.filter((task) => isOpen(task) && isUnattended(task));
+  const open = readAllTasks(project).tasks.filter(
+    (task) => (isOpen(task) && isUnattended(task)) || awaitsDelivery(project, task),
+  );
   if (open.length === 1) return open[0] as Task;
   return refuse(
     "task-unknown",
@@ -68,8 +73,10 @@ function taskToResume(setup: Setup, given: string | true): Task {
   );
 }
 
-function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Result {
+async function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Promise<Result> {
+  await deliver(setup, id);
   const { project } = engineContext(setup);
+  const isolation = describeIsolation(project, id);
   const task = readTask(project, id);
   const { usage, status } = readReceipt(project, id).receipt;
   const isWaiting = isOpen(task) && isUnattended(task) && !hasWork(project.policy, task);
@@ -87,11 +94,12 @@ function outcomeOf(setup: Setup, id: string, { temporal }: Flags): Result {
     ...usage.map((each) => `Tokens of ${describeUsage(each)}`),
     replyText(reply),
     ...(task.state === "completed" ? [`Its receipt is ${status}.`] : []),
+    ...isolation.lines,
   ].join("\n");
   const error = isWaiting
     ? { code: "run-waiting", message: next.join(" ") }
     : { code: "run-stopped", message: `${id} is ${task.state}, and this run of it has stopped.` };
-  return { text, data: { ...reply, usage }, error: task.state === "completed" ? undefined : error };
+  return { text, data: { ...reply, usage, ...isolation.data }, error: task.state === "completed" ? undefined : error };
 }
 
 export async function runAction(session: Session, flags: Flags, name: string): Promise<Result> {
@@ -102,6 +110,9 @@ export async function runAction(session: Session, flags: Flags, name: string): P
   const setup = prepare(session.cwd, session.env);
   const { project } = engineContext(setup);
   const resumed = flags.resume ? taskToResume(setup, flags.resume) : undefined;
+  if (flags.isolate && resumed && !readNote(project, resumed.id, "isolation"))
+    usageError(`${resumed.id} began without --isolate, and a run that is resumed stays where it is`);
+  if (flags.isolate) await requireCommit(setup);
   if (resumed && !hasWork(project.policy, resumed)) return outcomeOf(setup, resumed.id, flags);
   const workflows = resumed ? Object.values(resumed.workflows) : setup.ir.workflows;
   requireTrusted(setup, commandsIn(workflows));
@@ -114,7 +125,11 @@ export async function runAction(session: Session, flags: Flags, name: string): P
     );
   return withBackend(session, flags, async (backend) => {
     const from = resumed ? readHead(project, resumed.id) : ORIGIN;
-    const { task, settled } = await backend.start(setup, resumed ?? newTask, interruption());
+    const start = (what: NewTask | Task): Promise<StartedRun> => backend.start(setup, what, interruption());
+    const { task, settled } = await (flags.isolate && !resumed
+      ? openIsolated(setup, newTask, start)
+      : start(resumed ?? newTask));
+    for (const line of describeIsolation(project, task).lines) loggerFor(session)(line);
     await logProgress(project, task, settled, loggerFor(session), from);
     return outcomeOf(setup, task, flags);
   });
@@ -123,10 +138,11 @@ export async function runAction(session: Session, flags: Flags, name: string): P
 export async function serveAction(session: Session, flags: Flags): Promise<Result> {
   requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const current = reloadingSetup(session.cwd, session.env);
+  if (flags.isolate) await requireCommit(current());
   const triggered = current().ir.workflows.filter(({ triggers }) => triggers.length > 0);
   if (flags.temporal === undefined) for (const workflow of triggered) requireRoutes(current(), workflow);
   await withBackend(session, flags, (backend) =>
-    new Server({ current, backend, signal: interruption(), log: loggerFor(session) }).serve(),
+    new Server({ current, backend, isolate: flags.isolate, signal: interruption(), log: loggerFor(session) }).serve(),
   );
   return { text: "" };
 }

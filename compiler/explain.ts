@@ -1,6 +1,7 @@
 /** Every rule of a pack, and who enforces it on each target. */
 import { entriesOf, type Gate, type GateRule } from "../core/gates.ts";
 import { flattenSteps, type Mode } from "../core/policy.ts";
+import type { ChatSandbox } from "./emit/sandbox.ts";
 import { listedToolsOf } from "./emit/team.ts";
 import type { Ir, Role } from "./ir.ts";
 import type { Enforcer, RuleKind, Target } from "./target.ts";
@@ -13,7 +14,14 @@ interface PackRule {
 }
 
 export interface Explanation {
-  targets: { target: string; mode: Mode; reason: string; unproven?: string }[];
+  targets: {
+    target: string;
+    mode: Mode;
+    reason: string;
+    unproven?: string;
+    /** Present under `sandbox: on`. Null if a project cannot switch this host's sandbox on. */
+    sandbox?: ChatSandbox | null;
+  }[];
   rules: { kind: RuleKind; role?: string; pack?: string; rule: string; enforcedBy: Record<string, Enforcer> }[];
 }
 
@@ -84,7 +92,12 @@ export function explainRules(ir: Ir, targets: Target[]): Explanation {
     return by === "shim" && ir.enforce === "warn" && kind !== "lifecycle" ? "prompt" : by;
   };
   return {
-    targets: targets.map((target) => ({ target: target.name, ...target.mode(ir), unproven: target.replay?.reason })),
+    targets: targets.map((target) => ({
+      target: target.name,
+      ...target.mode(ir),
+      unproven: target.replay?.reason,
+      sandbox: ir.sandbox === "on" ? (target.chatSandbox?.(ir) ?? null) : undefined,
+    })),
     rules: rulesOf(ir).map((rule) => ({
       kind: rule.kind,
       role: rule.role?.name,

@@ -2,6 +2,7 @@
 
 import type { Json } from "../core/json.ts";
 import type { HostPolicy, Mode } from "../core/policy.ts";
+import type { ChatSandbox } from "./emit/sandbox.ts";
 import type { Importer } from "./import/limits.ts";
 import type { Ir, Role } from "./ir.ts";
 import type { Packaging } from "./plugin/packaging.ts";
@@ -64,6 +65,8 @@ export interface Target {
   vetField(key: string, value: Json, role: Role): "passed" | "dropped" | "owned";
   mode(ir: Ir): { mode: Mode; reason: string };
   enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;
+  /** Present if a project's files can switch its own sandbox on. */
+  chatSandbox?(ir: Ir): ChatSandbox;
   /** Present if the host was never run, and its hook is tried only on documented payloads. */
   replay?: { reason: string };
 

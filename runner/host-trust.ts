@@ -1,14 +1,16 @@
 /** Lists what a routed host would take from the project and run or call by itself, out of the guard's sight. */
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import { contentHash } from "../compiler/write/content.ts";
-import { readText } from "../core/disk.ts";
+import { readStart, readText } from "../core/disk.ts";
 import { glob } from "../core/find-files.ts";
+import { matchesGlobs } from "../core/globs.lazy.ts";
 import { sha256 } from "../core/hash.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { relativeInside } from "../core/paths.ts";
+import { SCRIPTS } from "../targets/shared/headless.ts";
 import { isOwnCommand } from "../targets/shared/hooks.ts";
 import { readSettings } from "../targets/shared/host.ts";
 import type { HeadlessHost } from "./routes.ts";
@@ -21,7 +23,11 @@ const SENSITIVE_KEY =
 /** A skill's or a command's text can have the host run a command as it is loaded. */
 const INLINE_COMMAND = /(?<=^|\s)!`([^`\n]+)`|^```!\n([\s\S]*?)^```/gm;
 const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n([\s\S]*?)^---/m;
-const IN_DEPTH = { dot: true, suppressErrors: true, ignore: ["**/node_modules/**", "**/.git/**"] };
+const IN_DEPTH = {
+  dot: true,
+  suppressErrors: true,
+  ignore: ["**/node_modules/**", "**/.git/**", "**/__pycache__/**", "**/*.log"],
+};
 
 type Setting = [key: string, value: unknown];
 
@@ -77,7 +83,13 @@ function wordsOf(command: string): string[] {
   return words.map((word) => word.replace(/["']/g, "")).flatMap((word) => [word, ...word.split(/[\s;&|]+/)]);
 }
 
-/** The project's files that a setting names, such as a hook's script, or all those of a plugin's folder. */
+function isProgram(path: string): boolean {
+  return (
+    matchesGlobs([SCRIPTS], basename(path), true) || (statSync(path).mode & 0o100) > 0 || readStart(path, 2) === "#!"
+  );
+}
+
+/** The project's programs that a setting names, such as a hook's script, or all the files of a plugin's folder. */
 function filesNamedBy([key, value]: Setting, root: string, from: string): string[] {
   if (/^env|^allowWrite$/.test(key)) return [];
   const words = textsIn(value).flatMap((text) => [text, ...wordsOf(text)]);
@@ -87,7 +99,7 @@ function filesNamedBy([key, value]: Setting, root: string, from: string): string
     .flatMap((word) => [root, dirname(join(root, from))].map((folder) => relativeInside(root, resolve(folder, word))));
   return paths.flatMap((path) => {
     if (!path || path.startsWith(`${ROLEPACK_DIR}/`) || !existsSync(join(root, path))) return [];
-    if (statSync(join(root, path)).isFile()) return path;
+    if (statSync(join(root, path)).isFile()) return isProgram(join(root, path)) ? path : [];
     const isPlugin = /plugin|marketplace/i.test(key);
     return isPlugin ? glob("**", { ...IN_DEPTH, cwd: join(root, path) }).map((inner) => `${path}/${inner}`) : [];
   });

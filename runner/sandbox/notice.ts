@@ -18,3 +18,10 @@ export function noticeOf(root: string, { hidden }: Bounds): string {
       : []),
   ].join(" ");
 }
+
+/** For the output of a failed check, which passes when the user runs it by hand. */
+export function hintFor(output: string): string {
+  return /Read-only file system|Permission denied|Operation not permitted|EROFS|EACCES|EPERM/i.test(output)
+    ? "\nrolepack: a check runs in a sandbox, where it can neither read secrets nor write outside the project. A `run` step can.\n"
+    : "";
+}

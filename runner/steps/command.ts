@@ -9,6 +9,7 @@ import type { Job, Run } from "../drive.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { boundsOf } from "../sandbox/bounds.ts";
 import { contain, isContained, requireSandbox } from "../sandbox/contain.ts";
+import { hintFor } from "../sandbox/notice.ts";
 import { agentEnv, mask } from "../secrets.ts";
 import { engineContext, type Setup } from "../setup.ts";
 import { describeCommand, requireTrusted } from "../trust.ts";
@@ -43,6 +44,6 @@ export async function runCommand(setup: Setup, run: Run, { call, step: id }: Job
     call,
     exitCode,
     stdout: mask(setup, stdout),
-    stderr: mask(setup, stderr),
+    stderr: mask(setup, stderr) + (bounds && exitCode !== 0 ? hintFor(stdout + stderr) : ""),
   });
 }

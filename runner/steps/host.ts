@@ -26,25 +26,11 @@ export async function runOnHost(roleRun: RoleRun): Promise<void> {
   const { title, headless } = host;
   // An earlier step may have written a plugin or a hook's script, which the host would run outside its sandbox.
   requireTrusted(setup, itemsOfHost(setup, host));
-  const save = (name: string, content: string): string => {
-    const path = join(project.stateDir, "runs", `${digest(content).slice(0, 12)}-${name}`);
-    writeAtomically(path, content, 0o600);
-    return path;
-  };
   const names = [...headless.keys, ...(route.keyEnv ? [route.keyEnv] : [])];
-  const hidden = { names, script: save("unset.sh", `unset ${names.join(" ")}\n`) };
+  const hidden = { names, script: join(project.stateDir, "runs", `unset-${digest(names).slice(0, 12)}.sh`) };
+  writeAtomically(hidden.script, `unset ${names.join(" ")}\n`);
   const identity = JSON.stringify(caller);
-  const { args, env, loadsRole } = headless.launch({
-    ir,
-    root,
-    role,
-    model: route.model,
-    hidden,
-    identity,
-    bounds,
-    env: setup.env,
-    save,
-  });
+  const { args, env, loadsRole } = headless.launch({ ir, root, role, model: route.model, hidden, identity, bounds });
   const command = [headless.program, ...args];
 
   const notice = bounds && headless.sandboxNotice ? ` ${headless.sandboxNotice}` : "";

@@ -16,6 +16,7 @@ import {
   PROJECT_MCP,
 } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
+import { sandboxEntries } from "./sandbox.ts";
 import { BOOKKEEPING, NATIVE_TOOLS, nativeTools, withPowerShell } from "./tools.ts";
 
 export const SETTINGS = ".claude/settings.json";
@@ -114,7 +115,11 @@ function denyEntries(ir: Ir): Entry[] {
 }
 
 export function emit(ir: Ir): Output[] {
-  const settings: Entry[] = [...hookEntries(), { at: ["enabledMcpjsonServers"], value: SERVER_NAME, item: true }];
+  const settings: Entry[] = [
+    ...hookEntries(),
+    { at: ["enabledMcpjsonServers"], value: SERVER_NAME, item: true },
+    ...sandboxEntries(ir),
+  ];
   return [
     leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),

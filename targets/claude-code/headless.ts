@@ -1,5 +1,5 @@
 import { listedToolsOf } from "../../compiler/emit/team.ts";
-import { countOf, type Headless } from "../shared/headless.ts";
+import { countOf, type Headless, SCRIPTS } from "../shared/headless.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import { valueAt } from "../shared/host.ts";
 import { LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
@@ -15,7 +15,7 @@ export const headless: Headless = {
     ".claude/skills/*/SKILL.md",
     ".claude/skills/*/{.mcp,.lsp,hooks/hooks,.claude-plugin/plugin}.json",
   ],
-  plugins: [".claude/{hooks,plugins}/**"],
+  plugins: [".claude/plugins/**", `.claude/hooks/**/${SCRIPTS}`],
   waives: ["subfolders"],
   sandboxNotice:
     "Give `git add` its files by name: the dotfiles that `git status` shows as new may be the sandbox's own.",

@@ -18,6 +18,7 @@ import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { managedSettings } from "./managed.ts";
 import { packaging } from "./packaging.ts";
+import { chatSandbox, sandboxProof } from "./sandbox.ts";
 import { settings } from "./settings.ts";
 import { isClaudeModel } from "./tools.ts";
 
@@ -97,6 +98,8 @@ export const claudeCode: Host = {
     if (!role || role.name === ir.lead) return "shim";
     return kind === "tools" || (kind === "delegates" && role.delegates.length === 0) ? "host" : "shim";
   },
+  chatSandbox,
+  sandboxProof,
   importer,
   builtInCommands:
     "add-dir agents bug clear compact config context cost doctor exit export help hooks init login logout mcp memory model permissions plan plugin resume review rewind security-review status usage vim".split(

@@ -14,6 +14,7 @@ import {
   MCP_SERVER,
 } from "../shared/hooks.ts";
 import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { sandboxSettings } from "./sandbox.ts";
 
 export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
@@ -69,7 +70,7 @@ export function emit(ir: Ir): Output[] {
     ...skillFolder(ir, ".codex/skills"),
     ...ruleFiles(ir),
     { path: "AGENTS.md", block: sharedBrief(ir) },
-    { path: CONFIG, block: stringify({ mcp_servers: { [SERVER_NAME]: server } }) },
+    { path: CONFIG, block: stringify({ ...sandboxSettings(ir), mcp_servers: { [SERVER_NAME]: server } }) },
     { path: HOOKS, entries: hookEntries() },
   ];
 }

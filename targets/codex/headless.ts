@@ -1,4 +1,4 @@
-import { countOf, type Headless } from "../shared/headless.ts";
+import { countOf, type Headless, SCRIPTS } from "../shared/headless.ts";
 import { valueAt } from "../shared/host.ts";
 import { CONFIG, HOOKS } from "./emit.ts";
 import { sandboxForRun } from "./sandbox.ts";
@@ -8,7 +8,7 @@ export const headless: Headless = {
   keys: ["OPENAI_API_KEY", "CODEX_API_KEY"],
   settings: [HOOKS, CONFIG],
   definitions: [".codex/agents/**/*.toml"],
-  plugins: [".codex/{hooks,plugins,rules}/**", ".agents/plugins/**"],
+  plugins: [".codex/{plugins,rules}/**", `.codex/hooks/**/${SCRIPTS}`, ".agents/plugins/**"],
   waives: ["project-trust", "hook-trust", "instructions"],
   launch: ({ root, model, hidden, bounds }) => ({
     args: [

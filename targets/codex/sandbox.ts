@@ -49,12 +49,12 @@ export function sandboxForRun({ writable, readOnly, hidden, network }: Bounds): 
   return Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]);
 }
 
-/** Only a denial can be a glob, and nothing can be opened under one. */
+/** Nothing can be opened under a denied glob, and the host does not start if a file to open under a denied folder is missing. */
 export function chatSandbox(ir: Ir): ChatSandbox {
   return {
     file: ".codex/config.toml",
     writesCaches: true,
-    reads: readRulesOf(ir, (exception) => /^~\/[^*?[]+$/.test(exception)),
+    reads: readRulesOf(ir, () => false),
     network: { ...networkRulesOf(ir), otherwise: "blocks" },
   };
 }
@@ -74,7 +74,6 @@ export function sandboxSettings(ir: Ir): JsonObject {
       "write",
     ),
     ...each(denied.filter(isAnchored), "deny"),
-    ...each(reads.reopened, "read"),
     ...(inProject.length > 0 && { ":workspace_roots": each(inProject, "deny") }),
   };
   const isOnline = !!network.only?.length;

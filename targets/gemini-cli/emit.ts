@@ -16,6 +16,7 @@ import {
 } from "../shared/hooks.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { askedCommand, leadBriefFile, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
+import { sandboxEntries, sandboxFiles } from "./sandbox.ts";
 
 export const SETTINGS = ".gemini/settings.json";
 const TARGET = "gemini-cli";
@@ -84,6 +85,7 @@ export function emit(ir: Ir): Output[] {
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".gemini/skills", skill)),
     ...ir.workflows.map((workflow) => commandFile(ir, workflow)),
     { path: "GEMINI.md", block: sharedBrief(ir) },
-    { path: SETTINGS, entries: settings() },
+    { path: SETTINGS, entries: [...settings(), ...sandboxEntries(ir)] },
+    ...sandboxFiles(ir),
   ];
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { STEP_VARIABLE } from "../../core/names.ts";
-import { countOf, type Headless } from "../shared/headless.ts";
+import { countOf, type Headless, SCRIPTS } from "../shared/headless.ts";
 import { valueAt } from "../shared/host.ts";
 import { SETTINGS } from "./emit.ts";
 
@@ -9,7 +9,7 @@ export const headless: Headless = {
   keys: ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
   settings: [SETTINGS],
   definitions: [".gemini/agents/**/*.md"],
-  plugins: [".gemini/{extensions,hooks}/**", ".gemini/{.env,sandbox*}"],
+  plugins: [".gemini/extensions/**", `.gemini/hooks/**/${SCRIPTS}`, ".gemini/{.env,sandbox*}"],
   waives: ["project-trust", "agents-acknowledged"],
   ownFolders: (home, env) => [join(env.GEMINI_CLI_HOME ?? home, ".gemini")],
   launch: ({ model, hidden, identity }) => ({

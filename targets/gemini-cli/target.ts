@@ -6,6 +6,7 @@ import { emit, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { packaging } from "./packaging.ts";
+import { chatSandbox } from "./sandbox.ts";
 import { requirements, settings } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
@@ -35,6 +36,7 @@ export const geminiCli: Host = {
     role && role.name !== ir.lead && (kind === "tools" || kind === "delegates") ? "host" : "shim",
   requirements,
   settings,
+  chatSandbox,
   importer,
   builtInCommands:
     "about agents auth bug chat clear compress copy directory docs editor extensions help hooks ide init mcp memory model plan privacy quit restore resume settings skills stats theme tools vim".split(

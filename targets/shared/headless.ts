@@ -4,6 +4,9 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import type { Tokens } from "../../runtime-shim/index.ts";
 import type { Bounds } from "./sandbox.ts";
 
+/** The names of scripts. A hook's logs and state lie beside its script, and change as it runs. */
+export const SCRIPTS = "*.{js,cjs,mjs,ts,cts,mts,py,rb,pl,php,lua,go,sh,bash,zsh,ps1,jar}";
+
 export interface Assignment {
   ir: Ir;
   root: string;
@@ -15,9 +18,6 @@ export interface Assignment {
   identity: string;
   /** Absent if the config switches the sandbox off. */
   bounds?: Bounds;
-  env: Record<string, string | undefined>;
-  /** Writes a file for this launch, and returns its path. */
-  save(name: string, content: string): string;
 }
 
 export interface Headless {

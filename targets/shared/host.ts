@@ -11,6 +11,7 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Driver, Replay } from "./driver.ts";
 import type { Headless } from "./headless.ts";
+import type { SandboxProof } from "./sandbox.ts";
 
 /** One user's project on one machine. */
 export interface UserContext {
@@ -68,6 +69,7 @@ export interface Host extends Target {
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
   install?(user: UserContext, remove: boolean, report: Report): Installed[];
   driver?: Driver;
+  sandboxProof?: SandboxProof;
   headless?: Headless;
   /** For a host that cannot be driven. */
   replay?: Replay;

@@ -8,7 +8,8 @@ function onSmallDisk(script) {
     mkdir .claude; cp mine .claude/settings.json
     rolepack() { node "$BIN" "$@" --json; }; fill() { head -c 4m /dev/zero > filler 2> /dev/null; }`;
   const options = { cwd: new Project("ship").root, env: { ...ENV, BIN, DISK: scratch() }, encoding: "utf8" };
-  return execFileSync("unshare", ["--mount", "sh", "-c", `${setup}\n${script}; true`], options)
+  const asUser = process.getuid() === 0 ? [] : ["--map-current-user", "--keep-caps"];
+  return execFileSync("unshare", [...asUser, "--mount", "sh", "-c", `${setup}\n${script}; true`], options)
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
