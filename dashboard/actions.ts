@@ -92,7 +92,7 @@ const runStep: Action = async (human, fields) => {
   const step = textOf(fields.step);
   const trial = trialsOn(human, task)({ type: "startRun", step, call: "trial" });
   if (trial.kind === "refused") throwRefusal(trial.refusal);
-  const shim = join(human.project.root, ROLEPACK_DIR, "shim.cjs");
+  const shim = join(human.project.plugin?.folder ?? human.project.root, ROLEPACK_DIR, "shim.cjs");
   const args = [shim, "step", "run", task.id, `--step=${step}`];
   await once(spawn(process.execPath, args, { cwd: human.cwd, stdio: ["ignore", "ignore", "inherit"] }), "spawn");
   return `Step ${step} is started. Its output goes to the dashboard's terminal.`;

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { sha256 } from "../core/hash.ts";
 import { tryParseJson } from "../core/json.ts";
 import { asRefusal, isRefusal } from "../core/refusal.ts";
-import { openProject } from "../runtime-shim/project.ts";
+import { findProject } from "../runtime-shim/find-project.ts";
 import { act } from "./actions.ts";
 import { readView } from "./api.ts";
 import { renderDocument, toJson } from "./document.ts";
@@ -50,13 +50,13 @@ async function handleRequest(request: IncomingMessage, root: string, token: stri
   if (name === undefined) return failure(404, "Nothing is here.");
   if (name === "pulse") return [200, "{}"];
   if (request.method === "GET")
-    return [200, toJson({ data: await readView(openProject(root), `${name}?${searchParams}`) })];
+    return [200, toJson({ data: await readView(findProject(root), `${name}?${searchParams}`) })];
   if (request.method !== "POST") return failure(405, "Use GET or POST.");
   if (!(Number(request.headers["content-length"]) <= BODY_BYTES))
     return failure(413, "That text is too long to send. Shorten it.");
   const fields = tryParseJson<Record<string, unknown>>(await text(request));
   return fields?.constructor === Object
-    ? [200, toJson({ data: await act(() => openProject(root), name, fields) })]
+    ? [200, toJson({ data: await act(() => findProject(root), name, fields) })]
     : failure(400, "Send a JSON object.");
 }
 

@@ -29,7 +29,7 @@ const VERDICTS: Record<TargetHealth["enforcement"], [Tone, string]> = {
   absent: ["plain", "the host is not on PATH"],
 };
 
-function Host({ title, target, mode, health, next, checks }: HostCard): VNode {
+function Host({ title, target, mode, health, next, checks, cautions }: HostCard): VNode {
   const [tone, verdict] = health
     ? VERDICTS[health.enforcement]
     : (["warn", "not checked, since the pack has errors"] as const);
@@ -47,6 +47,11 @@ function Host({ title, target, mode, health, next, checks }: HostCard): VNode {
             </Callout>
           ),
       )}
+      {cautions.map((text) => (
+        <Callout key={text} tone="warn">
+          <b>Check:</b> <Prose text={text} />
+        </Callout>
+      ))}
       {health && (
         <p>
           <Tag tone={STATUS_TONES[health.receipt.status]}>receipt {health.receipt.status}</Tag>{" "}

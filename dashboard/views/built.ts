@@ -55,7 +55,9 @@ function builtIr(policy: Policy, written: Ir | undefined): Ir {
   };
 }
 
-export function builtTeam({ root, policy }: Project): { ir: Ir; hosts: Host[]; buildDue?: BuildDue } {
+export function builtTeam({ root, policy, plugin }: Project): { ir: Ir; hosts: Host[]; buildDue?: BuildDue } {
+  // A plugin's pack is in another project, so there is nothing here to compare it with or to build.
+  if (plugin?.hasOwnPolicy) return { ir: builtIr(policy, undefined), hosts: [] };
   const { ir: written, diagnostics } = buildProject(root, toolchain, { check: true });
   const stale = diagnostics.filter(({ code }) => code === "output-stale");
   const errors = errorsIn(diagnostics.filter((each) => !stale.includes(each)));

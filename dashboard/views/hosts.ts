@@ -1,8 +1,10 @@
 /** What `doctor` and `explain` say of each host. */
+import { cautionsAbout } from "../../canary/cautions.ts";
 import { checkHealth, type TargetHealth } from "../../canary/doctor.ts";
 import { findProgram } from "../../canary/host.ts";
 import { readEvidence } from "../../canary/receipt.ts";
 import { type Explanation, explainRules } from "../../compiler/explain.ts";
+import { refuse } from "../../core/refusal.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import type { Host } from "../../targets/shared/host.ts";
 import { toolchain } from "../../toolchain.ts";
@@ -18,6 +20,7 @@ export interface HostCard {
   next?: string;
   /** The checks that it passed, if its receipt is verified. */
   checks: string[];
+  cautions: string[];
 }
 
 export interface HostsPage extends Pick<Explanation, "rules"> {
@@ -43,6 +46,12 @@ function nextStep({ name, title, driver, replay }: Host, { receipt, requirements
 }
 
 export async function hostsPageOf(project: Project): Promise<HostsPage> {
+  if (project.plugin?.hasOwnPolicy)
+    refuse(
+      "not-built",
+      `This team comes from the plugin ${project.plugin.name}, so its hosts cannot be checked here.`,
+      "run `rolepack doctor` in the project that has its config.",
+    );
   const { ir, hosts, buildDue } = builtTeam(project);
   const { targets, rules } = explainRules(ir, hosts);
   const found = await checkHealth(project.root, toolchain, { targets: ir.targets });
@@ -54,6 +63,7 @@ export async function hostsPageOf(project: Project): Promise<HostsPage> {
       title: host.title,
       mode: `It runs as ${targets[index]?.mode}: ${targets[index]?.reason}.`,
       health,
+      cautions: health ? cautionsAbout(health) : [],
       next: health && nextStep(host, health),
       checks: evidence?.checks.flatMap(({ id, passed }) => (passed ? id : [])) ?? [],
     };

@@ -5,7 +5,8 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { setModel } from "../../compiler/change/model.ts";
 import { toolchain } from "../../toolchain.ts";
-import { Project } from "../support/project.ts";
+import { plainRepository, Team } from "../support/plugin.ts";
+import { Project, run } from "../support/project.ts";
 import { Site } from "../support/unattended.ts";
 import { busySite, serve } from "./support.ts";
 
@@ -61,6 +62,18 @@ test("a file that changed is asked for anew, and the old request cannot be appro
   const [{ id }] = JSON.parse((await ask(link, "/api/board")).text).data.waiting;
   const [file] = JSON.parse((await ask(link, `/api/diff?of=${id}`)).text).data;
   expect([status, id, file.hunks[0].lines[0]]).toEqual([409, "A005", "+Another plan."]);
+});
+
+test("it works in a repository whose team comes from a plugin, and says that the hosts cannot be checked there", async () => {
+  const [team, project] = [new Team().pack(), plainRepository()];
+  run(`${team.plugin}/.rolepack/shim.cjs`, ["task", "create", "--title", "Under a plugin"], project.root);
+  const link = await serve(Object.assign(project, { spawn: Site.prototype.spawn }));
+  const view = async (name) => JSON.parse((await ask(link, `/api/${name}`)).text);
+  const { members, offers, buildDue } = (await view("team")).data;
+  expect([members.length, offers.map(({ key }) => key), buildDue]).toEqual([5, ["open"], undefined]);
+  expect((await view("hosts")).error).toContain("comes from the plugin ship");
+  await ask(link, "/api/pause", { body: { task: "T001" }, origin: new URL(link).origin });
+  expect((await view("board")).data.cards).toMatchObject([{ title: "Under a plugin", paused: true }]);
 });
 
 test("lists follow the journal through their index", () => {
