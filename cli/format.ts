@@ -1,10 +1,11 @@
+import { cautionsAbout, cautionsAboutTools } from "../canary/cautions.ts";
 import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import { factsOfRole } from "../compiler/explain-role.ts";
+import { describeSandbox } from "../compiler/explain-sandbox.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
 import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 import { switchesOff } from "../targets/shared/settings.ts";
-import { describeSandbox } from "./format-sandbox.ts";
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -76,11 +77,8 @@ export function summarizeEnforcement({ targets, rules }: Explanation, steps: Rec
   });
 }
 
-function describeUnknownTools(tools: TargetReceipt["unknownTools"] = []): string[] {
-  return tools.map(
-    ({ name, modes }) =>
-      `  Check: rolepack does not know the host's tool ${name} (offered in: ${modes.join(", ")}). A role with a \`tools\` list is refused it, and no gate sees what it does. Upgrade rolepack.`,
-  );
+function toCheck(caution: string): string {
+  return `  Check: ${caution}`;
 }
 
 export function describeReceipt({
@@ -103,11 +101,12 @@ export function describeReceipt({
     ...untriedModes.map(
       (mode) => `  Check: the host did not run in the mode ${mode} here, so its tools were not compared.`,
     ),
-    ...describeUnknownTools(unknownTools),
+    ...cautionsAboutTools(unknownTools).map(toCheck),
   ];
 }
 
-export function describeHealth({ target, enforcement, requirements, receipt, version }: TargetHealth): string[] {
+export function describeHealth(health: TargetHealth): string[] {
+  const { target, enforcement, requirements, receipt } = health;
   const verdict = {
     on: "enforcement is on",
     off: "enforcement is OFF",
@@ -117,12 +116,7 @@ export function describeHealth({ target, enforcement, requirements, receipt, ver
   return [
     `${target}: ${verdict}.`,
     ...describeSteps(requirements),
-    ...(version?.isNewer
-      ? [
-          `  Check: the host is ${version.installed}, which is newer than ${version.tested}, the version that rolepack was tested with.${receipt.status === "verified" ? "" : " Run `rolepack verify`."}`,
-        ]
-      : []),
-    ...describeUnknownTools(receipt.unknownTools),
+    ...cautionsAbout(health).map(toCheck),
     `  Receipt: ${receipt.status}${receipt.reason ? ` (${receipt.reason})` : ""}.`,
   ];
 }

@@ -29,7 +29,7 @@ const VERDICTS: Record<TargetHealth["enforcement"], [Tone, string]> = {
   absent: ["plain", "the host is not on PATH"],
 };
 
-function Host({ title, target, mode, health, next, checks, cautions }: HostCard): VNode {
+function Host({ title, target, mode, health, next, checks, cautions, sandbox }: HostCard): VNode {
   const [tone, verdict] = health
     ? VERDICTS[health.enforcement]
     : (["warn", "not checked, since the pack has errors"] as const);
@@ -57,6 +57,12 @@ function Host({ title, target, mode, health, next, checks, cautions }: HostCard)
           <Tag tone={STATUS_TONES[health.receipt.status]}>receipt {health.receipt.status}</Tag>{" "}
           <Prose text={health.receipt.reason?.replace(/; run `rolepack verify`$/, "") ?? ""} />
         </p>
+      )}
+      {sandbox.length > 0 && (
+        <details>
+          <summary>Its sandbox in chats</summary>
+          <small class="said">{sandbox.join("\n")}</small>
+        </details>
       )}
       {checks.length > 0 && <small>Passed on the real host: {checks.join(", ")}.</small>}
       {next && (

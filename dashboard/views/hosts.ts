@@ -4,6 +4,7 @@ import { checkHealth, type TargetHealth } from "../../canary/doctor.ts";
 import { findProgram } from "../../canary/host.ts";
 import { readEvidence } from "../../canary/receipt.ts";
 import { type Explanation, explainRules } from "../../compiler/explain.ts";
+import { describeSandbox } from "../../compiler/explain-sandbox.ts";
 import { refuse } from "../../core/refusal.ts";
 import type { Project } from "../../runtime-shim/project.ts";
 import type { Host } from "../../targets/shared/host.ts";
@@ -21,6 +22,8 @@ export interface HostCard {
   /** The checks that it passed, if its receipt is verified. */
   checks: string[];
   cautions: string[];
+  /** What `sandbox: on` comes to. The built policy does not record it, so it is left out while a build is due. */
+  sandbox: string[];
 }
 
 export interface HostsPage extends Pick<Explanation, "rules"> {
@@ -64,6 +67,7 @@ export async function hostsPageOf(project: Project): Promise<HostsPage> {
       mode: `It runs as ${targets[index]?.mode}: ${targets[index]?.reason}.`,
       health,
       cautions: health ? cautionsAbout(health) : [],
+      sandbox: buildDue ? [] : targets.filter(({ target }) => target === host.name).flatMap(describeSandbox),
       next: health && nextStep(host, health),
       checks: evidence?.checks.flatMap(({ id, passed }) => (passed ? id : [])) ?? [],
     };

@@ -1,4 +1,4 @@
-import type { Explanation } from "../index.ts";
+import type { Explanation } from "./explain.ts";
 
 function wrapped(label: string, items: string[]): string[] {
   return items.length > 0 ? [`  ${label}: ${items.join(", ")}`] : [];
