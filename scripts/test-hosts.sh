@@ -16,10 +16,9 @@ install() {
   npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund "$@"
 }
 
-# For a host that needs a newer Node. Each test has a new home, so the compiled code is kept here for all of them.
+# For a host that needs a newer Node.
 launcher() {
-  printf '#!/bin/sh\nNODE_COMPILE_CACHE="%s" exec "%s" "%s" "$@"\n' "$PWD/.hosts/cache" "$node24" "$PWD/.hosts/$2" \
-    > ".hosts/node_modules/.bin/$1"
+  printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$node24" "$PWD/.hosts/$2" > ".hosts/node_modules/.bin/$1"
   chmod +x ".hosts/node_modules/.bin/$1"
 }
 
