@@ -21,13 +21,16 @@ interface Payload {
 }
 
 const AGENT = "agent";
-/** With one of these, a child works in another folder or as a teammate, where no test has seen the hooks hold. */
-const RELOCATING = ["isolation", "working_dir", "name"];
 /** What a command printed stands between lines of the host's own. */
 const SHELL_RESULT =
   /\nOutput: (.*)\nError: [^\n]*\nExit Code: (\d+)\nSignal: (?:\(none\)|0)\nProcess Group PGID: [^\n]*\s*$/s;
 
 const startAgent = shim.delegate("subagent_type", "prompt", "general-purpose");
+
+/** No test has seen the hooks hold for a fork, a teammate, or a child in another folder. */
+function isPlainStart({ subagent_type: type, name, isolation, working_dir: folder }: shim.ToolInput): boolean {
+  return String(type).toLowerCase() !== "fork" && !name && !isolation && !folder;
+}
 
 const tools: shim.ToolTable = {
   known: {
@@ -53,8 +56,7 @@ const tools: shim.ToolTable = {
       prompt: String(input.prompt ?? ""),
     })),
     ...shim.each("send_message create_sub_session team_create workflow", shim.blindDelegate),
-    [AGENT]: (input, ...rest) =>
-      (RELOCATING.some((key) => input[key]) ? shim.blindDelegate : startAgent)(input, ...rest),
+    [AGENT]: (input, ...rest) => (isPlainStart(input) ? startAgent : shim.blindDelegate)(input, ...rest),
     skill: (input, _tool, { prefix }) => ({ kind: "skill", name: shim.textField(input, "skill").replace(prefix, "") }),
     read_mcp_resource: shim.resource,
   },
