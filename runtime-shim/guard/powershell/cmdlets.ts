@@ -114,6 +114,7 @@ function search(call: Call): Line[] {
   const grep: Line = [
     "grep",
     call.given.has("SimpleMatch") ? "-F" : "-E",
+    ...(call.given.has("CaseSensitive") ? [] : ["-i"]),
     ...flag(call, "NotMatch", "-v"),
     ...flag(call, "Quiet", "-q"),
     ...valuesOf(call, "Pattern").flatMap((pattern) => ["-e", pattern]),

@@ -27,7 +27,7 @@ const ORDINARY = sticky(`[^${QUOTES}${WORD_ENDS}$\`]+`);
 export const WORD_END = sticky(`(?=[${WORD_ENDS}])|$`);
 /** A word that starts so is an operator, or PowerShell splits it by rules of its own. */
 const ODD_START = sticky(
-  `[<>@\\]\\u2013-\\u2015]|\`(?:\\s|$)|--%|\\.[$${QUOTES}]|-[\\p{L}_?][^${WORD_ENDS}${QUOTES}]*\``,
+  `[<>@\\]\\u2013-\\u2015]|\`(?:\\s|$)|--%|\\.[$${QUOTES}]|-[\\p{L}_?](?:[^${WORD_ENDS}${QUOTES}]*\`|[^${WORD_ENDS}${QUOTES}:$]*\\$[^${WORD_ENDS}${QUOTES}]*[${QUOTES}])`,
 );
 const ESCAPES: Record<string, string> = {
   0: "\0",

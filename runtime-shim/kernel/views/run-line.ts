@@ -92,7 +92,11 @@ export function runLine(step: StepRun, def: RunStep, shell: Shell): string {
   const isBare = !needsMarker && cwd === folderOf(def, root);
   if (syntax !== "posix") {
     const written = writtenLine(step, def);
-    return isBare && written === powershellCommand(def, shell) ? written : powershellLine(step, def, shell);
+    // A bare line reports every failure as 1. That is worth it only where the user's own rules would know the line.
+    const isAsWritten = typeof def.command !== "string" || written === def.command;
+    return isBare && isAsWritten && written === powershellCommand(def, shell)
+      ? written
+      : powershellLine(step, def, shell);
   }
   if (!needsMarker) return isBare ? writtenLine(step, def) : lineInFolder(step, def, root);
   // Hosts join the two streams in any order. They stay apart only where JSON is read from one.
