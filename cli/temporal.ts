@@ -9,6 +9,7 @@ import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { streamOf } from "../runtime-shim/journal/ids.ts";
 import { readTask } from "../runtime-shim/journal/tasks.ts";
 import type { Respond } from "../runtime-shim/kernel/commands/answers.ts";
+import { viewTask } from "../runtime-shim/kernel/views/task.ts";
 import { replyText } from "../runtime-shim/operations/reply.ts";
 
 export function requireSdk<Module>(loading: Promise<Module>): Promise<Module> {
@@ -45,7 +46,7 @@ export async function answerOnTemporal(session: Session, address: string, answer
   const answered = await withTemporal(session, address, (backend) =>
     backend.answer(readTask(project, stream), { ...answer, channel: "terminal" }),
   );
-  return "error" in answered
-    ? { text: answered.error.message, ...answered }
-    : { text: replyText(answered.reply), data: answered.reply };
+  if ("error" in answered) return { text: answered.error.message, ...answered };
+  const reply = { task: viewTask(readTask(project, stream)), ...answered.reply };
+  return { text: replyText(reply), data: reply };
 }

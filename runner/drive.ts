@@ -28,26 +28,32 @@ export interface Engine {
   work(job: Job, tries: number): Promise<void>;
   /** Resolves once `ended` does, or when something else may have changed. */
   pause(ended: Promise<void>): Promise<unknown>;
+  /** True if the loop should start nothing more, and return once the active jobs have ended. */
+  mustYield?(): boolean;
 }
 
 /** Runs jobs until none is active and none can start. */
-export async function drive(engine: Engine): Promise<"over" | "waiting"> {
-  const active = new Set<Job>();
+export async function drive(engine: Engine): Promise<"over" | "waiting" | "yielded"> {
+  const active = new Map<Job, Promise<void>>();
   const tries = new Map<string, number>();
   for (let wake = (): void => {}; ; ) {
+    if (engine.mustYield?.()) {
+      await Promise.all(active.values());
+      return "yielded";
+    }
     const ended = new Promise<void>((resolve) => {
       wake = resolve;
     });
-    const known = [...active];
+    const known = [...active.keys()];
     const { jobs, isOver } = await engine.findJobs(known);
     if (known.length + jobs.length === 0) return isOver ? "over" : "waiting";
     for (const job of jobs) {
       tries.set(job.key, (tries.get(job.key) ?? 0) + 1);
-      active.add(job);
-      void engine.work(job, tries.get(job.key) as number).then(() => {
+      const working = engine.work(job, tries.get(job.key) as number).then(() => {
         active.delete(job);
         wake();
       });
+      active.set(job, working);
     }
     await engine.pause(ended);
   }

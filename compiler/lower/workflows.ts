@@ -1,13 +1,10 @@
-import { Cron } from "croner";
 import { flattenSteps, type Step } from "../../core/policy.ts";
-import { messageOf } from "../../core/refusal.ts";
-import type { Report } from "../diagnostics/report.ts";
-import type { PackWorkflow, Trigger } from "../ir.ts";
+import type { PackWorkflow } from "../ir.ts";
 import { LIMITS } from "../limits.ts";
 import type { Document } from "../load/pack.ts";
-import type { SourceRef } from "../load/source.ts";
 import type { RawWorkflow } from "../schema/workflow.ts";
 import { lowerSteps, type StepContext } from "./steps.ts";
+import { checkTrigger } from "./triggers.ts";
 
 const DEFAULT_LEVEL = 2;
 
@@ -38,23 +35,6 @@ function spreadAttempts(steps: Step[], stated: (step: Step) => boolean): void {
       for (const step of flattenSteps(steps.slice(positionOf(target.id))))
         if (!stated(step)) step.attempts = Math.max(step.attempts, target.attempts);
     }
-  }
-}
-
-function checkTrigger({ cron, at, files, timezone }: Trigger, ref: SourceRef, report: Report): void {
-  const invalid = (key: string, problem: string): void =>
-    report.add("value-invalid", ref.at(key), {
-      key,
-      problem,
-      hint: 'Give one of `cron: "0 9 * * 1"`, `at: "07:30"` or `files: GLOB`.',
-    });
-  if ([cron, at, files].filter(Boolean).length !== 1)
-    invalid("triggers", "needs exactly one way to fire in each entry");
-  if (at !== undefined && !/^(?:[01]?\d|2[0-3]):[0-5]\d$/.test(at)) invalid("at", "is not a time of day");
-  try {
-    new Cron(cron ?? "0 0 * * *", { timezone }).nextRun();
-  } catch (error) {
-    invalid(cron === undefined ? "timezone" : "cron", `is wrong (${messageOf(error)})`);
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { cronOf } from "../../compiler/schedule.ts";
 import { listFolder } from "../../core/disk.ts";
 import { isRefusal, messageOf } from "../../core/refusal.ts";
 import { ORIGIN } from "../../runtime-shim/journal/commit.ts";
@@ -22,7 +23,7 @@ import { logProgress } from "../progress.ts";
 import { mask } from "../secrets.ts";
 import { engineContext, type Setup } from "../setup.ts";
 import { type Notice, Notifier, noticesFor } from "./notify.ts";
-import { cronOf, dueFiring } from "./triggers.ts";
+import { dueFiring } from "./triggers.ts";
 
 const POLL_MS = 1000;
 

@@ -1,8 +1,8 @@
 /** Finds the triggers that are due. What each has already fired for is kept in the state folder. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { Cron } from "croner";
 import type { PackWorkflow, Trigger } from "../../compiler/ir.ts";
+import { cronOf, Schedule } from "../../compiler/schedule.ts";
 import { readText, writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
 import type { Project } from "../../runtime-shim/project.ts";
@@ -24,11 +24,6 @@ export interface Firing extends NewTask {
   done(): void;
 }
 
-export function cronOf({ cron, at }: Trigger): string | undefined {
-  const [hour, minute] = at?.split(":").map(Number) ?? [];
-  return at === undefined ? cron : `${minute} ${hour} * * *`;
-}
-
 /** The id leaves out the trigger's input, so that editing the input keeps the trigger's state. */
 export function triggerId({ name, triggers }: PackWorkflow, trigger: Trigger): string {
   const when = ({ input: _input, ...rest }: Trigger): string => digest(rest);
@@ -37,8 +32,8 @@ export function triggerId({ name, triggers }: PackWorkflow, trigger: Trigger): s
 }
 
 /** Returns the last scheduled time in (since, now]. A binary search stays quick however many were missed. */
-function latestTime(schedule: Cron, since: number, now: number): number | undefined {
-  const after = (time: number): number => schedule.nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
+function latestTime(schedule: Schedule, since: number, now: number): number | undefined {
+  const after = (time: number): number => schedule.after(time);
   if (after(since) > now) return undefined;
   let [low, high] = [since, now];
   while (high - low > 1) {
@@ -63,7 +58,7 @@ export function dueFiring(project: Project, workflow: PackWorkflow, trigger: Tri
 
   const pattern = cronOf(trigger);
   if (pattern !== undefined) {
-    const time = latestTime(new Cron(pattern, { timezone: trigger.timezone }), state.since, now);
+    const time = latestTime(new Schedule(pattern, trigger.timezone), state.since, now);
     // The key is the first time that was due, which is the same for every server and after a crash.
     return time === undefined
       ? undefined

@@ -11,6 +11,9 @@ import { engineContext, type Setup } from "../setup.ts";
 import { work } from "../work.ts";
 
 const HEARTBEAT_MS = 1000;
+const MAX_ADVICE_LINES = 20;
+/** Temporal refuses a workflow more than 2,000 pending activities, and keeps each list of jobs in its history. */
+const MAX_ACTIVE_JOBS = 200;
 
 export type Answer = Respond & { channel?: "terminal" };
 export type Answered = { reply: Reply } | { error: { code: string; message: string } };
@@ -27,7 +30,10 @@ export interface Activities {
 export function activitiesFor(latest: () => Setup): Activities {
   return {
     open: async (conversation, newTask) => openTask(engineContext(latest()), conversation, newTask).id,
-    survey: async (run, active) => findJobs(latest(), run, active),
+    async survey(run, active) {
+      const { jobs, isOver } = findJobs(latest(), run, active);
+      return { isOver, jobs: jobs.slice(0, Math.max(0, MAX_ACTIVE_JOBS - active.length)) };
+    },
     async work(run, job, tries) {
       const context = Context.current();
       const beating = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
@@ -39,7 +45,9 @@ export function activitiesFor(latest: () => Setup): Activities {
         if (streamOf(engine.project, id) !== task || !["approve", "reject", "answer"].includes(response))
           refuse("request-unknown", `${task} has no request ${id} to ${response}.`, "see `task status`.");
         const human = { kind: "human", channel: channel === "terminal" ? channel : "temporal" } as const;
-        return { reply: resolveRequest({ ...engine, caller: human }, response, id, text) };
+        // The task's view grows with its steps and diffs, past what a payload may hold. It is in the shared journal.
+        const { next } = resolveRequest({ ...engine, caller: human }, response, id, text);
+        return { reply: { next: next.slice(0, MAX_ADVICE_LINES) } };
       } catch (error) {
         const refused = asRefusal(error);
         const [code, message] = [refused.code, wordRefusal(refused)];

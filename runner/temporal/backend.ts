@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { Client, Connection } from "@temporalio/client";
 import { randomToken } from "../../core/hash.ts";
-import { refuse } from "../../core/refusal.ts";
+import { isRefusal, refuse } from "../../core/refusal.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { isOpen } from "../../runtime-shim/kernel/queries.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
@@ -51,7 +51,9 @@ export class TemporalBackend implements RunBackend {
   private withDeadline<Result>(call: () => Promise<Result>): Promise<Result> {
     return this.client
       .withDeadline(Date.now() + UNAVAILABLE_MS, call)
-      .catch((error) => refuseUnreachable(this.cluster, error.cause ?? error));
+      .catch((error) =>
+        isRefusal(error) ? Promise.reject(error) : refuseUnreachable(this.cluster, error.cause ?? error),
+      );
   }
 
   /** Starts the task's workflow if it is not running, so this is safe to repeat. */

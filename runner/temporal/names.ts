@@ -3,6 +3,7 @@ import { RUN_PREFIX } from "../../runtime-shim/kernel/queries.ts";
 export const WORKFLOW_TYPE = "rolepackTask";
 export const ANSWER = "answer";
 export const WAKE = "wake";
+export const RESTED = "rested";
 
 const PREFIX = `${RUN_PREFIX}temporal:`;
 

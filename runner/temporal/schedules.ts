@@ -1,35 +1,27 @@
 /** Makes Temporal's schedules equal to the pack's timed triggers. */
 import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from "@temporalio/client";
 import type { Ir } from "../../compiler/ir.ts";
-import { cronOf, triggerId } from "../serve/triggers.ts";
+import { cronOf, Schedule } from "../../compiler/schedule.ts";
+import { refuse } from "../../core/refusal.ts";
+import { triggerId } from "../serve/triggers.ts";
 import { WORKFLOW_TYPE } from "./names.ts";
-
-/** Temporal wants a year after a field of seconds, and joins the two day fields with "and" where cron means "or". */
-export function temporalCrons(pattern: string): string[] {
-  const given = pattern.trim().split(/\s+/);
-  if (given.length < 5) return [pattern];
-  const [second, minute, hour, day, month, weekday, year = "*"] = given.length === 5 ? ["0", ...given] : given;
-  const days =
-    day === "*" || weekday === "*"
-      ? [[day, weekday]]
-      : [
-          [day, "*"],
-          ["*", weekday],
-        ];
-  return days.map(([ofMonth, ofWeek]) => [second, minute, hour, ofMonth, month, ofWeek, year].join(" "));
-}
 
 export async function syncSchedules(client: Client, taskQueue: string, { workflows }: Ir): Promise<void> {
   const wanted = workflows.flatMap((workflow) =>
     workflow.triggers.flatMap((trigger): ScheduleOptions | [] => {
       const pattern = cronOf(trigger);
       if (pattern === undefined) return [];
+      const { forTemporal, clockChangeProblem } = new Schedule(pattern, trigger.timezone);
+      // A build cannot see this for a trigger that takes the machine's zone.
+      if (clockChangeProblem)
+        refuse(
+          "run-unready",
+          `A trigger of ${workflow.name} ${clockChangeProblem}.`,
+          "leave that hour out, or `timezone: UTC`.",
+        );
       return {
         scheduleId: `${taskQueue}-${triggerId(workflow, trigger)}`,
-        spec: {
-          cronExpressions: temporalCrons(pattern),
-          timezone: trigger.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
-        },
+        spec: forTemporal,
         action: {
           type: "startWorkflow",
           workflowType: WORKFLOW_TYPE,
@@ -43,7 +35,9 @@ export async function syncSchedules(client: Client, taskQueue: string, { workflo
   for (const options of wanted) {
     await client.schedule.create(options).catch((error) => {
       if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-      return client.schedule.getHandle(options.scheduleId).update((before) => ({ ...before, action: options.action }));
+      return client.schedule
+        .getHandle(options.scheduleId)
+        .update((before) => ({ ...before, spec: options.spec, action: options.action }));
     });
   }
   for await (const { scheduleId } of client.schedule.list()) {

@@ -3,7 +3,7 @@ import * as temporal from "@temporalio/workflow";
 import { drive, type Run } from "../drive.ts";
 import type { NewTask } from "../ownership.ts";
 import type { Activities, Answer, Answered } from "./activities.ts";
-import { ANSWER, conversationOf, WAKE } from "./names.ts";
+import { ANSWER, conversationOf, RESTED, WAKE, WORKFLOW_TYPE } from "./names.ts";
 
 const POLL_MS = { working: 30_000, first: 2000, longest: 600_000 };
 
@@ -18,11 +18,36 @@ const steps = temporal.proxyActivities<Activities>({
   retry: { maximumAttempts: 1 },
 });
 
-export async function rolepackTask(start: NewTask | { task: string }): Promise<string> {
-  const { workflowId } = temporal.workflowInfo();
-  const conversation = conversationOf(workflowId);
-  const task = "task" in start ? start.task : await kernel.open(conversation, { ...start, idempotencyKey: workflowId });
-  const run: Run = { task, conversation };
+interface OpenTask {
+  task: string;
+  /** The workflow of a schedule, which waits to hear that the task no longer works. */
+  firing?: string;
+}
+
+/**
+ * A schedule holds its next firing for as long as this runs. As under `serve`, that is only while the task works, and
+ * not while it waits for a human, so the task has a workflow of its own.
+ */
+async function fire(newTask: NewTask): Promise<string> {
+  const { workflowId: firing } = temporal.workflowInfo();
+  const workflowId = `${firing}-task`;
+  const task = await kernel.open(conversationOf(workflowId), { ...newTask, idempotencyKey: firing });
+  const rested = new Promise<void>((resolve) => temporal.setHandler(temporal.defineSignal(RESTED), resolve));
+  const ended = temporal.executeChild<typeof rolepackTask>(WORKFLOW_TYPE, {
+    workflowId,
+    args: [{ task, firing }],
+    parentClosePolicy: "ABANDON",
+  });
+  // `serve` may have started that workflow first, and the journal tells how the task fared.
+  await Promise.race([rested, ended.catch(() => {})]);
+  return task;
+}
+
+export async function rolepackTask(start: NewTask | OpenTask): Promise<string> {
+  if (!("task" in start)) return fire(start);
+  let { task, firing } = start;
+  const run: Run = { task, conversation: conversationOf(temporal.workflowInfo().workflowId) };
+  const isHistoryFull = (): boolean => temporal.workflowInfo().continueAsNewSuggested;
   let isWoken = false;
   const wake = (): void => {
     isWoken = true;
@@ -46,11 +71,20 @@ export async function rolepackTask(start: NewTask | { task: string }): Promise<s
         void ended.then(wake);
         return temporal.condition(() => isWoken, POLL_MS.working);
       },
+      mustYield: isHistoryFull,
     });
-    // An answer that is given without Temporal goes straight to the journal, so a waiting task also polls.
-    if (status === "waiting") await temporal.condition(() => isWoken, wait);
+    if (status === "waiting") {
+      if (firing)
+        await temporal
+          .getExternalWorkflowHandle(firing)
+          .signal(RESTED)
+          .catch(() => {});
+      firing = undefined;
+      // An answer that is given without Temporal goes straight to the journal, so a waiting task also polls.
+      await temporal.condition(() => isWoken, wait);
+    }
     await temporal.condition(temporal.allHandlersFinished);
     if (status === "over") return task;
-    if (temporal.workflowInfo().continueAsNewSuggested) await temporal.continueAsNew<typeof rolepackTask>({ task });
+    if (isHistoryFull()) await temporal.continueAsNew<typeof rolepackTask>({ task, firing });
   }
 }

@@ -16,8 +16,15 @@ export function isFinished(step: StepRun): boolean {
   return step.phase === "done" || step.phase === "skipped";
 }
 
-export function findStep(task: Task, id: string | undefined): StepRun | undefined {
-  return task.steps.find((step) => step.id === id);
+/** The steps already found in each list. The fold makes a new list when it removes one, so no entry goes stale. */
+const FOUND = new WeakMap<StepRun[], Map<string, StepRun>>();
+
+export function findStep({ steps }: Task, id: string | undefined): StepRun | undefined {
+  if (id === undefined) return undefined;
+  const found = FOUND.get(steps) ?? new Map<string, StepRun>();
+  const step = found.get(id) ?? steps.find((each) => each.id === id);
+  if (step) FOUND.set(steps, found.set(id, step));
+  return step;
 }
 
 export function roleOf(step: StepRun): string | undefined {

@@ -2,11 +2,15 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { Client, Connection } from "@temporalio/client";
+import { DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../canary/scripted-host.ts";
+import { Schedule } from "../../compiler/schedule.ts";
 import { prepare } from "../../runner/prepare.ts";
+import { activitiesFor } from "../../runner/temporal/activities.ts";
 import { TemporalBackend } from "../../runner/temporal/backend.ts";
 import { clusterAt } from "../../runner/temporal/cluster.ts";
+import { syncSchedules } from "../../runner/temporal/schedules.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { REPO, scratch } from "../support/project.ts";
 import { flowSite } from "../support/unattended.ts";
@@ -111,9 +115,9 @@ test("a human's answer is an update, and the receipt is the one that a local run
   expect((await working.stop()).status).toBe(0);
 });
 
-test("a timed trigger is a schedule, which fires without serve and goes with the trigger", async () => {
+test("a timed trigger is a schedule, which fires without serve, past a task that waits, and goes with the trigger", async () => {
   const { address, flag } = await cluster();
-  const { site } = await flowSite(STEPS, undefined, {
+  const { site } = await flowSite({ ...STEPS, ok: { approval: "Fine?" } }, undefined, {
     workflow: { triggers: [{ cron: "*/3 * * * * *", timezone: "Asia/Shanghai" }] },
   });
   const client = await clientAt(address);
@@ -127,10 +131,96 @@ test("a timed trigger is a schedule, which fires without serve and goes with the
   await serveOnce();
   await expect.poll(schedules, PATIENTLY).toBe("Asia/Shanghai");
   await worker(site, flag);
-  await expect.poll(() => site.tasks[1]?.state, PATIENTLY).toBe("completed");
+  await expect.poll(() => site.tasks[1]?.requests.length, PATIENTLY).toBe(1);
+  expect((await site.start("approve", "A001", ...flag).result).task.state).toBe("completed");
   site.edit("team/workflows/flow.yaml", /triggers:.*Shanghai/s, "").build();
   await serveOnce();
   await expect.poll(schedules, PATIENTLY).toBeUndefined();
+});
+
+test("a schedule fires at the same moments as under serve, over daylight saving too", async () => {
+  const client = await clientAt((await cluster()).address);
+  const crons = ["0 3,14 * * *", "15,45 * * * *", "0 9 ? * FRI-SUN", "0 9 8-14 * +FRI", "0 4 */10 * 1"];
+  const zones = ["Europe/Paris", "america/new_york", "Australia/Lord_Howe", "America/Santiago"];
+  // These spans of 20 days hold every change of those clocks. Temporal lists at most 1,000 times at once.
+  const spans = ["03-01", "03-21", "08-30", "09-19", "10-09", "10-29"].map((day) =>
+    Date.parse(`2030-${day}T00:00:01Z`),
+  );
+  for (const trigger of zones.flatMap((timezone) => crons.map((cron) => ({ cron, timezone })))) {
+    const scheduleId = crypto.randomUUID();
+    const create = (options) => client.schedule.create({ ...options, scheduleId });
+    await syncSchedules({ schedule: { create, list: () => [] } }, "queue", {
+      workflows: [{ name: "flow", triggers: [trigger] }],
+    });
+    const schedule = new Schedule(trigger.cron, trigger.timezone);
+    const [here, there] = [[], []];
+    for (const from of spans) {
+      const to = from + 20 * 86_400_000;
+      const span = { startTime: { seconds: from / 1000 }, endTime: { seconds: to / 1000 } };
+      const listed = await client.workflowService.listScheduleMatchingTimes({
+        namespace: "default",
+        scheduleId,
+        ...span,
+      });
+      there.push(...listed.startTime.map(({ seconds }) => new Date(Number(seconds) * 1000).toISOString()));
+      for (let time = schedule.after(from); time <= to; time = schedule.after(time))
+        here.push(new Date(time).toISOString());
+    }
+    expect(here.length).toBeGreaterThan(1);
+    expect(there, JSON.stringify(trigger)).toEqual(here);
+  }
+});
+
+/**
+ * The workflow and the server are real, and so are the first survey and the answer, on a task of the largest size. The
+ * steps' own work is left out: it adds nothing to a history, and would take an hour.
+ */
+test("a run of 5,000 steps keeps within Temporal's limits on history, payloads and pending activities", async () => {
+  const { address } = await cluster();
+  const many = (count, step) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`step-${index}`, step]));
+  const files = {
+    "team/workflows/wide.yaml": { description: "Wide.", steps: { all: { parallel: many(497, { run: "true" }) } } },
+  };
+  const steps = { all: { parallel: { ...many(10, { workflow: "wide" }), ok: { approval: "Fine?" } } } };
+  const { site } = await flowSite(steps, undefined, { files });
+  const setup = prepare(site.root, site.env);
+  const real = activitiesFor(() => setup);
+  const run = { task: await real.open("run:temporal:long", { workflow: "flow" }), conversation: "run:temporal:long" };
+  expect(site.state.steps.length).toBeGreaterThan(4990);
+  const { jobs } = await real.survey(run, []);
+  const answered = await real.answer(run, { id: "A001", response: "approve" });
+  expect([jobs.length, "reply" in answered]).toEqual([200, true]);
+  for (const payload of [jobs, answered]) expect(JSON.stringify(payload).length).toBeLessThan(64 * 1024);
+
+  const due = Array.from({ length: 5000 }, (_, index) => ({ ...jobs[index % jobs.length], key: `${index}` }));
+  const worked = [];
+  const activities = {
+    survey: async (_run, active) => ({ isOver: due.length === 0, jobs: due.splice(0, jobs.length - active.length) }),
+    work: async (_run, { key }) => void worked.push(key),
+  };
+  Runtime.install({ logger: new DefaultLogger("ERROR") });
+  const connection = await NativeConnection.connect({ address });
+  const workflowsPath = join(REPO, "dist/temporal-workflow.js");
+  const working = await Worker.create({ connection, taskQueue: "long", workflowsPath, activities });
+  const client = await clientAt(address);
+  const handle = await client.workflow.start("rolepackTask", {
+    taskQueue: "long",
+    workflowId: "long",
+    args: [{ task: run.task }],
+  });
+  expect(await working.runUntil(handle.result())).toBe(run.task);
+  await connection.close();
+  expect([worked.length, new Set(worked).size]).toEqual([5000, 5000]);
+
+  // Temporal warns at these sizes, and ends a workflow at five times as much.
+  for (let runId = handle.firstExecutionRunId; runId; ) {
+    const part = client.workflow.getHandle("long", runId);
+    const { historyLength, historySize } = await part.describe();
+    expect(historyLength).toBeLessThan(10_240);
+    expect(historySize).toBeLessThan(10 * 1024 * 1024);
+    runId = (await part.fetchHistory()).events.at(-1).workflowExecutionContinuedAsNewEventAttributes?.newExecutionRunId;
+  }
 });
 
 test("a server that is not there gives a clear error, and opens no task", async () => {

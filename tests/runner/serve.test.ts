@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { openTask } from "../../runner/ownership.ts";
 import { dueFiring } from "../../runner/serve/triggers.ts";
 import { engineContext } from "../../runner/setup.ts";
-import { temporalCrons } from "../../runner/temporal/schedules.ts";
 import { flowSite, SLOWLY, submit } from "../support/unattended.ts";
 
 const WORK = { work: { role: "writer" } };
@@ -52,14 +51,6 @@ describe("a timed trigger", () => {
       return openTask(engine, "run:test", opening).id;
     });
     expect(ids).toEqual(["T001", "T001"]);
-  });
-
-  test("means the same on Temporal", () => {
-    expect(["0 9 * * 1", "*/2 * * * * *", "0 9 1 * 1"].map(temporalCrons)).toEqual([
-      ["0 0 9 * * 1 *"],
-      ["*/2 * * * * * *"],
-      ["0 0 9 1 * * *", "0 0 9 * * 1 *"],
-    ]);
   });
 });
 
