@@ -1,6 +1,7 @@
 /** Every rule of a pack, and who enforces it on each target. */
 import { entriesOf, type Gate, type GateRule } from "../core/gates.ts";
 import { flattenSteps, type Mode } from "../core/policy.ts";
+import { formatTokens } from "../core/tokens.ts";
 import type { ChatSandbox } from "./emit/sandbox.ts";
 import { listedToolsOf } from "./emit/team.ts";
 import type { Ir, Role } from "./ir.ts";
@@ -82,8 +83,23 @@ function rulesOf({ roles, workflows, governance, profiles }: Ir): PackRule[] {
   ];
 }
 
+function budgetRules({ governance: { budget = {} } }: Ir, targets: Target[]): PackRule[] {
+  const blind = targets.filter(({ headless }) => !headless?.hooksCountTokens);
+  const late = blind.filter(({ headless }) => headless);
+  const names = (some: Target[]): string => some.map(({ name }) => name).join(", ");
+  const underRun = late.length > 0 ? `; under \`run\` on ${names(late)} it holds only between steps` : "";
+  const gap =
+    blind.length > 0 ? ` (cannot hold in chats on ${names(blind)}, where no tokens are reported${underRun})` : "";
+  return Object.entries(budget).map(([of, most]) => ({
+    kind: "budget",
+    text: `budget: at most ${formatTokens(most)} tokens for a ${of}${gap}`,
+  }));
+}
+
 export function explainRules(ir: Ir, targets: Target[]): Explanation {
   const enforcer = (target: Target, { kind, role }: PackRule): Enforcer => {
+    // The kernel holds a budget, under `enforce: warn` too, wherever it is told of tokens.
+    if (kind === "budget") return target.headless?.hooksCountTokens ? "shim" : "prompt";
     const claimed = target.enforcer(kind, ir, role);
     // Where an agent file has to list more tools than the role has, it is the hook that narrows them.
     const isListWider = kind === "tools" && role && String(listedToolsOf(ir, role)) !== String(role.tools);
@@ -98,7 +114,7 @@ export function explainRules(ir: Ir, targets: Target[]): Explanation {
       unproven: target.replay?.reason,
       sandbox: ir.sandbox === "on" ? (target.chatSandbox?.(ir) ?? null) : undefined,
     })),
-    rules: rulesOf(ir).map((rule) => ({
+    rules: [...rulesOf(ir), ...budgetRules(ir, targets)].map((rule) => ({
       kind: rule.kind,
       role: rule.role?.name,
       pack: rule.pack,

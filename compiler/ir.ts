@@ -75,6 +75,8 @@ export interface Provider {
   model?: string;
   /** The name of the variable that holds the key. */
   keyEnv?: string;
+  maxOutputTokens?: number;
+  contextTokens?: number;
 }
 
 /** The config's settings for unattended runs. A pack has no say in them. */

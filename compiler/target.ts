@@ -46,7 +46,7 @@ export type Output = FileOutput | SharedOutput | BlockOutput;
 
 export type RoleLimit = "tools" | "writes" | "commands" | "delegates";
 export type RuleKind =
-  RoleLimit | "protection" | "gate" | "order" | "owner" | "frozen" | "lifecycle" | "staffing" | "task";
+  RoleLimit | "protection" | "gate" | "order" | "owner" | "frozen" | "lifecycle" | "staffing" | "task" | "budget";
 export type Enforcer = "host" | "shim" | "prompt";
 
 export interface Target {
@@ -82,7 +82,7 @@ export interface Target {
   inProcess?: true;
   importer?: Importer;
   /** Present if `run` can send a step to this host. */
-  headless?: object;
+  headless?: { program: string; hooksCountTokens?: true };
   /** Present if it can load the team as a plugin. */
   packaging?: Packaging<FileOutput>;
   /** Pure: the same IR gives the same bytes. */

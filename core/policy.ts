@@ -149,6 +149,8 @@ export interface Governance {
   /** The pack's own edges, on top of the built-in lifecycle. */
   edges: Record<string, string[]>;
   slaMs: Partial<Record<Level, number>>;
+  /** The most tokens, input and output together. */
+  budget?: { step?: number; task?: number };
   maxConcurrent?: number;
   requireTask: boolean | string[];
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
+import type { McpServer } from "../compiler/ir.ts";
 import { contentHash } from "../compiler/write/content.ts";
 import { readStart, readText } from "../core/disk.ts";
 import { glob } from "../core/find-files.ts";
@@ -114,6 +115,19 @@ export function hostFiles(root: string, { headless }: HeadlessHost): { settings:
   };
 }
 
+function describeFile(root: string, path: string): string {
+  return `${path} (${contentHash([readFileSync(join(root, path))]).slice(0, 16)})`;
+}
+
+/** A server that the engine itself starts or calls for roles on an API, with the project's programs that its command names. */
+export function itemsOfServer({ root }: Setup, { name, targets: _targets, ...server }: McpServer): string[] {
+  const files = server.type === "stdio" ? filesNamedBy(["command", [server.command, server.args]], root, "config") : [];
+  return [
+    `Uses the MCP server ${name}: ${json(server)}`,
+    ...[...new Set(files)].map((path) => `Lets the MCP server ${name} run ${describeFile(root, path)}`),
+  ];
+}
+
 export function itemsOfHost({ root, ir }: Setup, host: HeadlessHost): string[] {
   const { settings, plugins } = hostFiles(root, host);
   const { installs = /^$/ } = host.headless;
@@ -130,8 +144,6 @@ export function itemsOfHost({ root, ir }: Setup, host: HeadlessHost): string[] {
   ];
   return [
     ...used.map(({ file, setting }) => `Lets a host use, from ${file}, ${describeSetting(setting)}`),
-    ...[...new Set(programs)].map(
-      (path) => `Lets a host run ${path} (${contentHash([readFileSync(join(root, path))]).slice(0, 16)})`,
-    ),
+    ...[...new Set(programs)].map((path) => `Lets a host run ${describeFile(root, path)}`),
   ];
 }

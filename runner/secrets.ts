@@ -1,4 +1,5 @@
 /** Keeps keys away from whatever a model writes, runs or reads. */
+import { serverSecretNames } from "./mcp-servers.ts";
 import { hostsIn } from "./routes.ts";
 import type { Env, Setup } from "./setup.ts";
 
@@ -14,10 +15,18 @@ export function agentEnv(setup: Setup, kept: (string | undefined)[] = []): Env {
   return { ...Object.fromEntries(shown), PWD: setup.root, AI_AGENT: "rolepack" };
 }
 
+/** A host needs the keys of the MCP servers, and a declared command may use them. A role's own commands get none. */
+export function shellEnv(setup: Setup): Env {
+  const hidden = serverSecretNames(setup.ir, setup.env);
+  return Object.fromEntries(Object.entries(agentEnv(setup)).filter(([name]) => !hidden.includes(name)));
+}
+
 /** A shorter value is a placeholder, and masking it would garble ordinary text. */
 const SHORTEST_KEY = 8;
 
 export function mask(setup: Setup, text: string): string {
-  const keys = secretNames(setup).map((name) => setup.env[name]?.trim() ?? "");
+  const keys = [...secretNames(setup), ...serverSecretNames(setup.ir, setup.env)].map(
+    (name) => setup.env[name]?.trim() ?? "",
+  );
   return keys.reduce((masked, key) => (key.length < SHORTEST_KEY ? masked : masked.replaceAll(key, "***")), text);
 }

@@ -6,7 +6,7 @@ import { ROLEPACK_DIR } from "../core/names.ts";
 import { flattenSteps, hasTool, isEmptyCheck, type RunStep, type Workflow } from "../core/policy.ts";
 import { refuse } from "../core/refusal.ts";
 import { readSettings } from "../targets/shared/host.ts";
-import { itemsOfHost } from "./host-trust.ts";
+import { itemsOfHost, itemsOfServer } from "./host-trust.ts";
 import { hostsIn } from "./routes.ts";
 import { homeOf, type Setup } from "./setup.ts";
 
@@ -41,7 +41,7 @@ export function itemsToTrust(setup: Setup): string[] {
         ([, { host, baseUrl, keyEnv }]) =>
           `${host ? `Starts ${host}` : `Calls ${baseUrl}`}${keyEnv ? ` with the key in ${keyEnv}` : ""}`,
       ),
-      ...servers.map(({ name, targets: _targets, ...server }) => `Uses the MCP server ${name}: ${json(server)}`),
+      ...servers.flatMap((server) => itemsOfServer(setup, server)),
       ...hostsIn(ir).flatMap((host) => itemsOfHost(setup, host)),
       ...(ir.sandbox === "off" ? ["Runs its roles and checks with no sandbox"] : []),
     ]),

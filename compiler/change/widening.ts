@@ -130,6 +130,11 @@ function widenedByGovernance({ governance: before, ...old }: Ir, { governance: a
     ...Object.entries(before.slaMs).flatMap(([level, time]) =>
       (after.slaMs[Number(level) as 1] ?? Number.POSITIVE_INFINITY) > time ? `Level ${level} has more time.` : [],
     ),
+    ...(["step", "task"] as const).flatMap((of) =>
+      (after.budget?.[of] ?? Number.POSITIVE_INFINITY) > (before.budget?.[of] ?? Number.POSITIVE_INFINITY)
+        ? `A ${of} may use more tokens.`
+        : [],
+    ),
     ...((after.maxConcurrent ?? Number.POSITIVE_INFINITY) > (before.maxConcurrent ?? Number.POSITIVE_INFINITY)
       ? ["More steps may run at once."]
       : []),

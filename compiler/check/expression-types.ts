@@ -82,6 +82,8 @@ export class CelTypes {
       ...texts("id", "title", "state", "profile", "workflow"),
       level: "int",
       progress: "int",
+      tokens: "int",
+      tokensKnown: "bool",
       risks: list({
         ...texts("id", "title", "status", "mitigation"),
         level: "int",

@@ -1,5 +1,6 @@
 import { own } from "../../core/json.ts";
 import type { Governance, Guard, Profile, Screen } from "../../core/policy.ts";
+import { parseTokens } from "../../core/tokens.ts";
 import { BUILT_IN_EDGES, exitsOf, isSignal } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
@@ -64,7 +65,12 @@ function checkReach(governance: Governance, added: Map<string, SourceRef>, { rep
   }
 }
 
-/** Screens and SLAs are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
+function lowerBudget(sources: Source[]): Governance["budget"] {
+  const limits = sources.flatMap(({ value }) => Object.entries(value.budget ?? {}));
+  return limits.length > 0 ? Object.fromEntries(limits.map(([of, most]) => [of, parseTokens(most)])) : undefined;
+}
+
+/** Screens, SLAs and budgets are overridden by name. Guards, states and edges add up, so that extending a pack drops none. */
 export function lowerGovernance(sources: Source[], gates: Governance["gates"], scope: Scope): Governance {
   const { report } = scope;
   const added = new Map<string, SourceRef>();
@@ -112,6 +118,7 @@ export function lowerGovernance(sources: Source[], gates: Governance["gates"], s
         Object.entries(value.sla ?? {}).map(([level, time]) => [level, millisecondsOf(time)]),
       ),
     ),
+    budget: lowerBudget(sources),
     maxConcurrent: sources.findLast(({ value }) => value.maxConcurrent)?.value.maxConcurrent,
     requireTask:
       required && Array.isArray(requireTask)

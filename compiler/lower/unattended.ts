@@ -27,12 +27,14 @@ export function lowerUnattended(
 ): Unattended {
   const { providers: given = {}, routes = {}, timeouts, notify } = value;
   const hosts = used.filter((name) => targets.some((target) => target.name === name && target.headless));
-  for (const [key, { api, host, model, baseUrl }] of Object.entries(given)) {
+  for (const [key, { api, host, model, baseUrl, maxOutputTokens, contextTokens }] of Object.entries(given)) {
     const invalid = (problem: string, hint: string): void =>
       report.add("value-invalid", ref.at("providers", key), { key, problem, hint });
     if (!api === !host) invalid("needs exactly one of `api` and `host`", "Give one, as in `api: openai`.");
     else if (api && !model) invalid("has no `model`", "Name the model as its API does.");
     else if (host && baseUrl) invalid("has an address, which a host takes from its own settings", "Remove `baseUrl`.");
+    else if (host && (maxOutputTokens ?? contextTokens))
+      invalid("has a token limit, which a host takes from its own settings", "Remove it.");
     else if (host && !hosts.includes(host))
       invalid(
         "names no target of this project that runs headless",

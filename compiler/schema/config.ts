@@ -13,7 +13,10 @@ import {
   text,
   texts,
   type Validated,
+  wholeNumber,
 } from "./values.ts";
+
+const tokenCount = wholeNumber(1, 1e9, "Give a whole number of tokens, as in 32000.");
 
 const provider = z.strictObject({
   api: optional(z.enum(["openai", "anthropic", "gemini"]), "The protocol of a model API."),
@@ -27,6 +30,8 @@ const provider = z.strictObject({
     matching(/^[A-Z_][A-Z0-9_]*$/, "Give the name of the variable that holds the key, never the key."),
     "The environment variable that holds the API key.",
   ),
+  maxOutputTokens: optional(tokenCount, "The most tokens in one reply of an API. Default: the model's own limit."),
+  contextTokens: optional(tokenCount, "The model's context window, to which a role's history is trimmed."),
 });
 
 const timeouts = z.strictObject({
@@ -52,7 +57,7 @@ export const CONFIG_SCHEMA = z.strictObject({
   models: optional(models, "The model for each category and target. It overrides the pack's choice."),
   providers: optional(
     mapOf(provider),
-    "Where `run` can send a step: an `api` or a `host`, with `model`, `baseUrl` and `keyEnv`.",
+    "Where `run` can send a step: an `api` or a `host`, with `model`, `baseUrl`, `keyEnv`, `maxOutputTokens` and `contextTokens`.",
   ),
   routes: optional(mapOf(text), "The provider or host for each model category or role in `run`, and a `default`."),
   timeouts: optional(timeouts, "How long `run` gives a role's `step` (30m), and a model API's `silence` (2m)."),

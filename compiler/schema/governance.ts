@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { TOKEN_AMOUNT } from "../../core/tokens.ts";
 import { GATE_SCHEMA, PRESETS_SCHEMA, PROGRAM_SCHEMA } from "./gate.ts";
 import {
   condition,
@@ -6,6 +7,7 @@ import {
   duration,
   hinted,
   mapOf,
+  matching,
   nonEmptyList,
   optional,
   required,
@@ -49,6 +51,14 @@ const screen = z.strictObject({
 
 const workingTime = z.optional(duration);
 
+const TOKENS_HINT = "Give a number of tokens, as in 500000, 500k or 2M.";
+const tokens = hinted(z.union([wholeNumber(1, 1e12, TOKENS_HINT), matching(TOKEN_AMOUNT, TOKENS_HINT)]), TOKENS_HINT);
+
+const budget = z.strictObject({
+  step: optional(tokens, "The most tokens for one step, through all its attempts."),
+  task: optional(tokens, "The most tokens for a whole task."),
+});
+
 export const GOVERNANCE_SCHEMA = z.strictObject({
   presets: optional(
     PRESETS_SCHEMA,
@@ -67,6 +77,10 @@ export const GOVERNANCE_SCHEMA = z.strictObject({
       "Map each level to a time, as in { 2: 30m }.",
     ),
     "The working time allowed at each level, as in `{ 2: 30m }`.",
+  ),
+  budget: optional(
+    hinted(budget, "Give `step`, `task` or both, as in { step: 500k, task: 2M }."),
+    "The most tokens for a `step` and for a `task`, as in `{ step: 500k, task: 2M }`. At the limit the task escalates.",
   ),
   maxConcurrent: optional(count, "The most steps that may run at once in a task."),
   screens: optional(

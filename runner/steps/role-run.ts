@@ -17,6 +17,8 @@ export interface RoleRun {
   /** Absent if the config switches the sandbox off. */
   bounds?: Bounds;
   signal: AbortSignal;
+  /** When `signal` aborts for `timeouts.step`. */
+  endsAt: number;
   /** The tokens of each model request. An empty entry is a request whose usage was not reported. */
   usage: Tokens[];
 }

@@ -6,7 +6,8 @@ import { briefingFor } from "../../runtime-shim/hook/admit.ts";
 import { execute } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { findStep } from "../../runtime-shim/kernel/queries.ts";
-import type { Child, Tokens } from "../../runtime-shim/kernel/state.ts";
+import type { Child } from "../../runtime-shim/kernel/state.ts";
+import { totalOf } from "../../runtime-shim/kernel/tokens.ts";
 import { describeLifecycle } from "../../runtime-shim/kernel/views/next.ts";
 import type { Job, Run } from "../drive.ts";
 import { deadline } from "../processes.ts";
@@ -18,14 +19,6 @@ import { engineContext, homeOf, type Setup } from "../setup.ts";
 import { runOnApi } from "./api.lazy.ts";
 import { runOnHost } from "./host.ts";
 import type { RoleRun } from "./role-run.ts";
-
-function totalOf(usage: Tokens[]): Tokens {
-  const sum = (key: keyof Tokens): number | undefined =>
-    usage.length > 0 && usage.every((each) => each[key] !== undefined)
-      ? usage.reduce((total, each) => total + (each[key] as number), 0)
-      : undefined;
-  return { input: sum("input"), output: sum("output") };
-}
 
 export async function runRole(
   setup: Setup,
@@ -79,6 +72,7 @@ export async function runRole(
     prompt: bounds ? `${prompt}\n\n${noticeOf(setup.root, bounds)}` : prompt,
     bounds,
     signal: limit.signal,
+    endsAt: Date.now() + stepMs,
     usage: [],
   };
   try {

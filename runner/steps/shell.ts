@@ -4,7 +4,7 @@ import { hasSeen } from "../../runtime-shim/kernel/fold.ts";
 import { deadline, runProcess } from "../processes.ts";
 import { boundsOf } from "../sandbox/bounds.ts";
 import { contain } from "../sandbox/contain.ts";
-import { agentEnv, mask } from "../secrets.ts";
+import { mask, shellEnv } from "../secrets.ts";
 import { engineContext } from "../setup.ts";
 import type { RoleRun } from "./role-run.ts";
 
@@ -33,7 +33,7 @@ export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<strin
   const { exitCode, stdout, stderr } = await runProcess({
     command: bounds && !isApproved ? contain(setup, bounds, command) : command,
     cwd: call.cwd ?? setup.root,
-    env: agentEnv(setup),
+    env: shellEnv(setup),
     signal: limit.signal,
   }).finally(limit.end);
   // It may have fetched a secret into a new file.

@@ -10,14 +10,18 @@ import { type JsonObject, own } from "../../core/json.ts";
 import { contains, followLinks } from "../../core/paths.ts";
 import { hasTool } from "../../core/policy.ts";
 import { messageOf, wordRefusal } from "../../core/refusal.ts";
-import type { Adapter, HookEvent, ToolInput } from "../../runtime-shim/hook/events.ts";
+import type { Adapter, HookEvent, Outcome, ToolInput } from "../../runtime-shim/hook/events.ts";
 import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
 import { textField, unknown } from "../../runtime-shim/hook/tools.ts";
 import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
+import { isOperation } from "../../runtime-shim/operations/table.ts";
 import { mask } from "../secrets.ts";
+import type { McpTool } from "./mcp.ts";
+import type { Call } from "./model.ts";
 import type { RoleRun } from "./role-run.ts";
 import { RESULT_CHARS, runShell } from "./shell.ts";
+import { fetchPage } from "./web.ts";
 
 const FILE_BYTES = 1 << 24;
 
@@ -29,6 +33,14 @@ interface Tool {
   optional?: JsonObject;
   action(input: ToolInput): Action;
   use(roleRun: RoleRun, input: JsonObject, id: string): string | Promise<string>;
+  /** For a tool that reports a failure in its result, and not by throwing. */
+  hasFailed?(result: string): boolean;
+}
+
+/** `text` is what the model is shown. */
+export interface ToolOutcome {
+  kind: "done" | "failed" | "refused";
+  text: string;
 }
 
 /** The path is not normalised first, so that `..` after a link resolves as it did for the guard. */
@@ -53,6 +65,15 @@ function writeFile(path: string, content: string): string {
   return "Written.";
 }
 
+/** Keys are masked before the cut, which could part one. */
+function pageOf({ setup }: RoleRun, whole: string, { offset }: JsonObject): string {
+  const [text, from] = [mask(setup, whole), Number(offset) || 0];
+  const more = text.length > from + RESULT_CHARS ? `\n[More from offset ${from + RESULT_CHARS}.]` : "";
+  return text.slice(from, from + RESULT_CHARS) + more;
+}
+
+const OFFSET = { offset: { type: "integer", description: "The character to start from." } };
+
 const writing = (input: ToolInput): Action => ({ kind: "write", paths: [textField(input, "path")], content: input });
 
 const TOOLS: Record<string, Tool> = {
@@ -60,14 +81,9 @@ const TOOLS: Record<string, Tool> = {
     about: "Read a text file of the project.",
     needs: ["read"],
     fields: ["path"],
-    optional: { offset: { type: "integer", description: "The character to start from." } },
+    optional: OFFSET,
     action: (input) => ({ kind: "read", paths: [textField(input, "path")] }),
-    use(roleRun, input) {
-      const from = Number(input.offset) || 0;
-      const text = mask(roleRun.setup, readFile(roleRun, pathIn(roleRun, input)));
-      const more = text.length > from + RESULT_CHARS ? `\n[More from offset ${from + RESULT_CHARS}.]` : "";
-      return text.slice(from, from + RESULT_CHARS) + more || "[Empty.]";
-    },
+    use: (roleRun, input) => pageOf(roleRun, readFile(roleRun, pathIn(roleRun, input)), input),
   },
   write: {
     about: "Create a file, or replace the whole of it.",
@@ -94,10 +110,19 @@ const TOOLS: Record<string, Tool> = {
     fields: ["command"],
     action: (input) => ({ kind: "shell", command: textField(input, "command") }),
     use: (roleRun, input, id) => runShell(roleRun, { id, command: textField(input, "command") }),
+    hasFailed: (result) => !result.endsWith("[Exit status 0.]"),
+  },
+  web: {
+    about: "Fetch a web page as text.",
+    needs: ["web"],
+    fields: ["url"],
+    optional: OFFSET,
+    action: (input) => ({ kind: "web", tool: "web", input: { url: textField(input, "url") } }),
+    use: async (roleRun, input) => pageOf(roleRun, await fetchPage(textField(input, "url"), roleRun.signal), input),
   },
 };
 
-export function toolsFor(ir: Ir, role: Role): ToolSet {
+function toolsFor(ir: Ir, role: Role, served: McpTool[]): ToolSet {
   const work = Object.entries(TOOLS)
     .filter(([, { needs }]) => needs.some((tool) => hasTool(role, tool)))
     .map(([name, { about, fields, optional }]) => {
@@ -106,7 +131,7 @@ export function toolsFor(ir: Ir, role: Role): ToolSet {
     });
   const operations = toolDefinitions("strict").filter(({ name }) => operationsOf(ir, role).includes(name));
   return Object.fromEntries(
-    [...work, ...operations].map(({ name, description, schema }) => [
+    [...work, ...operations, ...served].map(({ name, description, schema }) => [
       name,
       { description, inputSchema: jsonSchema(schema) },
     ]),
@@ -114,7 +139,7 @@ export function toolsFor(ir: Ir, role: Role): ToolSet {
 }
 
 /** A bare API is a host like any other, except that the engine knows who calls. */
-const adapter: Adapter<{ roleRun: RoleRun; event: HookEvent }, string | undefined> = {
+const adapter: Adapter<{ roleRun: RoleRun; event: HookEvent }, Outcome> = {
   host: RUNNER,
   tools: {
     known: Object.fromEntries(Object.entries(TOOLS).map(([name, { action }]) => [name, action])),
@@ -125,27 +150,73 @@ const adapter: Adapter<{ roleRun: RoleRun; event: HookEvent }, string | undefine
     identity: { kind: "known", agent: roleRun.caller },
     cwd: roleRun.setup.root,
   }),
-  encode(outcome) {
-    if (outcome.kind === "refuse" || outcome.kind === "fault") return wordRefusal(outcome.refusal);
-    if (outcome.kind === "hold") return outcome.reason;
-    return outcome.kind === "reply" || outcome.kind === "tell" ? outcome.text : undefined;
-  },
+  encode: (outcome) => outcome,
 };
 
-/** Returns what the model must be told, if anything. */
-export function sendEvent(roleRun: RoleRun, event: HookEvent): string | undefined {
+function textOf(outcome: Outcome): string | undefined {
+  if (outcome.kind === "refuse" || outcome.kind === "fault") return wordRefusal(outcome.refusal);
+  if (outcome.kind === "hold") return outcome.reason;
+  return outcome.kind === "reply" || outcome.kind === "tell" ? outcome.text : undefined;
+}
+
+function outcomeOf(roleRun: RoleRun, event: HookEvent): Outcome {
   return runPipeline(adapter, { roleRun, event }, { root: roleRun.setup.root });
 }
 
-/** A refusal or a failure is the call's result, so that the model can act on it. */
-export async function useTool(roleRun: RoleRun, name: string, input: unknown): Promise<string> {
-  const tool = own(TOOLS, name);
-  if (!tool) return sendEvent(roleRun, { kind: "operation", name, args: input }) ?? "";
-  const call = { name, input: input as JsonObject, id: randomToken() };
-  const refused = sendEvent(roleRun, { kind: "tool-call", tool: call });
-  if (refused !== undefined) return refused;
-  const result = await Promise.resolve()
-    .then(() => tool.use(roleRun, call.input, call.id))
-    .catch(messageOf);
-  return [result, sendEvent(roleRun, { kind: "tool-result", tool: call }) ?? []].flat().join("\n\n");
+/** Returns what the model must be told, if anything. */
+export function sendEvent(roleRun: RoleRun, event: HookEvent): string | undefined {
+  return textOf(outcomeOf(roleRun, event));
+}
+
+function asTool({ call }: McpTool): Pick<Tool, "use" | "hasFailed"> {
+  return {
+    async use({ setup }, input) {
+      const text = mask(setup, await call(input));
+      return text.length > RESULT_CHARS ? `${text.slice(0, RESULT_CHARS)}\n[The rest is cut. Ask for less.]` : text;
+    },
+  };
+}
+
+/** The tools of one role on one step. */
+export class Toolbox {
+  readonly definitions: ToolSet;
+  private readonly roleRun: RoleRun;
+  private readonly served: McpTool[];
+
+  constructor(roleRun: RoleRun, served: McpTool[]) {
+    this.definitions = toolsFor(roleRun.setup.ir, roleRun.role, served);
+    this.roleRun = roleRun;
+    this.served = served;
+  }
+
+  /** A refusal or a failure is the call's result, so that the model can act on it. */
+  async use({ toolName: name, input, invalid }: Call): Promise<ToolOutcome> {
+    const { roleRun } = this;
+    if (invalid && own(this.definitions, name))
+      return { kind: "refused", text: "The call's arguments are not valid JSON. Make it again." };
+    const served = this.served.find((each) => each.name === name);
+    const tool = served ? asTool(served) : own(TOOLS, name);
+    if (!tool && !isOperation(name))
+      return {
+        kind: "refused",
+        text: `You have no tool of that name. Use one of: ${Object.keys(this.definitions).join(", ")}.`,
+      };
+    const call = { name, input: input as JsonObject, id: randomToken(), mcp: served?.origin };
+    const ruling = outcomeOf(
+      roleRun,
+      tool ? { kind: "tool-call", tool: call } : { kind: "operation", name, args: input },
+    );
+    const said = textOf(ruling);
+    if (!tool || said !== undefined) return { kind: ruling.kind === "reply" ? "done" : "refused", text: said ?? "" };
+    const { kind, text } = await Promise.resolve()
+      .then(() => tool.use(roleRun, call.input, call.id))
+      .then(
+        (result): ToolOutcome => ({ kind: tool.hasFailed?.(result) ? "failed" : "done", text: result }),
+        (error): ToolOutcome => ({
+          kind: "failed",
+          text: mask(roleRun.setup, messageOf(error)).slice(0, RESULT_CHARS),
+        }),
+      );
+    return { kind, text: [text, sendEvent(roleRun, { kind: "tool-result", tool: call }) ?? []].flat().join("\n\n") };
+  }
 }

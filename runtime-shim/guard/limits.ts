@@ -116,8 +116,14 @@ function checkDelegate(name: string, role: RolePolicy, action: Action & { kind: 
   return refusal("delegate-limit", `${name} may not start ${action.role ?? "an agent this way"}.`, next);
 }
 
-export function isReadOnlyTool({ readOnlyTools }: Policy, action: Action): boolean {
+export function isReadOnlyTool({ readOnlyTools }: Pick<Policy, "readOnlyTools">, action: Action): boolean {
   return action.kind === "mcp" && matchesList(readOnlyTools, (entry) => namesAction(entry, action));
+}
+
+/** Whether the role's `tools` allow a call that is neither a command, a write nor a delegation. */
+export function allowsTool(policy: Pick<Policy, "readOnlyTools">, { tools }: RolePolicy, action: Action): boolean {
+  const countsAsRead = isReadOnlyTool(policy, action);
+  return !tools || matchesList(tools, (entry) => namesAction(entry, action) || (entry === "read" && countsAsRead));
 }
 
 export function checkLimits(policy: Policy, name: string, role: RolePolicy, effects: Effects): Refusal | undefined {
@@ -125,10 +131,7 @@ export function checkLimits(policy: Policy, name: string, role: RolePolicy, effe
   if (shell) return checkShell(policy, name, role, effects, shell);
   if (action.kind === "write") return firstOf(places, (place) => checkPlace(name, role, place));
   if (action.kind === "delegate") return checkDelegate(name, role, action);
-  if (action.kind === "inert" || action.kind === "operation" || action.kind === "skill" || !role.tools)
-    return undefined;
-  const countsAsRead = isReadOnlyTool(policy, action);
-  if (matchesList(role.tools, (entry) => namesAction(entry, action) || (entry === "read" && countsAsRead)))
-    return undefined;
+  if (action.kind === "inert" || action.kind === "operation" || action.kind === "skill") return undefined;
+  if (allowsTool(policy, role, action)) return undefined;
   return lacksTool(name, role, action.kind === "read" ? "read" : `use ${describeTool(action)}`);
 }

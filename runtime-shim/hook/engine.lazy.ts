@@ -9,5 +9,6 @@ export { admit } from "./admit.ts";
 export { answerForChanges, followTree } from "./changes.ts";
 export { answerCommand } from "./commands.ts";
 export { handOver } from "./hand-over.ts";
+export { meter } from "./meter.ts";
 export { observe } from "./observe.ts";
 export { findRunStep } from "./run-steps.ts";

@@ -91,12 +91,21 @@ export type HookEvent =
   | { kind: "hooks-off" }
   | { kind: "ignored" };
 
+/** One request to a model, as its host recorded it. `input` includes what was read from a cache. */
+export interface ModelRequest {
+  at: number;
+  input?: number;
+  output?: number;
+}
+
 export interface Decoded {
   event: HookEvent;
   /** What the payload shows to have happened before its own event. */
   earlier?: HookEvent[];
   identity: Identity;
   cwd?: string;
+  /** The caller's requests so far, on a host that reports them. It is a function because they are read from a file. */
+  requests?: () => ModelRequest[];
 }
 
 /** How a call that may go ahead has to be changed first. */

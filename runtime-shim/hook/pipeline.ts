@@ -12,10 +12,11 @@ import { isOwnTurn } from "../plugin/turns.ts";
 import { openProject, type Project } from "../project.ts";
 import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
-import { answerCommand, observe, recordRefusal } from "./engine.lazy.ts";
+import { answerCommand, meter, observe, recordRefusal } from "./engine.lazy.ts";
 import type { Adapter, Decoded, HookEvent, Outcome, PayloadSource, ToolTable } from "./events.ts";
 import { identify } from "./identify.ts";
 import { judge } from "./judge.ts";
+import type { Moment } from "./meter.ts";
 import { Notes } from "./notes.ts";
 import { endDelegation, judgeDelegation } from "./sequential.ts";
 import { actionOf } from "./tools.ts";
@@ -65,6 +66,26 @@ function handle(context: HookContext, tools: ToolTable, { identity }: Decoded, e
   }
 }
 
+function isHandIn(event: HookEvent & { kind: "tool-call" | "operation" }): boolean {
+  const name = event.kind === "operation" ? event.name : (event.tool.mcp?.tool ?? event.tool.name);
+  return name?.endsWith("step_submit") ?? false;
+}
+
+function momentOf(event: HookEvent): Moment | undefined {
+  if (event.kind === "tool-call" || event.kind === "operation") return isHandIn(event) ? "hand-in" : "call";
+  return ["stop", "hand-back", "starts-settled"].includes(event.kind) || (event.kind === "tool-result" && event.child)
+    ? "end"
+    : undefined;
+}
+
+/** Returns the refusal of a call that is past a budget. With no budget, an ordinary call reads no transcript. */
+function countTokens(context: HookContext, { event, requests }: Decoded): Refusal | undefined {
+  const moment = momentOf(event);
+  if (!requests || !moment || (moment === "call" && !context.project.policy.budget)) return undefined;
+  const task = taskOf(context);
+  return task && !task.paused ? meter(context, task, requests(), moment) : undefined;
+}
+
 /** Ends the calls that this event shows to be over. Returns what the agent must be told of their changes. */
 function endCalls(context: HookContext, tools: ToolTable, event: HookEvent): string | undefined {
   const { project, caller } = context;
@@ -81,8 +102,7 @@ function endCalls(context: HookContext, tools: ToolTable, event: HookEvent): str
     case "tool-call":
     case "operation": {
       // The hand-in is then refused for whatever was out of bounds, which tells the agent.
-      const name = event.kind === "operation" ? event.name : (event.tool.mcp?.tool ?? event.tool.name);
-      if (name?.endsWith("step_submit")) settleCalls(context);
+      if (isHandIn(event)) settleCalls(context);
       return undefined;
     }
     case "stop":
@@ -114,6 +134,8 @@ function attempt<Payload>(
   progress.context = context;
   if (!isOwnTurn(context, decoded)) return PASS;
   for (const event of decoded.earlier ?? []) handle(context, adapter.tools, decoded, event);
+  const overspent = countTokens(context, decoded);
+  if (overspent) return { kind: "refuse", refusal: overspent };
   const told = endCalls(context, adapter.tools, decoded.event);
   const outcome = handle(context, adapter.tools, decoded, decoded.event);
   return told ? { kind: "tell", text: outcome.kind === "tell" ? `${told}\n${outcome.text}` : told } : outcome;

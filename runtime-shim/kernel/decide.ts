@@ -2,10 +2,11 @@ import { asRefusal, isRefusal, type Refusal } from "../../core/refusal.ts";
 import { requireMember } from "./commands/access.ts";
 import { respond } from "./commands/answers.ts";
 import { assignStep } from "./commands/assign.ts";
+import { checkBudget, measure, measureLead } from "./commands/budget.ts";
 import { noteApplied, proposeChange } from "./commands/changes.ts";
 import { claimChild, endChild, identifyChild, reconcile, startChild } from "./commands/children.ts";
 import { recordDecision, updateDecision } from "./commands/decisions.ts";
-import { dispatchCommand, dispatchRole, giveUp, measure, sweep, takeOver } from "./commands/dispatch.ts";
+import { dispatchCommand, dispatchRole, giveUp, sweep, takeOver } from "./commands/dispatch.ts";
 import { acceptDialog, declineDialogs, passGate } from "./commands/gates.ts";
 import { restoreRecords, writeMemory } from "./commands/memory.ts";
 import { readMessages, sendMessage } from "./commands/messages.ts";
@@ -75,6 +76,8 @@ const OTHER_COMMANDS = {
   dispatchRole,
   dispatchCommand,
   measure,
+  measureLead,
+  checkBudget,
   giveUp,
   followTree,
   noteChanges,

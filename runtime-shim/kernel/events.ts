@@ -58,6 +58,11 @@ export type TaskEvent =
   | { type: "child.started"; child: Child }
   | { type: "child.identified"; call: string; instance?: string; background?: boolean }
   | { type: "child.measured"; call: string; tokens: Tokens }
+  | { type: "lead.measured"; conversation: string; tokens: Tokens }
+  /** `of` is a step, or empty for the task. */
+  | { type: "budget.raised"; of: string; limit: number | null }
+  /** A provider reported no tokens, so the budget cannot count them. */
+  | { type: "budget.missed"; by: string }
   | { type: "child.ended"; call: string }
   | { type: "user.spoke" }
   | { type: "stop.refused"; who: string; call?: string }

@@ -5,6 +5,7 @@ import { evaluateCel } from "./cel.lazy.ts";
 import { findStep, lineageOf, membersOf, roleOf } from "./queries.ts";
 import { currentDecision, currentRisk } from "./records.ts";
 import type { StepRun, Task } from "./state.ts";
+import { countOf, isKnown, tokensOf } from "./tokens.ts";
 
 export const PLACEHOLDER = /\$\{\{(.*?)\}\}(?!\})/gs;
 
@@ -47,12 +48,15 @@ function outputOf(task: Task, step: StepRun): unknown {
 /** `compiler/check/expression-types.ts` declares the same shape. */
 function taskVariable(task: Task): unknown {
   const { id, title, state, progress } = task;
+  const tokens = tokensOf(task);
   return toCel({
     id,
     title,
     state,
     progress,
     level: task.level ?? 0,
+    tokens: countOf(tokens),
+    tokensKnown: isKnown(tokens),
     profile: task.profile ?? "",
     workflow: task.workflow ?? "",
     risks: task.risks.map(currentRisk).map((risk) => ({ mitigation: "", accepted: false, ...risk })),
@@ -74,6 +78,8 @@ const NO_TASK = {
   state: "",
   progress: 0,
   level: 0,
+  tokens: 0,
+  tokensKnown: false,
   profile: "",
   workflow: "",
   risks: [],

@@ -129,6 +129,12 @@ function applyToTask(task: Task, event: TaskEvent): void {
     case "child.measured":
       patch(task.children, ({ call }) => call === event.call, { tokens: event.tokens });
       break;
+    case "lead.measured":
+      task.leadTokens = { ...task.leadTokens, [event.conversation]: event.tokens };
+      break;
+    case "budget.raised":
+      task.budgets = { ...task.budgets, [event.of]: event.limit };
+      break;
     case "child.ended":
       patch(task.children, ({ call }) => call === event.call, { gone: true });
       break;

@@ -118,9 +118,10 @@ export interface Child {
   instance?: string;
   background?: boolean;
   gone?: boolean;
-  /** In an unattended run: the provider or host that it was sent to, and what it used there. */
+  /** In an unattended run: the provider or host that it was sent to. */
   route?: string;
   model?: string;
+  /** What it has used so far. */
   tokens?: Tokens;
 }
 
@@ -128,6 +129,8 @@ export interface Child {
 export interface Tokens {
   input?: number;
   output?: number;
+  /** The sum of what was reported, if that is more than the counts show, because a part of them is unknown. */
+  atLeast?: number;
 }
 
 export interface ProposedChange {
@@ -163,6 +166,8 @@ export interface NewRequest {
   dialog?: string;
   /** For an escalation: where `retry` takes the workflow, and with what reasons. */
   retry?: { step: string; feedback?: string };
+  /** For an escalation at the budget of a step, or else of the task. `more` is what `retry` adds. */
+  budget?: { step?: string; used: number; limit: number; more: number };
 }
 
 export interface Request extends NewRequest {
@@ -218,6 +223,10 @@ export interface Task extends Ledger, TaskOrigin {
   paused: boolean;
   steps: StepRun[];
   children: Child[];
+  /** What the lead has used, by conversation, where its host reports that. */
+  leadTokens?: Record<string, Tokens>;
+  /** The budgets that a human has raised, by step. Null lifts the limit. */
+  budgets?: Record<string, number | null>;
   messages: Message[];
   /** Rejections that the same role has not yet withdrawn. */
   rejections: { of: string; role: string }[];

@@ -3,7 +3,7 @@ import { markdownList, plainMarkdown } from "./markdown.ts";
 import type { Receipt } from "./receipt.ts";
 
 export function describeUsage({ step, role, route, input, output }: Receipt["usage"][number]): string {
-  return `${step ?? "consulted"}: ${role} on ${route}, ${input ?? "unknown"} in, ${output ?? "unknown"} out`;
+  return `${step ?? "no step"}: ${role} on ${route}, ${input ?? "unknown"} in, ${output ?? "unknown"} out`;
 }
 
 export function describeCheck({ step, passed, tree, changedAfter }: Receipt["checks"][number]): string {

@@ -10,7 +10,7 @@ import type { Hashes } from "../kernel/files.ts";
 import { emptyLedger } from "../kernel/fold.ts";
 import { isTask, roleOf } from "../kernel/queries.ts";
 import { type CurrentRisk, currentRisk, isLive } from "../kernel/records.ts";
-import type { AuditedFile, Task, Verdict } from "../kernel/state.ts";
+import type { AuditedFile, Child, Task, Verdict } from "../kernel/state.ts";
 import { listPaths } from "../kernel/views/paths.ts";
 import { type RequestView, type TaskView, viewTask } from "../kernel/views/task.ts";
 
@@ -45,7 +45,7 @@ export interface Receipt {
   chain: { whole: boolean; commits: number; head: string };
   team: { role: string; evidence: Evidence[] }[];
   calls: { made: { step: string | null; role: string | null }[]; notMade: { step: string; role: string | null }[] };
-  /** For each role that an unattended run started. Null is a count that was not reported. */
+  /** For each role that an unattended run started, and each agent whose tokens a chat reported. Null is a count that was not reported. */
   usage: {
     step: string | null;
     role: string;
@@ -124,6 +124,15 @@ function judgeStatus(
   };
 }
 
+function usageOf({ children, lead, leadTokens = {}, host = "" }: Task): Receipt["usage"] {
+  const leads = Object.values(leadTokens).map((tokens): Child => ({ call: "", role: lead, tokens }));
+  return [...leads, ...children].flatMap(({ step = null, role, route, model = null, tokens }) =>
+    route || tokens
+      ? { step, role, route: route ?? host, model, input: tokens?.input ?? null, output: tokens?.output ?? null }
+      : [],
+  );
+}
+
 /** `commits` are those that checked out, and `flaw` says why the chain stops there if it is broken. */
 export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Receipt {
   const state = structuredClone(commits).reduce(applyCommit, emptyLedger());
@@ -179,9 +188,7 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
       made: [...starts, ...consultations],
       notMade: unstarted.map((step) => ({ step: step.id, role: roleOf(step) ?? null })),
     },
-    usage: (task?.children ?? []).flatMap(({ step = null, role, route, model = null, tokens }) =>
-      route ? { step, role, route, model, input: tokens?.input ?? null, output: tokens?.output ?? null } : [],
-    ),
+    usage: task ? usageOf(task) : [],
     artifacts: steps.flatMap(({ id: step, result }) =>
       Object.entries(result?.artifacts?.hashes ?? {}).map(([path, sha256]) => ({ step, path, sha256 })),
     ),

@@ -116,7 +116,14 @@ function countTokens(all: Entry[], recent: Entry[]): Report["tokens"] {
   const roles = new Map(ofType(all, "child.started").map(({ event: { child } }) => [child.call, child.role]));
   // A later count for one child replaces the earlier.
   const counts = [...new Map(ofType(recent, "child.measured").map(({ event }) => [event.call, event.tokens]))];
-  return groupBy(counts, ([call]) => [roles.get(call) ?? "unknown"]).map(([role, group]) => {
+  for (const { stream, event } of ofType(all, "task.created")) roles.set(stream, event.origin.lead);
+  const leads = new Map(
+    ofType(recent, "lead.measured").map(({ stream, event }) => [
+      `${stream} ${event.conversation}`,
+      [stream, event.tokens] as const,
+    ]),
+  );
+  return groupBy([...counts, ...leads.values()], ([call]) => [roles.get(call) ?? "unknown"]).map(([role, group]) => {
     const sum = (key: keyof Tokens): number | undefined => {
       const reported = group.flatMap(([, tokens]) => tokens[key] ?? []);
       return reported.length > 0 ? reported.reduce((a, b) => a + b) : undefined;

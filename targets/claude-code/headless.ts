@@ -36,6 +36,7 @@ export const headless: Headless = {
     return { args, loadsRole, env: { CLAUDE_ENV_FILE: hidden.script } };
   },
   hasSpoken: ({ type }) => type === "assistant",
+  hooksCountTokens: true,
   tokensIn({ type, usage }) {
     const read = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].map((key) =>
       valueAt(usage, key),

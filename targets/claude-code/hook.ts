@@ -7,6 +7,7 @@ import type { Policy } from "../../core/policy.ts";
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { borrowerOf } from "../borrowers.ts";
 import { blocking, denial, numberIn, observation, preToolUse } from "../shared/answers.ts";
+import { requestsIn } from "./usage.ts";
 
 export interface Payload {
   hook_event_name: string;
@@ -96,11 +97,15 @@ const tools: shim.ToolTable = {
     shim.prefixedMcpAction(withoutPlugin(tool, policy), input) ?? { kind: "other", tool, input },
 };
 
-/** The host notes beside the transcript which call started each child. */
-function startingCall({ transcript_path: transcript, agent_id: id }: Payload): string | undefined {
-  if (!transcript || !id) return undefined;
-  const path = join(transcript.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.meta.json`);
-  return tryParseJson<{ toolUseId?: string }>(shim.readText(path))?.toolUseId;
+/** A child's files lie beside the conversation's transcript. */
+function fileOfChild({ transcript_path: transcript, agent_id: id }: Payload, ending: string): string | undefined {
+  return transcript && id && join(transcript.replace(/\.jsonl$/, ""), "subagents", `agent-${id}.${ending}`);
+}
+
+/** The host notes which call started each child. */
+function startingCall(payload: Payload): string | undefined {
+  const path = fileOfChild(payload, "meta.json");
+  return path ? tryParseJson<{ toolUseId?: string }>(shim.readText(path))?.toolUseId : undefined;
 }
 
 /** Only a failure names its status. Status 1 of `grep` and its kin is reported as a success that has a meaning. */
@@ -174,6 +179,7 @@ function decode(payload: Payload): shim.Decoded {
     event: eventOf(payload),
     earlier: ended ? [{ kind: "child-end", instance: ended }] : undefined,
     identity: { kind: "named", session, name, instance, startedBy: startingCall(payload) },
+    requests: () => requestsIn(fileOfChild(payload, "jsonl") ?? payload.transcript_path),
     cwd,
   };
 }

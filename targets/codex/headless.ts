@@ -21,6 +21,7 @@ export const headless: Headless = {
     ],
   }),
   hasSpoken: ({ item }) => item !== undefined && valueAt(item, "type") !== "error",
+  hooksCountTokens: true,
   tokensIn: ({ type, usage }) =>
     type === "turn.completed"
       ? { input: countOf(valueAt(usage, "input_tokens")), output: countOf(valueAt(usage, "output_tokens")) }

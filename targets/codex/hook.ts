@@ -2,10 +2,13 @@
 import * as shim from "../../runtime-shim/adapter-api.ts";
 import { denial, observation, preToolUse } from "../shared/answers.ts";
 import { withoutNamespace } from "./names.ts";
+import { requestsIn } from "./usage.ts";
 
 interface Payload {
   hook_event_name: string;
   session_id?: string;
+  transcript_path?: string | null;
+  agent_transcript_path?: string | null;
   cwd?: string;
   agent_id?: string;
   agent_type?: string;
@@ -85,7 +88,8 @@ function eventsOf(payload: Payload): Pick<shim.Decoded, "event" | "earlier"> {
 
 function decode(payload: Payload): shim.Decoded {
   const { session_id: session, agent_type: name, agent_id: instance, cwd } = payload;
-  return { ...eventsOf(payload), identity: { kind: "named", session, name, instance }, cwd };
+  const requests = (): shim.ModelRequest[] => requestsIn(payload.agent_transcript_path ?? payload.transcript_path);
+  return { ...eventsOf(payload), identity: { kind: "named", session, name, instance }, requests, cwd };
 }
 
 function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {

@@ -25,6 +25,7 @@ export const headless: Headless = {
     ],
   }),
   hasSpoken: ({ type }) => type === "step_start",
+  hooksCountTokens: true,
   tokensIn({ type, part }) {
     const count = (...keys: string[]): number | undefined =>
       countOf(...keys.map((key) => valueAt(part, "tokens", ...key.split("."))));

@@ -16,6 +16,8 @@ export interface Payload {
   agent?: string;
   /** The MCP servers in the host's config. */
   servers: string[];
+  /** What the session has used since the host started. */
+  requests?: shim.ModelRequest[];
 }
 
 export interface Answer {
@@ -49,7 +51,7 @@ function withServer(tool: shim.ToolCall, servers: string[]): shim.ToolCall {
   return action?.kind === "mcp" ? { ...tool, mcp: { server: action.server as string, tool: action.tool } } : tool;
 }
 
-function decode({ event, sessions, agent, servers }: Payload): shim.Decoded {
+function decode({ event, sessions, agent, servers, requests = [] }: Payload): shim.Decoded {
   const [session] = sessions;
   return {
     event: event.kind === "tool-call" ? { ...event, tool: withServer(event.tool, servers) } : event,
@@ -60,6 +62,7 @@ function decode({ event, sessions, agent, servers }: Payload): shim.Decoded {
       instance: session?.parentID && session.id,
     },
     cwd: session?.directory,
+    requests: () => requests,
   };
 }
 

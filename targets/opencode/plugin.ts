@@ -28,9 +28,19 @@ interface ToolOutput {
   content?: Message["parts"];
 }
 
+interface Tokens {
+  input: number;
+  output: number;
+  reasoning: number;
+  cache: { read: number; write: number };
+}
+
 interface BusEvent {
   type: string;
-  properties: { sessionID?: string; part?: ToolUse & { state?: { status: string }; type?: string; text?: string } };
+  properties: {
+    sessionID?: string;
+    part?: ToolUse & { state?: { status: string }; type?: string; text?: string; tokens?: Tokens };
+  };
 }
 
 function append({ parts }: Message, text: string | undefined): void {
@@ -61,9 +71,10 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
   const brokenOff = new Set<string>();
   /** The latest text of each session. When a session falls idle, that is what its agent said last. */
   const lastTexts = new Map<string, string | undefined>();
+  const requests = new Map<string | undefined, shim.ModelRequest[]>();
 
   const sendFrom = (sessions: Session[], event: shim.HookEvent, agent?: string): Answer =>
-    shim.runPipeline(adapter, { event, sessions, agent, servers }, { root });
+    shim.runPipeline(adapter, { event, sessions, agent, servers, requests: requests.get(sessions[0]?.id) }, { root });
   const send = async (id: string, event: shim.HookEvent): Promise<Answer> =>
     sendFrom(await sessionsFrom(client, id), event);
 
@@ -82,11 +93,22 @@ export function hooks(root: string, { client }: { client: Client }, unlock: (con
     // The after-hook fires on success only.
     if (type === "message.part.updated" && part?.state?.status === "error") await afterTool(part);
     if (type === "message.part.updated" && part?.type === "text") lastTexts.set(part.sessionID, part.text);
+    if (type === "message.part.updated" && part?.type === "step-finish" && part.tokens) {
+      const { input, output, reasoning, cache } = part.tokens;
+      const used = {
+        at: Date.now(),
+        input: input + cache.read + cache.write || undefined,
+        output: output + reasoning || undefined,
+      };
+      requests.set(part.sessionID, [...(requests.get(part.sessionID) ?? []), used]);
+    }
     if (type === "session.error") brokenOff.add(id);
     if (type !== "session.idle" || brokenOff.has(id)) return;
     const message = lastTexts.get(id);
     lastTexts.delete(id);
     const sessions = await sessionsFrom(client, id);
+    // This is the only event that follows a child's last request, so it carries the final count of its tokens.
+    if (sessions.length > 1) sendFrom(sessions, { kind: "starts-settled" });
     // A child's result ends its step, so only the top session is asked to go on.
     const { text } =
       sessions.length === 1 ? sendFrom(sessions, { kind: "stop", running: [], message }) : ({} as Answer);

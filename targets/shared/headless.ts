@@ -46,6 +46,8 @@ export interface Headless {
   launch(assignment: Assignment): { args: string[]; env?: Record<string, string>; loadsRole?: boolean };
   /** Whether this line of its JSON output shows that the model has spoken. */
   hasSpoken(event: JsonObject): boolean;
+  /** Its hooks learn of tokens too, while a role works and in chats, so a budget can stop a step midway. */
+  hooksCountTokens?: true;
   /** The tokens that this line adds. */
   tokensIn(event: JsonObject): Tokens | undefined;
 }

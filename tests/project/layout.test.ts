@@ -43,7 +43,7 @@ test("each folder imports only those that the layout allows", () => {
 
 test("a host's adapter takes from the shim only what is meant for adapters, and nothing from the compiler", () => {
   const isAdapter = (file) =>
-    /^targets\/(?:[^/]+\/(?:hook|plugin|borrowing)|borrowers|shared\/answers)\.ts$/.test(file);
+    /^targets\/(?:[^/]+\/(?:hook|plugin|borrowing|usage)|borrowers|shared\/(?:answers|transcripts))\.ts$/.test(file);
   const mayUse = (to) =>
     to === "runtime-shim/adapter-api.ts" || isAdapter(to) || /^(?:node:|core\/)|\/names\.ts$/.test(to);
   expect(offending(({ file, to }) => isAdapter(file) && !mayUse(to))).toEqual([]);

@@ -49,7 +49,7 @@ export async function vendor(play = obliging) {
     turns.push(turn);
     const stream = (call, change = (events) => events) => {
       const calls = call ? [{ id: `call${turns.length}`, name: call[0], input: call[1] }] : [];
-      const events = change(wire.respond(calls, "scripted", true));
+      const events = change(wire.respond(calls, "scripted", true, "Done."));
       outgoing.writeHead(200, { "content-type": "text/event-stream" });
       outgoing.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
     };

@@ -1,6 +1,7 @@
 /** A human's `approve`, `reject` and `answer`. */
 
 import { refuse } from "../../../core/refusal.ts";
+import { parseTokens } from "../../../core/tokens.ts";
 import type { AnyDraft, Draft } from "../draft.ts";
 import { fail, finish, reopen } from "../flow/advance.ts";
 import { escalate } from "../flow/requests.ts";
@@ -8,6 +9,7 @@ import { presentTrees } from "../flow/trees.ts";
 import { findStep, isTask, membersOf, pendingRequests, reviewedBy } from "../queries.ts";
 import type { Ledger, Request, StepRun } from "../state.ts";
 import { requireHuman } from "./access.ts";
+import { raiseBudget } from "./budget.ts";
 import { reopenStep } from "./reopen.ts";
 
 export interface Respond {
@@ -50,12 +52,14 @@ function requirePending(state: Ledger, { id, response }: Respond): Request {
 
 function checkedAnswer(request: Request, { id, response, text }: Respond): string | undefined {
   const choices = request.choices ?? [];
-  const usage = takesAnswer(request) ? `answer ${id} ${choices.join("|") || "TEXT"}` : `approve ${id}, or reject ${id}`;
+  const forms = [...choices, ...(request.budget ? ["NUMBER"] : [])];
+  const usage = takesAnswer(request) ? `answer ${id} ${forms.join("|") || "TEXT"}` : `approve ${id}, or reject ${id}`;
   if (takesAnswer(request) !== (response === "answer")) {
     refuse("answer-invalid", `${id} (${request.kind}) cannot take "${response}".`, `${usage}.`);
   }
   if (response !== "answer") return text;
   const given = text?.trim() ?? "";
+  if (request.budget && parseTokens(given) !== undefined) return given;
   const choice =
     choices.find((each) => each === given) ?? choices.find((each) => each.toLowerCase() === given.toLowerCase());
   const answer = choices.length > 0 ? choice : given;
@@ -120,6 +124,7 @@ export function respond(draft: AnyDraft, command: Respond): void {
     );
   }
   draft.emit({ type: "request.closed", id, status, answer, channel, scope });
+  if (request.budget) raiseBudget(draft as Draft, id, request.budget, answer);
   if (request.kind === "risk" && status === "approved") {
     draft.emit({ type: "risk.updated", id: request.risk ?? id, update: { ...draft.stamp, accepted: true } });
   }

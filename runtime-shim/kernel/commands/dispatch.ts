@@ -4,8 +4,9 @@ import type { Draft } from "../draft.ts";
 import { escalate } from "../flow/requests.ts";
 import { tick } from "../flow/settle.ts";
 import { findStep, isOpen } from "../queries.ts";
-import type { Child, TaskOrigin, Tokens } from "../state.ts";
+import type { Child, TaskOrigin } from "../state.ts";
 import { requireActive, requireOpen, requireStep } from "./access.ts";
+import { checkBudget } from "./budget.ts";
 import { dismiss, dismissAll, interrupt } from "./children.ts";
 import { startRun } from "./runs.ts";
 import { startStep } from "./steps.ts";
@@ -33,6 +34,8 @@ export function takeOver(draft: Draft, { from, run }: { from?: string; run: stri
 export function sweep(draft: Draft, { run, live }: { run: string; live: string[] }): void {
   const task = draft.state;
   if (!isOpen(task) || task.conversation !== run) return;
+  // This comes first, so that a role which stopped at the limit does not count as interrupted.
+  checkBudget(draft);
   for (const child of task.children) {
     const starter = task.children.find(({ call }) => call === child.parent);
     if (starter ? starter.gone : !live.includes(child.call)) dismiss(draft, child);
@@ -58,11 +61,6 @@ export function dispatchRole(draft: Draft, { run, child }: { run: string; child:
 export function dispatchCommand(draft: Draft, { run, ...command }: { run: string; step: string; call: string }): void {
   requireOwner(draft, run);
   startRun(draft, command);
-}
-
-/** Tokens were spent whatever became of the task, so this holds for a former owner and a closed task too. */
-export function measure(draft: Draft, { call, tokens }: { call: string; tokens: Tokens }): void {
-  draft.emit({ type: "child.measured", call, tokens });
 }
 
 /** The engine cannot get this done, and trying again at once would not help. */

@@ -40,15 +40,15 @@ function requireWithinLeadsRights(draft: Draft, step: StepRun): void {
     refuse("human-only", `Step ${step.id} waits for the user.`, `reopen an earlier step, or ${next}`);
 }
 
-/** Ends each escalation that the task has now left behind. One for lateness is not the lead's to end. */
+/** Ends each escalation that the task has now left behind. One for lateness is not the lead's to end, and one for a budget needs its answer. */
 function closeEscalations(draft: Draft, isByHuman: boolean): void {
   const task = draft.state;
-  for (const { id, kind, step } of pendingRequests(task)) {
+  for (const { id, kind, step, budget } of pendingRequests(task)) {
     const stillHolds =
       step === undefined
         ? !isByHuman && task.sla === "escalated"
         : task.steps.some(({ waitsOn }) => waitsOn?.id === id);
-    if (kind === "escalation" && !stillHolds) draft.emit({ type: "request.closed", id, status: "void" });
+    if (kind === "escalation" && !stillHolds && !budget) draft.emit({ type: "request.closed", id, status: "void" });
   }
 }
 

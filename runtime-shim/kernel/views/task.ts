@@ -2,10 +2,11 @@ import { pathsOf } from "../flow/trees.ts";
 import { isFinished, roleOf } from "../queries.ts";
 import { currentDecision, currentRisk } from "../records.ts";
 import type { Phase, Request, Task } from "../state.ts";
+import { countOf, isKnown, tokensOf } from "../tokens.ts";
 import { describeCoverage } from "./paths.ts";
 
 export interface RequestView
-  extends Pick<Request, "id" | "kind" | "status" | "text" | "step" | "choices" | "answer" | "channel"> {
+  extends Pick<Request, "id" | "kind" | "status" | "text" | "step" | "choices" | "answer" | "channel" | "budget"> {
   files?: string[];
   unreviewed?: string[];
   changedSince?: string[];
@@ -31,6 +32,9 @@ export interface TaskView {
   progress: number;
   paused: boolean;
   overdue: boolean;
+  /** What was reported, if anything was. Without `tokensKnown`, the task has used more. */
+  tokens?: number;
+  tokensKnown?: boolean;
   steps: { id: string; role: string | null; phase: Phase }[];
   risks: { id: string; level: number; title: string; status: string }[];
   decisions: { id: string; title: string; needsReview: boolean }[];
@@ -55,6 +59,7 @@ export function viewRequest(request: Request): RequestView {
     answer,
     channel,
     used,
+    budget: request.budget,
     files: filesOfRequest(request),
     unreviewed,
     changedSince,
@@ -64,6 +69,7 @@ export function viewRequest(request: Request): RequestView {
 export function viewTask(task: Task): TaskView {
   const { id, title, state, paused, steps } = task;
   const finished = task.workflow && state !== "cancelled" ? steps.filter(isFinished).length / steps.length : 0;
+  const tokens = tokensOf(task);
   return {
     id,
     title,
@@ -75,6 +81,7 @@ export function viewTask(task: Task): TaskView {
     profile: task.profile ?? null,
     progress: task.progress || Math.floor(99 * finished),
     overdue: task.sla !== "within",
+    ...(countOf(tokens) > 0 && { tokens: countOf(tokens), tokensKnown: isKnown(tokens) }),
     steps: steps.map((step) => ({ id: step.id, role: roleOf(step) ?? null, phase: step.phase })),
     risks: task.risks.map(currentRisk).map(({ id, level, title, status }) => ({ id, level, title, status })),
     decisions: task.decisions.map(currentDecision).map(({ id, title, needsReview }) => ({ id, title, needsReview })),

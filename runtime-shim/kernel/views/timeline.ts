@@ -45,6 +45,8 @@ export function describeEvent(event: Event): string | undefined {
     }
     case "child.started":
       return describeChild(event.child);
+    case "budget.missed":
+      return `${event.by} reported no tokens, so the budget cannot count them`;
     case "call.refused":
       return `refused${event.enforced ? "" : " (not enforced)"}: ${event.message.replace("rolepack: ", "")}`;
     case "request.opened":
