@@ -24,7 +24,7 @@ test("two children of one role, started at once in the background, each get thei
         expect(raw).toContain(`Plan ${step}: \${x} is a Map&lt;string&gt;.`);
         refused(yield chat.write("src/a.js"), "write-limit");
         // The hook sees through the host's bridge to a deferred tool.
-        refused(yield tool("tool_call", { name: "monitor", arguments: { command: "touch a.txt" } }), "write-limit");
+        refused(yield tool("tool_call", { name: "monitor", arguments: { command: "touch a.txt" } }), "tool-limit");
         yield call("step_submit", { step, summary: "done" });
       },
       step,
