@@ -9,7 +9,8 @@ const HOOK_FILES = {
   codex: [".codex/hooks.json"],
   opencode: [".opencode/plugins/rolepack.js", ".opencode/opencode.json"],
   "gemini-cli": [".gemini/settings.json"],
-  copilot: [".github/hooks/rolepack.json"],
+  // Without its own, it is judged through Claude Code's hooks.
+  copilot: [".github/hooks/rolepack.json", ".claude/settings.json", ".claude/settings.local.json"],
   "qwen-code": [".qwen/settings.json"],
   openclaw: [".rolepack/openclaw/plugin/index.mjs"],
   "function-calling": [".rolepack/parts/function-calling.cjs"],
