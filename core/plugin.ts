@@ -32,13 +32,18 @@ export interface PluginFile {
   policy: Policy;
 }
 
+/** Claude Code refuses a plugin whose name could pass for one of its maker's. */
+const RESERVED = /\b(?:claude|anthropics?|cc\W+plugin)\b/g;
+
 /** Every host takes lower-case letters, digits and hyphens. */
 export function pluginName(packName: string): string {
-  const words = packName
+  // This runs for every hook, and Unicode's tables are slow to load, so the accents are named by their range.
+  const plain = packName
     .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
+    .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase()
-    .match(/[a-z\d]+/g) ?? ["team"];
+    .replaceAll("_", "-");
+  const words = plain.replace(RESERVED, "").match(/[a-z\d]+/g) ?? ["team"];
   return words.join("-").slice(0, NAME_CHARS).replace(/-$/, "");
 }
 

@@ -202,8 +202,8 @@ describe("Claude Code's hooks in the plugin's server", () => {
     expect(project.has("unguarded.txt")).toBe(true);
   });
 
-  test("carry out the commands that a human types, with the plugin's name or without", async () => {
-    const project = plainRepository();
+  test("carry out the commands that a human types, with the plugin's name or without, and a task to its end", async () => {
+    const project = plainRepository({ "package.json": '{"scripts":{"test":"test -f src/login.js"}}' });
     const chat = chatWith(new Team().pack(), project);
     await chat.say("Work.", function* () {
       expect((yield chat.write(".github/workflows/ci.yml")).text).toContain("/ship:approve A001");
@@ -213,14 +213,32 @@ describe("Claude Code's hooks in the plugin's server", () => {
       yield shell("true");
     });
     expect(project.cli("approve", "A001").error.code).toBe("request-closed");
+    const submit = (step, rest = {}) => call("step_submit", { step, summary: "Done.", ...rest });
+    const build = (path) =>
+      chat.start("ship:builder", function* () {
+        yield chat.write(path);
+        yield submit("build");
+      });
     await chat.say("/ship:ship add login", function* ({ raw }) {
       expect(raw).toContain("You coordinate the team.");
+      // The host goes on only if the stop was refused.
+      yield undefined;
       yield chat.start("ship:planner", function* (request) {
         expect(request.raw).toContain(chat.setup.ir.skills[0].body.trim().slice(0, 20));
-        yield call("task_status");
+        yield chat.write("plans/login.md");
+        yield submit("plan");
       });
+      yield chat.start("ship:reviewer", function* () {
+        yield submit("review", { verdict: "approve" });
+      });
+      yield build("src/wrong.js");
+      yield shell("npm test");
+      yield build("src/login.js");
+      yield shell("npm test");
     });
-    expect(project.cli("task", "status", "T001").task.title).toBe("add login");
+    await chat.say("/ship:approve", function* () {});
+    expect(project.cli("task", "status", "T001").task).toMatchObject({ title: "add login", state: "completed" });
+    expect(project.cli("receipt", "T001").receipt).toMatchObject({ host: "claude-code" });
   });
 });
 

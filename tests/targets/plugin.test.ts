@@ -13,8 +13,8 @@ const codes = ({ diagnostics }) => diagnostics.flatMap(({ code, severity }) => (
 const json = (team, path) => JSON.parse(team.read(`out/${path}`));
 
 /** Plays Claude Code for one session: it starts the plugin's server, and runs its hooks as `hooks.json` says. */
-async function session(team, project, start = project.root) {
-  const env = { ...ENV, CLAUDE_PLUGIN_ROOT: team.plugin, CLAUDE_PROJECT_DIR: start };
+async function session(team, project, start = project.root, home = ENV.HOME) {
+  const env = { ...ENV, HOME: home, CLAUDE_PLUGIN_ROOT: team.plugin, CLAUDE_PROJECT_DIR: start };
   const { hooks } = json(team, "plugins/ship/hooks/hooks.json");
   const { command, args } = json(team, "plugins/ship/.mcp.json").mcpServers.rolepack;
   const client = new Client({ name: "test", version: "1" });
@@ -101,6 +101,8 @@ describe("rolepack plugin", () => {
     ["Équipe QA (v2)", "equipe-qa-v2"],
     ["@acme/team_one", "acme-team-one"],
     ["团队", "team"],
+    ["Claude_Reviewers", "reviewers"],
+    ["cc-plugin-qa", "qa"],
     ["a-very-long-name-of-a-b-team", "a-very-long-name-of-a-b"],
   ])("calls the pack %s %s", (pack, name) => {
     expect(pluginName(pack)).toBe(name);
@@ -176,6 +178,19 @@ describe("in a repository with no build", () => {
     for (const [line, code] of Object.entries(lines)) expect(await shell(line), line).toBe(code);
     expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("hook");
     expect(project.git("status", "--porcelain")).toBe("");
+  });
+
+  test.each([
+    ["a folder that is no repository", "/nonexistent", true],
+    ["the home folder", undefined, false],
+  ])("in %s the gates hold, and a script is watched if that is affordable", async (_place, home, isWatched) => {
+    const project = new Project(undefined, { "notes.md": "" });
+    const { shell, event } = await session(new Team().pack(), project, project.root, home ?? project.root);
+    expect(await shell("git push")).toBe("gate");
+    const call = { tool_name: "Bash", tool_input: { command: "./generate" }, tool_use_id: "call" };
+    expect(await event("PreToolUse", call)).toBe("{}");
+    project.write(".github/workflows/ci.yml", "");
+    expect((await event("PostToolUse", { ...call, tool_response: {} })).includes("ci.yml")).toBe(isWatched);
   });
 
   test("the server answers from the files as they are now", async () => {
