@@ -23,6 +23,8 @@ const NAME_CHARS = 24;
 export interface PluginHost {
   /** It calls the plugin's agents and commands `PLUGIN:NAME`. */
   isNamespaced: boolean;
+  /** It leaves the plugin's name off its skills all the same. */
+  hasBareSkills?: true;
   /** The variable in which it tells a hook where the session started. */
   startVariable: string;
 }

@@ -204,6 +204,8 @@ export interface Policy extends Governance {
   packFolder?: string;
   /** The shim as a word of a command line, if it is not the project's own. It is set when a plugin's policy is read. */
   shim?: string;
+  /** What stands before a skill's name, if that is not `prefix`. It is set at the same time. */
+  skillPrefix?: string;
 }
 
 export function hasTool(role: Pick<RolePolicy, "tools">, tool: string): boolean {

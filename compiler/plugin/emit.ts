@@ -42,9 +42,9 @@ function pluginFile(ir: Ir, targets: PluginTarget[], known: Target[]): PluginFil
     ...target,
     policy: { ...target.policy, hookSettings: [...target.policy.hookSettings, ...target.packaging.installedIn] },
   }));
-  const hosts = targets.map(({ name, packaging: { isNamespaced, startVariable } }) => [
+  const hosts = targets.map(({ name, packaging: { isNamespaced, hasBareSkills, startVariable } }) => [
     name,
-    { isNamespaced, startVariable },
+    { isNamespaced, hasBareSkills, startVariable },
   ]);
   return { hosts: Object.fromEntries(hosts), policy: policyOf(ir, guarded, known) };
 }

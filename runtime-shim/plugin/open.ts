@@ -34,7 +34,12 @@ export function projectRootAt(folder: string): string {
 /** The plugin's policy, with the names and the command line spelt as they are on this host and this machine. */
 function ownPolicy({ folder, hosts, policy }: Plugin, host: string | undefined): Policy {
   const namespace = own(hosts, host)?.isNamespaced ? `${pluginName(policy.pack.name)}:` : "";
-  return { ...policy, prefix: namespace + policy.prefix, shim: shellQuote(join(folder, ROLEPACK_DIR, "shim.cjs")) };
+  return {
+    ...policy,
+    prefix: namespace + policy.prefix,
+    skillPrefix: own(hosts, host)?.hasBareSkills && policy.prefix,
+    shim: shellQuote(join(folder, ROLEPACK_DIR, "shim.cjs")),
+  };
 }
 
 /** A project that is built for the host keeps its own policy, whichever hook applies it. */

@@ -3,13 +3,14 @@
  * to Claude Code's, so one in the same plugin leads it to its own agents, skills and hooks. The two share `.mcp.json`.
  */
 import { jsonFile } from "../../compiler/emit/formats.ts";
+import type { Ir } from "../../compiler/ir.ts";
 import type { Packaging } from "../../compiler/plugin/packaging.ts";
 import type { FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { BRIEF_ARGUMENT } from "../../core/plugin.ts";
+import { BRIEF_ARGUMENT, pluginName } from "../../core/plugin.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
 import { REASON } from "../shared/hooks.ts";
-import { briefFiles, moveFiles, PLUGIN_ROOT, pluginLoader, withNamespace } from "../shared/packaging.ts";
+import { briefFiles, moveFiles, PLUGIN_ROOT, pluginLoader, withNamespace, withSkillTool } from "../shared/packaging.ts";
 import { emit, HOOKS } from "./emit.ts";
 
 const TARGET = "copilot";
@@ -32,9 +33,17 @@ function hooksOf(outputs: Output[]): JsonObject {
   return { ...rest, hooks: Object.fromEntries(entries) };
 }
 
+/** Takes the plugin's name off the skills that a role is told of. */
+function withBareSkills({ name }: Ir, file: FileOutput): FileOutput {
+  if (file.content instanceof Uint8Array) return file;
+  const bare = (line: string): string => line.replaceAll(`\`${pluginName(name)}:`, "`");
+  return { ...file, content: [file.content].flat().map((text) => text.replace(/^Your skills: .*/m, bare)) };
+}
+
 export const packaging: Packaging<FileOutput> = {
   kind: "plugins",
   isNamespaced: true,
+  hasBareSkills: true,
   startVariable: "COPILOT_PROJECT_DIR",
   installedIn: [".copilot/installed-plugins/"],
   installCommands: (folder, name) => [
@@ -45,7 +54,7 @@ export const packaging: Packaging<FileOutput> = {
     const moves = { ".github/agents": `${TARGET}/agents`, ".github/skills": `${TARGET}/skills` };
     const outputs = emit(withNamespace(ir));
     return [
-      ...moveFiles(ir, TARGET, outputs, moves),
+      ...moveFiles(ir, TARGET, outputs, moves).map((file) => withBareSkills(ir, withSkillTool(ir, file, "skill"))),
       ...briefFiles(ir, TARGET),
       jsonFile(`${TARGET}/hooks.json`, hooksOf(outputs)),
     ];

@@ -6,7 +6,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
 import { GEMINI_DENIAL, REFUSE_ON_FAILURE } from "../shared/hooks.ts";
-import { entriesUnder, hooksWith, moveFiles, pluginLoader } from "../shared/packaging.ts";
+import { entriesUnder, hooksWith, moveFiles, pluginLoader, withSkillTool } from "../shared/packaging.ts";
 import { NOTICE, sharedBrief } from "../shared/prose.ts";
 import { emit, SETTINGS } from "./emit.ts";
 import { policiesOf } from "./policies.ts";
@@ -35,7 +35,7 @@ export const packaging: Packaging<FileOutput> = {
     const moves = Object.fromEntries(["agents", "skills", "commands"].map((kind) => [`.gemini/${kind}`, kind]));
     const hooks = hooksWith(entriesUnder(outputs, SETTINGS, "hooks"), handlerFor);
     return [
-      ...moveFiles(ir, TARGET, outputs, moves),
+      ...moveFiles(ir, TARGET, outputs, moves).map((file) => withSkillTool(ir, file, "activate_skill")),
       { path: CONTEXT_FILE, content: NOTICE + sharedBrief(ir) },
       jsonFile("hooks/hooks.json", { hooks }),
       { path: "policies/rolepack.toml", content: policiesOf(ir) },

@@ -43,6 +43,13 @@ export function moveFiles(ir: Ir, host: string, outputs: Output[], moves: Record
   });
 }
 
+/** In a project an agent can read a skill's file. In a plugin it has only the host's `tool` for loading one. */
+export function withSkillTool({ skills }: Ir, file: FileOutput, tool: string): FileOutput {
+  if (skills.length === 0 || !/^(?:[a-z-]+\/)?agents\//.test(file.path)) return file;
+  const entry = `  - ${tool}\n`;
+  return editFrontMatter(file, (text) => (text.includes(entry) ? text : text.replace(/^tools:\n/m, `$&${entry}`)));
+}
+
 /** The entries that the emitter wants under `key` in the shared file `path`, by the key that follows. */
 export function entriesUnder(outputs: Output[], path: string, key: string): [name: string, value: JsonObject][] {
   return outputs

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { TARGETS } from "../../targets/index.ts";
 import { plainRepository, Team, timesRefused } from "../support/plugin.ts";
 import { Project, phases, scratch } from "../support/project.ts";
-import { Conversation, call, PATH, refused, shell, verify } from "./hosts.ts";
+import { Conversation, call, PATH, refused, shell, tool, verify } from "./hosts.ts";
 
 const HOSTS = {
   "claude-code": {
@@ -16,6 +16,7 @@ const HOSTS = {
       ["plugin", "marketplace", "add", folder],
       ["plugin", "install", "ship@ship"],
     ],
+    loadSkill: (skill) => tool("Skill", { skill }),
     reach: (root) => ["--add-dir", root],
   },
   copilot: {
@@ -25,6 +26,7 @@ const HOSTS = {
       ["plugin", "marketplace", "add", folder],
       ["plugin", "install", "ship@ship"],
     ],
+    loadSkill: (skill) => tool("skill", { skill }),
     reach: () => [],
   },
   "gemini-cli": {
@@ -34,6 +36,7 @@ const HOSTS = {
       ["extensions", "validate", join(folder, "extensions/ship")],
       ["extensions", "install", join(folder, "extensions/ship"), "--consent"],
     ],
+    loadSkill: (name) => tool("activate_skill", { name }),
     reach: (root) => ["--include-directories", root],
   },
 };
@@ -77,7 +80,12 @@ describe.each(Object.keys(HOSTS))("the plugin on %s", (target) => {
 
   test("validates, installs, and holds a repository with no built file from a subfolder", async () => {
     const project = plainRepository();
-    const chat = await installed(new Team().pack(), project, target);
+    const team = new Team().edit(
+      "team/workflows/ship.yaml",
+      "role: planner\n",
+      "role: planner\n    skill: write-plan\n",
+    );
+    const chat = await installed(team.pack(), project, target);
     const options = { cwd: project.path("apps/api"), args: reach(project.root) };
     await chat.say(
       "Ship the login.",
@@ -90,6 +98,10 @@ describe.each(Object.keys(HOSTS))("the plugin on %s", (target) => {
         yield chat.start(`${namespace}planner`, function* (request) {
           expect(request.raw).toContain("Plan this change: add login");
           expect(request.raw).toContain("Rule: typescript");
+          const [, skill] = /Follow the skill ([\w:-]+)/.exec(request.raw);
+          const loaded = yield HOSTS[target].loadSkill(skill);
+          expect(loaded.request.raw).toContain(chat.setup.ir.skills[0].body.trim().slice(0, 20));
+          expect(loaded.text).not.toMatch(/not found|unknown/i);
           refused(yield chat.write("apps/api/by-planner.js"), "write-limit");
           yield chat.write("plans/login.md");
           yield call("step_submit", { step: "plan", summary: "Planned." });

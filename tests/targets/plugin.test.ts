@@ -116,6 +116,8 @@ describe("rolepack plugin", () => {
     expect(planner).toContain("ship:x-write-plan");
     expect(planner).not.toContain("mcp__rolepack__");
     expect(team.read("out/plugins/ship/copilot/agents/x-builder.agent.md")).toContain("may start: `ship:x-scout`");
+    expect(team.read("out/plugins/ship/copilot/agents/x-planner.agent.md")).toContain("Your skills: `x-write-plan`");
+    expect(team.read("out/extensions/ship/agents/x-scout.md")).toContain("  - activate_skill\n");
     expect(team.read("out/extensions/ship/agents/x-builder.md")).toContain("may start: `x-scout`");
   });
 

@@ -74,7 +74,7 @@ function toolsOf(policy: Policy, def: WorkStep): string[] {
     ...(role?.delegates.length
       ? [`May start: ${clip(role.delegates.map((name) => policy.prefix + name).join(", "), REPORT_CHARS)}`]
       : []),
-    ...(def.skill ? [`Follow the skill ${policy.prefix}${def.skill}.`] : []),
+    ...(def.skill ? [`Follow the skill ${policy.skillPrefix ?? policy.prefix}${def.skill}.`] : []),
   ];
 }
 
