@@ -17,7 +17,7 @@ import {
 import { type Compilation, compileProject } from "./compiler/compile.ts";
 import { type Diagnostic, Report, suggest } from "./compiler/diagnostics/report.ts";
 import { type Explanation, explainRules } from "./compiler/explain.ts";
-import { type ImportResult, importProject } from "./compiler/import/import.ts";
+import { type ImportOptions, type ImportResult, importProject, NOTHING_IMPORTED } from "./compiler/import/import.ts";
 import { type InitOptions, type InitResult, initProject, targetsUsedIn } from "./compiler/init.ts";
 import type { Ir } from "./compiler/ir.ts";
 import { type LintResult, lintProject } from "./compiler/lint/lint.ts";
@@ -36,6 +36,7 @@ export type { FileChange } from "./compiler/build.ts";
 export type { DiagnosticCode, Severity } from "./compiler/diagnostics/messages.ts";
 export { formatDiagnostic, hasErrors } from "./compiler/diagnostics/report.ts";
 export { teamGraph, workflowGraph } from "./compiler/graph.ts";
+export type { FileAccount } from "./compiler/import/ledger.ts";
 export type {
   Command,
   McpServer,
@@ -80,6 +81,7 @@ export type {
   Diagnostic,
   DoctorResult,
   Explanation,
+  ImportOptions,
   ImportResult,
   InitOptions,
   InitResult,
@@ -174,10 +176,9 @@ export function init(cwd: string, options: InitOptions = {}): InitResult {
   );
 }
 
-/** Makes `team/` and a config from agents, skills, rules and workflows in other formats. */
-export function importFolder(cwd: string, path: string, targets?: string[]): ImportResult {
-  const empty = { roles: [], skills: [], rules: [], workflows: [], targets: [], checks: {} };
-  return reporting(cwd, targets, empty, () => importProject(cwd, path, toolchain, targets));
+/** Makes `team/` and a config from a set-up in other formats, or adds that set-up to the project's pack. */
+export function importFolder(cwd: string, path: string, targets?: string[], options?: ImportOptions): ImportResult {
+  return reporting(cwd, targets, NOTHING_IMPORTED, () => importProject(cwd, path, toolchain, targets, options));
 }
 
 /** Checks all that `compile` checks, and runs the rules that read every text. */

@@ -1,57 +1,13 @@
-/** `init`, `import`, `lint`, `explain` and `graph`. */
+/** `lint`, `explain` and `graph`. */
+import { builtRole } from "../compiler/built-role.ts";
 import { suggest } from "../compiler/diagnostics/report.ts";
 import { refuse } from "../core/refusal.ts";
 import * as rolepack from "../index.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
+import { TARGETS } from "../targets/index.ts";
 import { asAnnotations, asSarif } from "./diagnostic-formats.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeExplanation, describeRole, plural, withDiagnostics } from "./format.ts";
-
-function describeChecks(checks: Record<string, string>): string {
-  const commands = Object.values(checks).map((command) => `\`${command}\``);
-  return commands.length > 0
-    ? `Checks: ${commands.join(", ")}. Change them under \`checks\` in the config.`
-    : "No test or lint command was found. Add yours to the config, as in `checks: { test: make test }`.";
-}
-
-export async function initAction({ cwd, isInteractive }: Session, flags: Flags): Promise<Result> {
-  const given = { pack: flags.pack, targets: targetsOf(flags) };
-  const options = isInteractive()
-    ? await (await import("./ask.ts")).askForProject(
-        rolepack.bundledPacks(),
-        rolepack.targetNames,
-        rolepack.detectTargets(cwd),
-        given,
-      )
-    : given;
-  if (!options) return { text: "Nothing was written." };
-  const { diagnostics, files, targets, checks } = rolepack.init(cwd, options);
-  return withDiagnostics(
-    diagnostics,
-    [
-      `Wrote team/ and rolepack.config.yaml, for ${targets.join(", ")}.`,
-      describeChecks(checks),
-      "Next: rolepack build",
-    ],
-    { files, targets, checks },
-  );
-}
-
-export function importAction({ cwd }: Session, flags: Flags, path: string): Result {
-  const { diagnostics, ...made } = rolepack.importFolder(cwd, path, targetsOf(flags));
-  const counts = (["role", "skill", "rule", "workflow"] as const).flatMap((noun) =>
-    made[`${noun}s`].length > 0 ? plural(made[`${noun}s`].length, noun) : [],
-  );
-  return withDiagnostics(
-    diagnostics,
-    [
-      `Wrote ${counts.join(", ")} to team/, and a config for ${made.targets.join(", ")}.`,
-      describeChecks(made.checks),
-      "Next: rolepack build",
-    ],
-    made,
-  );
-}
 
 export async function lintAction({ cwd }: Session, { fix, strict, format }: Flags): Promise<Result> {
   const { root, diagnostics, ir, repaired } = await rolepack.lint(cwd, { fix });
@@ -96,8 +52,11 @@ export function explainAction({ cwd }: Session, flags: Flags, name: string): Res
     rules: explanation.rules.filter((rule) => (rule.role ? rule.role === role.name : rule.kind === "gate")),
   };
   const { body: _body, ...facts } = role;
-  return withDiagnostics(diagnostics, [...describeRole(ir, role, explanation), "", ...describeExplanation(ofRole)], {
+  const hosts = TARGETS.filter((host) => explanation.targets.some(({ target }) => target === host.name));
+  const built = Object.fromEntries(hosts.map((host) => [host.name, builtRole(ir, role, host)]));
+  return withDiagnostics(diagnostics, [...describeRole(ir, role, built), "", ...describeExplanation(ofRole)], {
     role: facts,
+    built,
     ...ofRole,
   });
 }

@@ -9,6 +9,10 @@ export interface Flags {
   force?: boolean;
   strict?: boolean;
   status?: boolean;
+  dryRun?: boolean;
+  review?: boolean;
+  author?: string;
+  reviewer?: string;
   from?: string;
   under?: string;
   pick?: string;

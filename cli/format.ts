@@ -3,6 +3,7 @@ import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
 import { factsOfRole } from "../compiler/explain-role.ts";
 import { describeSandbox } from "../compiler/explain-sandbox.ts";
 import type { Ir, Role } from "../compiler/ir.ts";
+import type { BuiltRole } from "../compiler/target.ts";
 import type { Diagnostic, Explanation, Requirement, TargetHealth, TargetReceipt } from "../index.ts";
 import type { Result } from "../runtime-shim/cli/terminal.ts";
 import { switchesOff } from "../targets/shared/settings.ts";
@@ -46,12 +47,8 @@ export function describeExplanation({ targets, rules }: Explanation): string[] {
   ];
 }
 
-export function describeRole(ir: Ir, role: Role, { targets }: Explanation): string[] {
-  const facts = factsOfRole(
-    ir,
-    role,
-    targets.map(({ target }) => target),
-  );
+export function describeRole(ir: Ir, role: Role, built: Record<string, BuiltRole>): string[] {
+  const facts = factsOfRole(ir, role, Object.keys(built), built);
   return [
     `${role.name}${role.title ? ` (${role.title})` : ""}: ${role.description}`,
     ...Object.entries(facts).map(([label, text]) => `  ${label.padEnd(10)}  ${text}`),

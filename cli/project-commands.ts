@@ -7,6 +7,7 @@ import type { Flags } from "./flags.ts";
 /** Each command loads only its own code. */
 const ACTIONS = {
   authoring: () => import("./authoring.ts"),
+  start: () => import("./start.ts"),
   build: () => import("./build.ts"),
   plugin: () => import("./plugin.ts"),
   verify: () => import("./verify.ts"),
@@ -49,13 +50,15 @@ export function defineCommands(program: Command, session: Session): void {
   const force = ["--force", "back up what is in the way, and go on"] as const;
 
   program.commandsGroup("Write a team:");
-  define("init", "start a project from a bundled pack", ["authoring", "initAction"])
+  define("init", "start a project from a bundled pack", ["start", "initAction"])
     .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
-  define("import <path>", "start a project from agents, skills, rules and workflows that you have", [
-    "authoring",
-    "importAction",
-  ]).option(...targetOption("a target for the config"));
+  define("import <path>", "start a project from a set-up that you have, or add one to it", ["start", "importAction"])
+    .option(...targetOption("a target for the config"))
+    .option("--dry-run", "show what would be imported, and write nothing")
+    .option("--review", "add a workflow in which one role makes a change and another reviews it")
+    .option("--author <role>", "the role that makes the change")
+    .option("--reviewer <role>", "the role that reviews it");
   define("hire <need>", "find the role that fits a need in a folder of agents, and add it to the pack", [
     "team",
     "hireAction",

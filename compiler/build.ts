@@ -7,6 +7,7 @@ import { Report } from "./diagnostics/report.ts";
 import { COMMON, emitAll } from "./emit/emit.ts";
 import { frozenDocuments } from "./emit/frozen-files.ts";
 import { type Explanation, explainRules } from "./explain.ts";
+import { serversToBuild } from "./import/own-servers.ts";
 import { findRoot } from "./load/config.ts";
 import type { Change } from "./write/change.ts";
 import { checkGit } from "./write/git-checks.ts";
@@ -54,7 +55,7 @@ export function buildProject(
   // A target that is left as it is still needs its place in the policy.
   const kept = targets ? ownersIn(readManifest(root, MANIFEST, new Report())) : [];
   const used = named([...ir.targets, ...(targets ?? []), ...kept]);
-  const all = emitAll(ir, toolchain, used, selected);
+  const all = emitAll(ir, toolchain, used, selected, serversToBuild(root, ir, selected, report));
   const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);
   const committed = all.filter((output) => !("local" in output));
   const personalFiles = used.flatMap(({ settings = [] }) =>

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { checkGateConditions, checkGuardExpressions, checkWorkflowExpressions } from "./check/expressions.ts";
 import { checkGates } from "./check/gates.ts";
 import { checkNesting } from "./check/nesting.ts";
@@ -47,9 +48,9 @@ export interface Analysis {
 export function analyseProject(cwd: string, toolchain: Toolchain): Analysis {
   const { targets, packs: bundled, overlay } = toolchain;
   const report = new Report();
-  const root = findRoot(cwd);
+  const root = overlay?.has(join(cwd, CONFIG_FILE)) ? cwd : findRoot(cwd);
   if (root === undefined) report.add("config-missing", CONFIG_FILE, {});
-  const config = root === undefined ? undefined : loadConfig(root, report);
+  const config = root === undefined ? undefined : loadConfig(root, report, overlay);
   report.silenced = Object.entries(config?.value.lint ?? {}).flatMap(([code, setting]) =>
     setting === "off" || !setting ? code : [],
   );

@@ -1,15 +1,26 @@
 import { flattenSteps, hasTool } from "../core/policy.ts";
 import { modelOf, skillsOf } from "./emit/team.ts";
 import type { Ir, Role } from "./ir.ts";
+import type { BuiltRole } from "./target.ts";
 
 /** What a role may do, by label, for `explain ROLE` and the dashboard. */
-export function factsOfRole(ir: Ir, role: Role, targets: string[]): Record<string, string> {
+export function factsOfRole(
+  ir: Ir,
+  role: Role,
+  targets: string[],
+  built: Record<string, BuiltRole> = {},
+): Record<string, string> {
   const listed = (items: string[] | undefined, otherwise: string): string =>
     items?.join(", ") || (items ? "none" : otherwise);
   const steps = ir.workflows.flatMap(({ name, steps }) =>
     flattenSteps(steps).flatMap((step) =>
       step.kind === "work" && step.role === role.name ? `${name}/${step.id}` : [],
     ),
+  );
+  const modelOn = (target: string): unknown =>
+    built[target] ? built[target].model : (role.targets[target]?.model ?? modelOf(ir, role, target));
+  const hostTools = Object.entries(built).flatMap(([target, { tools, denied }]) =>
+    tools || denied ? [[`on ${target}`, listed(tools, `every tool but ${denied?.join(", ")}`)]] : [],
   );
   return {
     "reports to": role.reportsTo ?? "the user, as the lead",
@@ -26,6 +37,7 @@ export function factsOfRole(ir: Ir, role: Role, targets: string[]): Record<strin
       "",
     ),
     steps: listed(steps, ""),
-    models: targets.map((target) => `${modelOf(ir, role, target) ?? "default"} on ${target}`).join(", "),
+    models: targets.map((target) => `${modelOn(target) ?? "default"} on ${target}`).join(", "),
+    ...Object.fromEntries(hostTools),
   };
 }

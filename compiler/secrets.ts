@@ -13,7 +13,7 @@ const SCHEME = /^(?:bearer|basic|token)(?: +|$)/i;
 /** Letters and digits in a long run are hardly a name. */
 const RANDOM_WORD = /(?<![A-Za-z0-9]|sha\d{1,3}[:-]|#)(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{24,}/;
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
   return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
 }
@@ -38,4 +38,13 @@ export function holdsSecret(label: string, value: string): boolean {
 export function flagBefore(args: string[], index: number): string {
   const flag = args[index - 1] ?? "";
   return /^--?[\w-]+$/.test(flag) && !args[index]?.startsWith("-") ? flag : "";
+}
+
+/** The keys that lead to each secret in a server's entry. */
+export function secretsIn(value: unknown, at: (string | number)[] = [], label = ""): (string | number)[][] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => secretsIn(item, [...at, index], flagBefore(value.map(String), index)));
+  if (value !== null && typeof value === "object")
+    return Object.entries(value).flatMap(([key, inner]) => secretsIn(inner, [...at, key], key));
+  return holdsSecret(label, String(value)) ? [at] : [];
 }

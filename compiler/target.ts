@@ -4,7 +4,7 @@ import type { Json } from "../core/json.ts";
 import type { HostPolicy, Mode } from "../core/policy.ts";
 import type { ChatSandbox } from "./emit/sandbox.ts";
 import type { Importer } from "./import/limits.ts";
-import type { Ir, Role } from "./ir.ts";
+import type { Ir, McpServer, Role } from "./ir.ts";
 import type { Packaging } from "./plugin/packaging.ts";
 
 /** A list is text in pieces. A role's body is a piece of its own, so that it is encoded once for all targets. */
@@ -49,6 +49,15 @@ export type RuleKind =
   RoleLimit | "protection" | "gate" | "order" | "owner" | "frozen" | "lifecycle" | "staffing" | "task" | "budget";
 export type Enforcer = "host" | "shim" | "prompt";
 
+/** What a build gives a role on one host. Each is absent where the host's own default holds. */
+export interface BuiltRole {
+  model?: string;
+  /** The only tools that the host offers it, by the host's names. */
+  tools?: string[];
+  /** The tools that the host withholds. */
+  denied?: string[];
+}
+
 export interface Target {
   name: string;
   title: string;
@@ -81,6 +90,10 @@ export interface Target {
   /** It calls rolepack's operations in its own process, and starts no MCP server. */
   inProcess?: true;
   importer?: Importer;
+  /** What the host lacks for one of the config's MCP servers, if anything. */
+  serverGap?(server: McpServer): string | undefined;
+  /** For a host that has no file for each agent from which to read it. */
+  builtRole?(ir: Ir, role: Role): BuiltRole;
   /** Present if `run` can send a step to this host. */
   headless?: { program: string; hooksCountTokens?: true };
   /** Present if it can load the team as a plugin. */

@@ -1,6 +1,5 @@
 /** Finds the role that fits a need in a folder of agent files, and adds it to the pack. */
 import { basename, dirname, join, resolve } from "node:path";
-import { isSeq, parseDocument } from "yaml";
 import { listFolder, readText } from "../../core/disk.ts";
 import { ancestors } from "../../core/paths.ts";
 import { refuse } from "../../core/refusal.ts";
@@ -9,13 +8,14 @@ import { analyseProject, compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, hasErrors, Report, suggest } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
 import { type Agent, readAgent } from "../import/agents.ts";
-import { readDocument, textIn } from "../import/documents.ts";
+import { textIn } from "../import/fields.ts";
+import { Ledger } from "../import/ledger.ts";
 import { Names } from "../import/names.ts";
-import { findSources } from "../import/sources.ts";
+import { surveySource } from "../import/sources.ts";
 import { nameFrom } from "../load/files.ts";
 import type { LoadedPack, Overlay } from "../load/pack.ts";
 import { toId } from "../lower/names.ts";
-import { itemsOf } from "../lower/values.ts";
+import { withDelegates } from "./delegates.ts";
 import { writeOverlay } from "./edit.ts";
 
 const SHORTLIST = 5;
@@ -35,21 +35,14 @@ export interface HireResult {
   reportsTo?: string;
 }
 
-function readCandidate(
-  cwd: string,
-  source: Parameters<typeof readAgent>[1],
-  toolchain: Toolchain,
-  report: Report,
-): Agent | undefined {
-  const document = source.kind === "agent" ? readDocument(cwd, source.path, report) : undefined;
-  return document && readAgent(document, source, toolchain.targets, report);
+function agentsAt(root: string, path: string, { targets }: Toolchain, report: Report): Agent[] {
+  const { found } = surveySource(path, { root, targets, ledger: new Ledger(), report });
+  return found.flatMap((source) => (source.kind === "agent" && readAgent(source, targets, report)) || []);
 }
 
 export function rankPool(cwd: string, pool: string, need: string, toolchain: Toolchain): Candidate[] {
   const folder = resolve(cwd, pool);
-  const agents = findSources(folder, toolchain.targets).flatMap(
-    (source) => readCandidate(folder, source, toolchain, new Report()) ?? [],
-  );
+  const agents = agentsAt(folder, folder, toolchain, new Report());
   if (agents.length === 0)
     refuse("input-invalid", `${pool} holds no agent files.`, "name a folder of them with --from.");
   const documents = agents.map(({ name, title, description, body }) => ({
@@ -79,20 +72,6 @@ function licenceOf(pool: string): { folder: string; text?: string } {
   return { folder: pool };
 }
 
-/** A manager that lists its delegates would otherwise be unable to start its new report. */
-function withDelegate(root: string, { roles }: LoadedPack, manager: string, id: string): Overlay {
-  const role = roles.find(({ value, stem }) => toId(value.name ?? stem) === manager);
-  const path = join(root, role?.ref.file ?? "");
-  if (role?.value.delegates === undefined) return new Map();
-  const text = (readText(path) ?? "").replace(/^delegates[ \t]*:.*(?:\r?\n[ \t]*-[ \t].*)*/m, (entry) => {
-    const document = parseDocument(entry);
-    if (isSeq(document.get("delegates"))) document.addIn(["delegates"], id);
-    else document.set("delegates", [...itemsOf(role.value.delegates), id].join(", "));
-    return document.toString({ lineWidth: 0, flowCollectionPadding: false }).trimEnd();
-  });
-  return new Map([[path, text]]);
-}
-
 export function hireRole(
   cwd: string,
   pool: string,
@@ -115,12 +94,7 @@ export function hireRole(
 
   const report = new Report();
   const path = resolve(cwd, pool, file);
-  const agent = readCandidate(
-    root,
-    findSources(path, toolchain.targets)[0] ?? { path, kind: "agent" },
-    toolchain,
-    report,
-  ) as Agent;
+  const agent = agentsAt(root, path, toolchain, report)[0] as Agent;
   const licence = licenceOf(resolve(cwd, pool));
   const collection = basename(licence.folder);
   const origin = `${collection}/${nameFrom(licence.folder, path)}`;
@@ -160,7 +134,7 @@ export function hireRole(
     report.add("scaffold-exists", nameFrom(root, rolePath), {});
   const overlay: Overlay = new Map([
     [rolePath, frontMatter(fields) + body],
-    ...withDelegate(root, pack, reportsTo, id),
+    ...withDelegates(root, pack, reportsTo, [id]),
   ]);
   const after = compileProject(root, { ...toolchain, overlay }).diagnostics;
   if (licence.text) overlay.set(join(pack.folder, "licenses", `${toId(collection)}.txt`), licence.text);

@@ -46,6 +46,10 @@ const LINT_MESSAGES = {
     "{what} comes to about {size} {unit}, and {host} takes only {cap}.",
     "Shorten it, or move a part into a skill.",
   ),
+  "mcp-unsupported": warning(
+    "{host} cannot have the server `{name}` as it is written: {gap}.",
+    "Describe the server in another way, or give that host an entry of your own.",
+  ),
   "section-missing": warning(
     "The role has no heading `{heading}`, which the pack's `sections` asks for.",
     "Add the section.",
@@ -229,6 +233,14 @@ export const MESSAGES = {
     "This file holds one person's settings, but it is committed.",
     "Run `git rm --cached {path}`. Each teammate's `rolepack build` then writes their own.",
   ),
+  "output-kept": warning(
+    "A link leads to this file, so the build left it as it is, and the pack's changes do not reach it. Such files: {count}.",
+    "To hand a file over to the build, delete it and build again. `kept` in .rolepack/imported.json lists them.",
+  ),
+  "mcp-own-entry": warning(
+    "Your own entry for the server `{name}` differs from the config's, and the build left it as it is.",
+    "Remove it from this file to use the config's.",
+  ),
   "output-stale": error("A build would {change} this file.", "Run `rolepack build`."),
   "plugin-stale": error("Writing the plugin would {change} this file.", "Run `rolepack plugin` without --check."),
   "manifest-invalid": error(
@@ -238,12 +250,18 @@ export const MESSAGES = {
   "install-blocked": error("Nothing was installed: {problem}.", "{fix}"),
   "scaffold-exists": error("This already exists, and is never overwritten.", "Move it, or work in another folder."),
   "import-empty": error(
-    "No agent, skill, rule or workflow was found here.",
+    "No agent, skill, rule, command or workflow was found here.",
     "Name a project, a host's folder, or a folder of agent files.",
   ),
-  "import-skipped": warning(
-    "The file was not imported: {reason}.",
-    "If you need it, repair it and copy it into team/.",
+  "import-skipped": warning("The file was not imported: {reason}.", "If you need it, repair it and import again."),
+  "import-invalid": error("The file was not imported: `{key}` is not text.", "Write it as a string, and import again."),
+  "import-foreign-pack": error(
+    "The pack is not this project's own, so nothing can be added to it.",
+    "Make a pack that `extends` it, name that in the config, and import again.",
+  ),
+  "import-secret": warning(
+    "The server `{name}` held a secret, for which the config names the variable `{variable}`.",
+    "Set that variable, and revoke the secret if it was ever committed.",
   ),
   "import-renamed": warning("The name `{name}` was taken, so this is `{id}`.", "Rename its file in team/ if you like."),
   "import-dropped": warning(
@@ -251,8 +269,8 @@ export const MESSAGES = {
     "The pack grants less than the source did. Add what is needed in team/.",
   ),
   "import-host-only": warning(
-    "The agent's own hooks are kept for {target}, and run on no other host.",
-    "If they limit the agent, say that limit with `writes`, `commands` or a gate in team/.",
+    "{what} is kept for {target}, and has no effect on any other host.",
+    "If it is a limit, say it with a role's own keys or a gate in team/.",
   ),
 } as const;
 

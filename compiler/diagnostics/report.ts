@@ -50,6 +50,10 @@ export class Report {
     this.found.set(JSON.stringify(diagnostic), diagnostic);
   }
 
+  include(other: Report): void {
+    for (const [key, diagnostic] of other.found) this.found.set(key, diagnostic);
+  }
+
   get diagnostics(): Diagnostic[] {
     const byFile = (a: Diagnostic, b: Diagnostic): number => (a.file < b.file ? -1 : Number(a.file > b.file));
     return [...this.found.values()].sort((a, b) => byFile(a, b) || a.line - b.line || a.column - b.column);

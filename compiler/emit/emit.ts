@@ -36,7 +36,13 @@ export function runtimeFiles({ runtime, targets }: Toolchain, used: Target[], is
 }
 
 /** `used` are all the project's targets, and `selected` those whose own files are wanted now. */
-export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: Target[]): OwnedOutput[] {
+export function emitAll(
+  ir: Ir,
+  toolchain: Toolchain,
+  used: Target[],
+  selected: Target[],
+  servers?: Map<string, Ir["mcp"]>,
+): OwnedOutput[] {
   const common: Output[] = [
     { path: `${ROLEPACK_DIR}/.gitignore`, content: IGNORED },
     BIOME_CONFIG,
@@ -49,7 +55,7 @@ export function emitAll(ir: Ir, toolchain: Toolchain, used: Target[], selected: 
     ...common.map((output) => ({ ...output, owner: COMMON })),
     ...selected.flatMap((target) =>
       target
-        .emit({ ...ir, targets: used.map(({ name }) => name) })
+        .emit({ ...ir, targets: used.map(({ name }) => name), mcp: servers?.get(target.name) ?? ir.mcp })
         .map((output) => ({ ...output, owner: target.name })),
     ),
   ];

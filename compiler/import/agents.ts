@@ -10,15 +10,19 @@ import { Report } from "../diagnostics/report.ts";
 import type { Role } from "../ir.ts";
 import { commandsOf, globsOf, itemsOf } from "../lower/values.ts";
 import type { Target } from "../target.ts";
-import { type Imported, textIn } from "./documents.ts";
+import { firstSentenceOf, type Imported } from "./documents.ts";
+import { textIn } from "./fields.ts";
 import { type Drop, type Limits, namesIn, narrowest } from "./limits.ts";
-import type { Source } from "./sources.ts";
+import type { Found, Source } from "./source.ts";
 
 export interface Agent extends Limits {
   document: Imported;
+  /** The files that it was made of. */
+  sources: Source[];
   name: string;
   title?: string;
   description: string;
+  doNotUseWhen?: string;
   aliases: string[];
   isMain: boolean;
   manager?: string;
@@ -108,12 +112,9 @@ function describe(fields: JsonObject, aliases: string[]): string | undefined {
   return description && aliases.length > 0 ? `${description} (${aliases.join(", ")})` : description;
 }
 
-export function readAgent(
-  document: Imported,
-  { path, host }: Source,
-  targets: Target[],
-  report: Report,
-): Agent | undefined {
+export function readAgent(source: Found, targets: Target[], report: Report): Agent | undefined {
+  const { document, path } = source;
+  const host = source.host?.importer?.keys.length ? source.host : undefined;
   const fields = withStandardKeys(document.fields);
   const drop: Drop = (key, what) => report.add("import-dropped", document.at(key), { what });
   const recognising = targets.filter(({ importer }) => importer?.recognises(fields, path));
@@ -131,12 +132,13 @@ export function readAgent(
   const aliases = [fields.aliases ?? [], fields.agent_id ? (fields.role ?? []) : []]
     .flat()
     .flatMap((each) => textIn(each) ?? []);
-  // In a host's own folder a file is an agent whatever it lacks.
   const description =
     describe(fields, fields.agent_id ? aliases.filter((each) => each.toLowerCase() !== name) : []) ??
-    (host && document.body.trim() ? `The agent ${name}.` : undefined);
+    (document.body.trim() ? (firstSentenceOf(document.body) ?? `The agent ${name}.`) : undefined);
   if (!description)
-    return void report.add("import-skipped", document.at("description"), { reason: "it has no `description`" });
+    return void report.add("import-skipped", document.at("description"), {
+      reason: "it has neither a `description` nor a body",
+    });
 
   const text = format.importer?.unescape?.(document.body) ?? document.body;
   const [preamble = "", stated = "", skills] = (document.isGenerated && PREAMBLE.exec(text)) || [];
@@ -164,12 +166,13 @@ export function readAgent(
     return isKept;
   });
   if (extra.some(([key]) => key === "hooks"))
-    report.add("import-host-only", document.at("hooks"), { target: format.name });
+    report.add("import-host-only", document.at("hooks"), { what: "The agent's own `hooks`", target: format.name });
   if (fields.capabilities && fields.agent_id)
     drop("capabilities", "`capabilities`, which names commands of another program,");
   return {
     ...limits,
     document,
+    sources: [source],
     name,
     title,
     description,

@@ -3,15 +3,51 @@
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { RolePolicy } from "../../core/policy.ts";
 import { toolNamesIn } from "../lower/tools.ts";
+import type { SettingsReader } from "./host-settings.ts";
 
 export type Limits = Partial<Pick<RolePolicy, "tools" | "writes" | "commands" | "delegates">>;
 /** Reports that something under a key was not carried over. */
 export type Drop = (key: string, what: string) => void;
 
-/** Reads one host's agent format. */
+/** What a list of a team's agents says about one of them. */
+export interface Member extends Limits {
+  id: string;
+  /** Its workspace. */
+  folder?: string;
+  title?: string;
+  description?: string;
+  doNotUseWhen?: string;
+  skills?: string[];
+  isMain?: boolean;
+}
+
+export interface CommandText {
+  fields: JsonObject;
+  body: string;
+}
+
+/** Reads one host's files. */
 export interface Importer {
   /** The host's folder in a project, which holds `agents/`, `skills/` and its rules. */
   folder: string;
+  olderFolders?: string[];
+  /** Other programs use that folder too, so it does not show that this host is in use. */
+  sharesFolder?: true;
+  /** What shows it then. */
+  marks?: string[];
+  /** A further folder in it that holds chat commands. */
+  commandFolder?: string;
+  /** The files of standing instructions that it alone reads. */
+  instructions?: string[];
+  settings?: SettingsReader[];
+  /** The agents that the host's own config lists, for a host whose agents are workspaces. */
+  members?(config: JsonObject, drop: Drop): Member[];
+  /** The paths that show a file from anywhere to be of this host's formats. */
+  endings?: RegExp;
+  /** A build can give the host's own fields of a command back to it. */
+  keepsCommandFields?: true;
+  /** Spells a command's placeholders as a pack does. Without it, the host is one that runs no shell for a command. */
+  command?(command: CommandText, drop: Drop): CommandText;
   /** Whether a file from anywhere is of this format. Its limits then apply, whatever folder it lies in. */
   recognises(fields: JsonObject, path: string): boolean;
   /** The keys that `convert` deals with. The rest are host-only fields. */

@@ -1,7 +1,7 @@
 /** Imports sop-engine's workflows, which are nodes and edges. One that cannot keep its meaning is not imported. */
 import type { Json, JsonObject } from "../../core/json.ts";
 import { toId } from "../lower/names.ts";
-import { textIn } from "./documents.ts";
+import { textIn } from "./fields.ts";
 import type { Drop } from "./limits.ts";
 import type { Names } from "./names.ts";
 import { References } from "./node-references.ts";

@@ -84,6 +84,12 @@ function checkHosts(ir: Ir, scope: Scope): void {
     const clashing = hosts.filter(({ builtInCommands }) => builtInCommands?.includes(name)).map(({ title }) => title);
     if (clashing.length > 0) report.add("command-built-in", scope.refOf(item), { name, hosts: clashing.join(", ") });
   }
+  for (const server of ir.mcp) {
+    for (const { title: host, serverGap } of hosts) {
+      const gap = serverGap?.(server);
+      if (gap) report.add("mcp-unsupported", scope.refOf(server), { name: server.name, host, gap });
+    }
+  }
   const rules = rulesText(ir);
   for (const { title: host, caps } of hosts) {
     const { role: forRole = Number.POSITIVE_INFINITY, brief = Number.POSITIVE_INFINITY } = caps ?? {};

@@ -9,6 +9,7 @@ import { ancestors } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { CONFIG_SCHEMA, type RawConfig } from "../schema/config.ts";
 import { nameFrom, readBytes, readSource, readUtf8 } from "./files.ts";
+import type { Overlay } from "./pack.ts";
 import { type Located, parseYaml } from "./source.ts";
 import { validate } from "./validate.ts";
 
@@ -26,11 +27,11 @@ interface ConfigFile {
   load(report: Report): Located<unknown> | undefined;
 }
 
-function configFile(root: string, path: string): ConfigFile {
+function configFile(root: string, path: string, replacement?: string | null): ConfigFile {
   const name = nameFrom(root, path);
   const load = (report: Report): Located<unknown> | undefined => {
     if (CODE_FILES.includes(name)) return void report.add("config-executable", name, {});
-    const file = readSource(root, path, report);
+    const file = readSource(root, path, report, replacement);
     const parsed = file && parseYaml(file, report);
     if (!parsed || name !== PACKAGE_FILE) return parsed;
     return { value: (parsed.value as { rolepack: unknown }).rolepack, ref: parsed.ref.at("rolepack") };
@@ -88,8 +89,10 @@ export function findRoot(start: string): string | undefined {
   return [...ancestors(realpathSync(start))].find((folder) => configsIn(folder).length > 0);
 }
 
-export function loadConfig(root: string, report: Report): Located<RawConfig> | undefined {
-  const [config, other] = configsIn(root);
+export function loadConfig(root: string, report: Report, overlay?: Overlay): Located<RawConfig> | undefined {
+  const [found, other] = configsIn(root);
+  const path = join(root, found?.name ?? CONFIG_FILE);
+  const config = overlay?.has(path) ? configFile(root, path, overlay.get(path)) : found;
   if (config && other) report.add("config-duplicate", config.name, { other: other.name });
   const document = config?.load(report);
   return document && validate(CONFIG_SCHEMA, document, report);

@@ -63,14 +63,15 @@ const GOVERNANCE = /^governance\.ya?ml$/i;
 /** A folder is a pack if it holds one of these. */
 const PACK_MARKS = ["pack.yaml", "pack.yml", "governance.yaml", "governance.yml"];
 
-function findPack(name: string, from: string, bundled: string): string | undefined {
+function findPack(name: string, from: string, { bundled, overlay }: PackContext): string | undefined {
   const installed = [...ancestors(from)].map((folder) => join(folder, "node_modules", name));
   const candidates = [
     resolve(from, name.replaceAll("\\", "/")),
     ...(name.startsWith(".") ? [] : [join(bundled, name), ...installed]),
   ];
-  const found = candidates.find((folder) => PACK_MARKS.some((file) => existsSync(join(folder, file))));
-  return found && realpathSync(found);
+  const isThere = (path: string): boolean => existsSync(path) || typeof overlay?.get(path) === "string";
+  const found = candidates.find((folder) => PACK_MARKS.some((file) => isThere(join(folder, file))));
+  return found && (existsSync(found) ? realpathSync(found) : found);
 }
 
 /** A limit in a file that is never read would fail in silence, so near misses are errors. */
@@ -109,7 +110,7 @@ function readFolder(folder: string, context: PackContext): LoadedPack {
   const overlaid = (path: string): string | null | undefined =>
     overlay.size > 0 ? overlay.get(join(folder, path)) : undefined;
   const added = [...overlay.keys()].flatMap((path) => relativeInside(folder, path) ?? []);
-  const listed = [...new Set([...listFiles(folder, context), ...added])]
+  const listed = [...new Set([...(existsSync(folder) ? listFiles(folder, context) : []), ...added])]
     .filter((path) => overlaid(path) !== null)
     .sort();
   const paths = withinLimits(folder, listed, context);
@@ -191,7 +192,7 @@ export function loadPacks(
   from = context.root,
   trail: string[] = [],
 ): LoadedPack[] {
-  const folder = findPack(name, from, context.bundled);
+  const folder = findPack(name, from, context);
   if (folder === undefined || trail.includes(folder)) {
     context.report.add(folder === undefined ? "pack-missing" : "pack-cycle", where, { name });
     return [];

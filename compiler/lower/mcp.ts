@@ -4,7 +4,7 @@ import type { McpServer } from "../ir.ts";
 import type { Located, SourceRef } from "../load/source.ts";
 import type { RawConfig } from "../schema/config.ts";
 import type { RawMcpServer } from "../schema/mcp.ts";
-import { flagBefore, holdsSecret } from "../secrets.ts";
+import { secretsIn } from "../secrets.ts";
 import type { Scope } from "./scope.ts";
 
 export const SERVER_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
@@ -26,24 +26,11 @@ function problemOf({ type, command, args, env, url, headers }: RawMcpServer): st
   return undefined;
 }
 
-/** Every text of an entry: the keys that lead to it, what it is given for, and the text. */
-function textsIn(value: unknown, at: (string | number)[] = []): [(string | number)[], string, string][] {
-  if (Array.isArray(value))
-    return value.flatMap((item, index) =>
-      typeof item === "object"
-        ? textsIn(item, [...at, index])
-        : [[[...at, index], flagBefore(value.map(String), index), String(item)]],
-    );
-  if (value !== null && typeof value === "object")
-    return Object.entries(value).flatMap(([key, inner]) => textsIn(inner, [...at, key]));
-  return [[at, String(at.at(-1)), String(value)]];
-}
-
 function lowerServer(name: string, raw: RawMcpServer, ref: SourceRef, scope: Scope): McpServer {
   const { report } = scope;
   const problem = problemOf(raw);
   if (problem) report.add("value-invalid", ref, { key: name, problem, hint: "Describe one server in each entry." });
-  for (const [at] of textsIn(raw).filter(([, label, text]) => holdsSecret(label, text))) {
+  for (const at of secretsIn(raw)) {
     // The source lines are left out, since a build's output ends up in CI logs.
     const { frame: _frame, ...position } = ref.at(...at).position();
     report.add("mcp-secret", { position: () => position }, { name });

@@ -11,17 +11,37 @@ const IMPORTED = `${ROLEPACK_DIR}/imported.json`;
 
 export type Adopted = Record<string, { target: string; hash: string }>;
 
-export function adoptionRecord(files: Adopted): FileOutput[] {
-  return Object.keys(files).length > 0 ? [jsonFile(IMPORTED, { format: 1, files })] : [];
+export interface AdoptedFiles {
+  files: Adopted;
+  /** Links in hosts' folders, with where each leads. */
+  links: Record<string, { target: string; to: string }>;
+  /** Files that a link leads to, which no build writes while they are there. */
+  kept: string[];
+}
+
+/** Returns no file if nothing is added. */
+export function adoptionRecord(before: AdoptedFiles, added: AdoptedFiles): FileOutput[] {
+  const record = {
+    format: 1,
+    files: { ...before.files, ...added.files },
+    links: { ...before.links, ...added.links },
+    kept: [...new Set([...before.kept, ...added.kept])],
+  };
+  return Object.values(added).some((part) => Object.keys(part).length > 0) ? [jsonFile(IMPORTED, record)] : [];
+}
+
+export function readAdoptedFiles(root: string, report: Report): AdoptedFiles {
+  try {
+    const { files, links, kept = [] } = JSON.parse(readText(join(root, IMPORTED)) ?? "{}");
+    return { files: { ...files }, links: { ...links }, kept: [...kept] };
+  } catch (error) {
+    report.add("manifest-invalid", IMPORTED, { reason: messageOf(error) });
+    return { files: {}, links: {}, kept: [] };
+  }
 }
 
 export function readAdopted(root: string, report: Report): Adopted {
-  try {
-    return { ...JSON.parse(readText(join(root, IMPORTED)) ?? "{}").files };
-  } catch (error) {
-    report.add("manifest-invalid", IMPORTED, { reason: messageOf(error) });
-    return {};
-  }
+  return readAdoptedFiles(root, report).files;
 }
 
 export function backupName(path: string, hash: string): string {

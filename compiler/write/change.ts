@@ -8,6 +8,8 @@ export interface Change {
   real: string;
   action: "create" | "change" | "delete";
   content?: FileContent;
+  /** It is a link that leads there, and has no content. */
+  linkTo?: string;
   mode?: number;
   /** The file differs between checkouts, so `--check` ignores it. */
   local?: boolean;

@@ -10,7 +10,7 @@ const SHIM = `${ROLEPACK_DIR}/shim.cjs`;
 const FILES_PER_FOLDER = 20;
 
 /** Returns no paths if git is not installed, or fails. */
-function listedByGit(root: string, args: string[], input = ""): string[] {
+export function listedByGit(root: string, args: string[], input = ""): string[] {
   const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], { cwd: root, input, encoding: "utf8" });
   return stdout?.split("\0").filter(Boolean) ?? [];
 }

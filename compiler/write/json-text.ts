@@ -23,7 +23,9 @@ export function insertMember(text: string, container: Node, key: string | undefi
   const eol = lineEnd(text);
   const unit = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
   const outer = indentAt(text, container.offset);
-  const json = (key === undefined ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, unit);
+  const plain = (key === undefined ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, unit);
+  // The text is held as Latin-1, so what is added has to be ASCII.
+  const json = plain.replace(/[\u0080-\uffff]/g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const member = eol + outer + unit + json.replaceAll("\n", eol + outer + unit);
   const last = container.children?.at(-1);
   if (last) return splice(text, last.offset + last.length, last.offset + last.length, `,${member}`);

@@ -30,6 +30,9 @@ export class OutputTree {
   /** Each folder is resolved once, because thousands of files share a few folders. */
   private readonly folders = new Map<string, Folder>();
 
+  /** Links that the build removes first, so that nothing is at or under them. */
+  removedLinks: string[] = [];
+
   constructor(root: string, sources: string[], report: Report) {
     this.root = root;
     this.forbidden = [...sources, ".git"];
@@ -53,6 +56,9 @@ export class OutputTree {
   /** Returns where a path leads and what it holds. Reports an error and returns undefined if it may not be written. */
   inspect(path: string): ExistingFile | undefined {
     const blocked = (problem: string): undefined => void this.report.add("output-blocked", path, { problem });
+    const isBehindLink = this.removedLinks.some((link) => `${path}/`.startsWith(`${link}/`));
+    if (isBehindLink && relativeInside(this.root, join(this.root, path)) === path)
+      return { real: join(this.root, path) };
     const cut = path.lastIndexOf("/");
     const [parent, name] = [path.slice(0, Math.max(0, cut)), path.slice(cut + 1)];
     const folder = this.folders.get(parent) ?? this.folderAt(parent);

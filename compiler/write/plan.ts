@@ -5,9 +5,19 @@ import { join } from "node:path";
 import { Report } from "../diagnostics/report.ts";
 import { COMMON, type OwnedOutput } from "../emit/emit.ts";
 import { biomeOverride, ignoreBlocks } from "../emit/tool-hints.ts";
+import { readAdoptedFiles } from "./adopted.ts";
 import { findBiomeConfig } from "./biome.ts";
 import type { Change } from "./change.ts";
-import { emptyManifest, LOCAL_MANIFEST, MANIFEST, type Manifest, readManifest, splitShared } from "./manifest.ts";
+import { linksToRemove, linksToRestore, withoutKept } from "./links.ts";
+import {
+  emptyManifest,
+  isEmpty,
+  LOCAL_MANIFEST,
+  MANIFEST,
+  type Manifest,
+  readManifest,
+  splitShared,
+} from "./manifest.ts";
 import { Planner, type PlanRequest } from "./planner.ts";
 import { PENDING, pendingText, recover } from "./recovery.ts";
 
@@ -50,10 +60,15 @@ export function planChanges(request: PlanRequest, report: Report): Plan {
     readManifest(root, name, request.force && outputs.length > 0 ? new Report() : report);
   const committed = { name: MANIFEST, before: read(MANIFEST), after: emptyManifest() };
   const local = { name: LOCAL_MANIFEST, before: read(LOCAL_MANIFEST), after: emptyManifest() };
+  const adopted = readAdoptedFiles(root, report);
+  const unlinked = linksToRemove(root, adopted, outputs);
+  planner.tree.removedLinks = unlinked.map(({ path }) => path);
+  planner.changes.push(...unlinked);
   const { unfinished, leftovers } = recover(planner.tree, [committed.before, local.before]);
   planner.unfinished = unfinished;
 
-  const files = groupByPath(outputs.filter((output) => "content" in output));
+  const writable = withoutKept(root, outputs, adopted, committed.before, report);
+  const files = groupByPath(writable.filter((output) => "content" in output));
   for (const [path, group] of files) planner.planFile(path, group, committed.before, committed.after);
   const planShared = (wanted: OwnedOutput[], known: string[], { name, before, after }: typeof committed): void => {
     const shared = groupByPath(wanted.filter((output) => "entries" in output));
@@ -79,6 +94,7 @@ export function planChanges(request: PlanRequest, report: Report): Plan {
   for (const path of new Set([...blocks.keys(), ...Object.keys(committed.before.blocks)]))
     planner.planBlock(path, blocks.get(path) ?? [], committed.before, committed.after);
   planner.planAdopted(committed.after);
+  if (outputs.length === 0 && !isEmpty(committed.before)) planner.changes.push(...linksToRestore(root, adopted));
   for (const { name, after } of [local, committed]) planner.planManifest(name, after);
 
   const changes = [...new Map(planner.backups.map((backup) => [backup.path, backup])).values(), ...planner.changes];

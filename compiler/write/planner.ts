@@ -135,6 +135,8 @@ export class Planner {
     const hash = record?.hash;
     const present = bytes && hashAmong(path, bytes, [hash, known?.hash]);
     if (bytes && present !== hash && present !== known?.hash) this.planOverwrite(path, bytes, known, content);
+    // An imported file that is built byte for byte, such as a skill's script, still has to come back after `clean`.
+    else if (bytes && !known && present === own(this.adopted, path)?.hash) this.backUp(path, bytes);
     const lostExecute = output?.executable && process.platform !== "win32" && bytes && !((existing.mode ?? 0) & 0o100);
     if (bytes ? present === hash && !lostExecute : !record) return;
     const action = !output ? "delete" : bytes ? "change" : "create";
@@ -231,7 +233,8 @@ export class Planner {
       const existing = own(built.files, path) ? undefined : this.tree.inspect(path);
       const saved = existing && outputs.length === 0 ? this.tree.inspect(backupName(path, hash))?.bytes : undefined;
       const isFree = existing && (!existing.bytes || this.changes.some((change) => change.path === path));
-      if (saved && isFree) this.changes.push({ path, real: existing.real, action: "create", content: saved });
+      if (saved && isFree)
+        this.changes.push({ path, real: existing.real, action: "create", content: saved, mode: existing.mode });
       if (
         !existing?.bytes ||
         isFree ||

@@ -156,6 +156,8 @@ export function updateShared(
     if (file.find(entry) || (entry.anyValue && file.nodeAt(entry.at)))
       return isOurs(entry.value) || knownKeys?.has(keyOf(entry));
     file.add(entry);
+    // A second target may want the same entry.
+    knownKeys?.add(keyOf(entry));
     return true;
   });
   file.pruneCreated();

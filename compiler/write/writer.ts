@@ -1,6 +1,6 @@
 /** The one module of the compiler that changes files. */
 
-import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { ancestors } from "../../core/paths.ts";
@@ -17,9 +17,12 @@ function removeEmptyFolders(root: string, from: string): void {
 
 export function applyChanges(root: string, changes: Omit<Change, "action">[]): void {
   let lastFolder: string | undefined;
-  for (const { path, real, content, mode, isNew } of changes) {
-    if (content === undefined) {
-      rmSync(real, { force: true });
+  for (const { path, real, content, mode, isNew, linkTo } of changes) {
+    if (linkTo !== undefined) {
+      mkdirSync(dirname(real), { recursive: true });
+      if (!unlessMissing(() => lstatSync(real))) symlinkSync(linkTo, real);
+    } else if (content === undefined) {
+      unlessMissing(() => unlinkSync(real));
       lastFolder = undefined;
       // A folder that the user's link leads to stays, or the link would dangle.
       if (real.replaceAll("\\", "/").endsWith(`/${path}`)) removeEmptyFolders(root, dirname(real));

@@ -16,6 +16,8 @@ import {
   PROJECT_MCP,
 } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, teamBrief, typedCommands } from "../shared/prose.ts";
+import { projectServers } from "../shared/servers.ts";
+import { packCommands } from "./commands.ts";
 import { sandboxEntries } from "./sandbox.ts";
 import { BOOKKEEPING, NATIVE_TOOLS, nativeTools, withPowerShell } from "./tools.ts";
 
@@ -125,8 +127,10 @@ export function emit(ir: Ir): Output[] {
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".claude/skills", skill)),
     ...commandFiles(ir),
+    ...packCommands(ir),
     ...ruleFiles(ir),
     PROJECT_MCP,
+    projectServers(ir),
     { path: SETTINGS, entries: [...settings, ...denyEntries(ir)] },
     // Started in a subfolder, the host reads this file and not the other. Equal hooks in both run once.
     { path: LOCAL_SETTINGS, entries: settings, local: true },

@@ -1,5 +1,8 @@
 /** Reads Claude Code's agent format, which most public collections use too. */
+import { listIn, mapIn } from "../../compiler/import/fields.ts";
+import { permissionRules } from "../../compiler/import/host-settings.ts";
 import {
+  type CommandText,
   type Drop,
   type Importer,
   type Limits,
@@ -9,6 +12,7 @@ import {
   READ_ONLY,
 } from "../../compiler/import/limits.ts";
 import { toolFor } from "../../compiler/lower/tools.ts";
+import { renumbered, wordsTaken } from "../../compiler/placeholders.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { NATIVE_TOOLS } from "./tools.ts";
@@ -58,8 +62,29 @@ function convert(fields: JsonObject, drop: Drop): Limits & { fields?: JsonObject
   return { ...listed, tools, fields: disallowedTools.length > 0 ? { disallowedTools } : {} };
 }
 
+/** The host counts words from `$0`. It once counted from `$1`, as a pack does, and a command with no `$0` still means that. */
+function command({ fields: { arguments: names, ...fields }, body }: CommandText): CommandText {
+  const named = listIn(names).flatMap((each) => each.split(/[\s,]+/));
+  const counted = body
+    .replace(/\$ARGUMENTS\[(\d)\]/g, "$$$1")
+    .replace(/\$([A-Za-z_]\w*)/g, (whole, name) => (named.includes(name) ? `$${named.indexOf(name)}` : whole));
+  const hint = fields["argument-hint"] ?? (named.map((name) => `[${name}]`).join(" ") || undefined);
+  const taken = counted === body ? wordsTaken(body, hint !== undefined, 0) : [0, 1, 2, 3, 4, 5, 6, 7, 8];
+  return { fields: { ...fields, ...(hint && { "argument-hint": hint }) }, body: renumbered(counted, taken, 1) };
+}
+
 export const importer: Importer = {
   folder: ".claude",
+  instructions: ["CLAUDE.md", "CLAUDE.local.md"],
+  settings: [
+    {
+      path: ".claude/settings.json",
+      read: (settings) => ({ rules: permissionRules(settings), disabled: listIn(settings.disabledMcpjsonServers) }),
+    },
+    { path: ".mcp.json", read: ({ mcpServers }) => ({ servers: mapIn(mcpServers) }) },
+  ],
+  command,
+  keepsCommandFields: true,
   recognises: (fields) =>
     "disallowedTools" in fields ||
     "permissionMode" in fields ||

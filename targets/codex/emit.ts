@@ -5,6 +5,7 @@ import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
+import { commandSkills } from "../shared/commands.ts";
 import {
   CLAUDE_DENIAL,
   failClosedCommand,
@@ -15,6 +16,7 @@ import {
 } from "../shared/hooks.ts";
 import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
 import { sandboxSettings } from "./sandbox.ts";
+import { serverTables } from "./servers.ts";
 
 export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
@@ -68,9 +70,13 @@ export function emit(ir: Ir): Output[] {
     leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".codex/skills"),
+    ...commandSkills(ir, ".codex/skills"),
     ...ruleFiles(ir),
     { path: "AGENTS.md", block: sharedBrief(ir) },
-    { path: CONFIG, block: stringify({ ...sandboxSettings(ir), mcp_servers: { [SERVER_NAME]: server } }) },
+    {
+      path: CONFIG,
+      block: stringify({ ...sandboxSettings(ir), mcp_servers: { [SERVER_NAME]: server, ...serverTables(ir) } }),
+    },
     { path: HOOKS, entries: hookEntries() },
   ];
 }

@@ -4,6 +4,7 @@ import { driver } from "./driver.ts";
 import { CONFIG, emit, HOOKS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
+import { serverGap } from "./servers.ts";
 import { settings } from "./settings.ts";
 import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 
@@ -27,6 +28,7 @@ export const codex: Host = {
   requirements,
   settings,
   importer,
+  serverGap,
   caps: { brief: INSTRUCTIONS_BYTES },
   emit,
   driver,

@@ -7,6 +7,8 @@ import type { FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, PROJECT_MCP, REASON } from "../shared/hooks.ts";
 import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { projectServers } from "../shared/servers.ts";
+import { packCommands } from "./commands.ts";
 import { agentName } from "./names.ts";
 
 export const HOOKS = ".github/hooks/rolepack.json";
@@ -67,7 +69,9 @@ export function emit(ir: Ir): Output[] {
     ...membersOf(ir).map((role) => agentFile(ir, role, rules)),
     ...skillFolder(ir, ".github/skills", { "disable-model-invocation": true }),
     { path: ".github/copilot-instructions.md", block: sharedBrief(ir) },
+    ...packCommands(ir),
     PROJECT_MCP,
+    projectServers(ir),
     hooksFile(),
   ];
 }

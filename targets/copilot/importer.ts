@@ -1,4 +1,8 @@
-import { type Importer, limitsFromList, namesIn } from "../../compiler/import/limits.ts";
+import { withoutShell } from "../../compiler/import/commands.ts";
+import { mapIn } from "../../compiler/import/fields.ts";
+import { editorServers, type HostSettings, toolFilters } from "../../compiler/import/host-settings.ts";
+import { type CommandText, type Drop, type Importer, limitsFromList, namesIn } from "../../compiler/import/limits.ts";
+import type { JsonObject } from "../../core/json.ts";
 
 /** The names that Copilot CLI and VS Code have for each right, in lower case. */
 const SPELLINGS: [string | null, RegExp][] = [
@@ -20,8 +24,38 @@ function toolOf(name: string): string | null | undefined {
   return tool === "*" ? `mcp:${server}` : `mcp:${server}/${tool}`;
 }
 
+const INPUT = /\$\{input:([^:}]+)[^}]*\}/g;
+
+/** Each input that the editor asks for becomes an argument. The command keeps its prompt file. */
+function command({ fields, body }: CommandText, drop: Drop): CommandText {
+  const inputs = [...new Set([...body.matchAll(INPUT)].map(([, name]) => name))];
+  const spelt = (name: string): string => (inputs.length === 1 ? "$ARGUMENTS" : `$${inputs.indexOf(name) + 1}`);
+  for (const [variable] of body.matchAll(/\$\{(?:selection|selectedText|file\w*)\}/g))
+    drop("description", `The editor's value for \`${variable}\``);
+  const hint = inputs.map((name) => `[${name}]`).join(" ");
+  return withoutShell({
+    fields: { ...(hint && { "argument-hint": hint }), ...fields, targets: { copilot: {} } },
+    body: body.replace(INPUT, (_whole, name) => spelt(name)),
+  });
+}
+
+function readServers({ mcpServers, servers = mcpServers ?? {} }: JsonObject): HostSettings {
+  return { servers: editorServers(servers), rules: toolFilters(servers, "tools", "") };
+}
+
 export const importer: Importer = {
   folder: ".github",
+  sharesFolder: true,
+  marks: [".github/chatmodes", ".github/instructions", ".github/prompts", ".github/skills"],
+  endings: /\.(?:agent|chatmode|prompt|instructions)\.md$/i,
+  instructions: [".github/copilot-instructions.md"],
+  settings: [
+    { path: ".mcp.json", read: ({ mcpServers }) => ({ servers: mapIn(mcpServers) }) },
+    { path: ".github/mcp.json", read: readServers, isEditors: true },
+    { path: ".vscode/mcp.json", read: readServers, isEditors: true },
+  ],
+  command,
+  keepsCommandFields: true,
   recognises: (fields, path) =>
     /\.(?:agent|chatmode)\.md$/i.test(path) ||
     namesIn(fields.tools).some((name) =>

@@ -7,6 +7,8 @@ import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
+import { packCommands } from "./commands.ts";
+import { serverEntries } from "./servers.ts";
 
 export const HOOKS = ".cursor/hooks.json";
 const TARGET = "cursor";
@@ -54,7 +56,8 @@ export function emit(ir: Ir): Output[] {
     leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".cursor/skills", { "disable-model-invocation": true }),
-    { path: ".cursor/mcp.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: server }] },
+    ...packCommands(ir),
+    { path: ".cursor/mcp.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: server }, ...serverEntries(ir)] },
     { path: HOOKS, entries: hookEntries() },
   ];
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { type Host, ownCommandIn, readSettings } from "../shared/host.ts";
+import { lostDefault } from "../shared/servers.ts";
 import { enforcerWithoutCaller } from "../shared/unnamed.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
@@ -47,5 +48,6 @@ export const cursor: Host = {
     }),
   },
   importer,
+  serverGap: lostDefault,
   emit,
 };

@@ -6,6 +6,7 @@ import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Workflow } from "../../core/policy.ts";
+import { tomlCommands } from "../shared/braced-commands.ts";
 import {
   failClosedCommand,
   GEMINI_DENIAL,
@@ -16,6 +17,7 @@ import {
 } from "../shared/hooks.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { askedCommand, leadBriefFile, oneLine, rolePrompt, sharedBrief } from "../shared/prose.ts";
+import { httpUrlServers } from "../shared/servers.ts";
 import { sandboxEntries, sandboxFiles } from "./sandbox.ts";
 
 export const SETTINGS = ".gemini/settings.json";
@@ -84,6 +86,8 @@ export function emit(ir: Ir): Output[] {
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...ir.skills.flatMap((skill) => skillFiles(ir, ".gemini/skills", skill)),
     ...ir.workflows.map((workflow) => commandFile(ir, workflow)),
+    ...tomlCommands(ir, ".gemini/commands"),
+    { path: SETTINGS, entries: httpUrlServers(ir, TARGET) },
     { path: "GEMINI.md", block: sharedBrief(ir) },
     { path: SETTINGS, entries: [...settings(), ...sandboxEntries(ir)] },
     ...sandboxFiles(ir),

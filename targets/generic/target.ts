@@ -1,5 +1,6 @@
 import type { Host } from "../shared/host.ts";
 import { emit } from "./emit.ts";
+import { importer } from "./importer.ts";
 
 export const generic: Host = {
   name: "generic",
@@ -12,5 +13,6 @@ export const generic: Host = {
   // With no hook, the shim sees only what it is told. It keeps the record true, and cannot stop the work itself.
   enforcer: (kind) => (kind === "lifecycle" ? "shim" : "prompt"),
   requirements: () => [],
+  importer,
   emit,
 };

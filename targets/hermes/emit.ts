@@ -9,8 +9,10 @@ import type { FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 import { shellQuote } from "../../core/shell-quote.ts";
+import { commandSkills } from "../shared/commands.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, MCP_SERVER, REASON } from "../shared/hooks.ts";
 import { commandSkill, oneLine, rolePrompt } from "../shared/prose.ts";
+import { serversFor, transportEntry, WITHOUT_DEFAULT } from "../shared/servers.ts";
 
 export const FOLDER = `${ROLEPACK_DIR}/hermes`;
 const TARGET = "hermes";
@@ -44,6 +46,7 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
       pre_llm_call: [observing],
     },
     mcp_servers: {
+      ...serversFor(ir, TARGET, (server) => transportEntry(server, WITHOUT_DEFAULT)),
       [SERVER_NAME]: root ? { command: "node", args: [`${root}/${ROLEPACK_DIR}/shim.cjs`, "mcp"] } : MCP_SERVER,
     },
     ...(model && { model: { default: model } }),
@@ -60,6 +63,7 @@ export function profileFiles(ir: Ir, role: Role): FileOutput[] {
     { path: "SOUL.md", content: soul },
     ...skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),
     ...(isLead ? ir.workflows.map((workflow) => commandSkill(ir, "skills", workflow)) : []),
+    ...(isLead ? commandSkills(ir, "skills") : []),
   ];
 }
 

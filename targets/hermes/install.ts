@@ -17,6 +17,8 @@ interface InstallRecord {
   files: Record<string, string>;
   /** The model that the install set, if it set one. */
   model?: unknown;
+  /** The MCP servers that the install added. */
+  servers?: string[];
 }
 
 export function profilesFolder({ home, env }: UserContext): string {
@@ -41,8 +43,11 @@ function mergeConfig(document: Document, wanted: ProfileConfig | undefined, reco
     else if (ours.length > 0) document.setIn(["hooks", event], document.createNode(ours));
     if (startsShim(hooks[event])) prune(document, "hooks", event);
   }
-  if (wanted) document.setIn(["mcp_servers", SERVER_NAME], document.createNode(wanted.mcp_servers[SERVER_NAME]));
-  else if (document.hasIn(["mcp_servers", SERVER_NAME])) document.deleteIn(["mcp_servers", SERVER_NAME]);
+  const servers = wanted?.mcp_servers ?? {};
+  for (const name of [SERVER_NAME, ...(record.servers ?? [])].filter((each) => !(each in servers)))
+    if (document.hasIn(["mcp_servers", name])) document.deleteIn(["mcp_servers", name]);
+  for (const [name, server] of Object.entries(servers))
+    document.setIn(["mcp_servers", name], document.createNode(server));
   const model = wanted?.model?.default;
   if (model)
     document.setIn(
@@ -91,7 +96,11 @@ function profile(user: UserContext, folder: string, role: Role | undefined, repo
   }
   if (!role && record.project === undefined) return [];
   const files = role ? profileFiles(ir, role) : [];
-  const config = role && configOf(ir, role, root);
+  // A server that the user gave the profile stays theirs.
+  const present = Object.keys(parseDocument(readText(join(folder, "config.yaml")) ?? "").toJSON()?.mcp_servers ?? {});
+  const mcp = ir.mcp.filter(({ name }) => !present.includes(name) || record.servers?.includes(name));
+  const servers = mcp.length > 0 ? mcp.map(({ name }) => name) : undefined;
+  const config = role && configOf({ ...ir, mcp }, role, root);
   const isEdited = (path: string): boolean => {
     const bytes = unlessMissing(() => readFileSync(join(folder, path)));
     return bytes !== undefined && contentHash(bytes) !== record.files?.[path];
@@ -111,7 +120,9 @@ function profile(user: UserContext, folder: string, role: Role | undefined, repo
     ...gone.map((path) => ({ path: join(folder, path), usersOwn: isEdited(path) })),
     {
       path: join(folder, RECORD),
-      content: role && `${JSON.stringify({ project: root, files: hashes, model: config?.model?.default }, null, 2)}\n`,
+      content:
+        role &&
+        `${JSON.stringify({ project: root, files: hashes, model: config?.model?.default, servers }, null, 2)}\n`,
     },
   ];
 }

@@ -5,6 +5,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { type Host, ownCommandIn, type Requirement, readSettings, type UserContext } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";
+import { lostDefault } from "../shared/servers.ts";
 import { configOf, emit, FOLDER } from "./emit.ts";
 import { install, profilesFolder } from "./install.ts";
 
@@ -70,5 +71,6 @@ export const hermes: Host = {
         : { tool_name: "write_file", tool_input: { path: move.path } }),
     }),
   },
+  serverGap: lostDefault,
   emit,
 };

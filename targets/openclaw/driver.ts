@@ -45,7 +45,8 @@ export const driver: Driver = {
       },
       files: {
         ".openclaw/openclaw.json": JSON.stringify(config),
-        ".openclaw/team.json": JSON.stringify(teamAt(root) ?? {}),
+        // The project's own MCP servers are never started here.
+        ".openclaw/team.json": JSON.stringify({ ...teamAt(root), mcp: undefined }),
       },
     };
   },

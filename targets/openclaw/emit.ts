@@ -10,12 +10,15 @@ import {
   summaryOf,
   workStepsOf,
 } from "../../compiler/emit/team.ts";
-import type { Ir, Role } from "../../compiler/ir.ts";
-import type { FileOutput, Output } from "../../compiler/target.ts";
+import type { Ir, McpServer, Role } from "../../compiler/ir.ts";
+import type { BuiltRole, FileOutput, Output } from "../../compiler/target.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/index.ts";
 import * as templates from "../../templates/index.ts";
+import { commandSkills } from "../shared/commands.ts";
 import { NOTICE, rolePrompt } from "../shared/prose.ts";
+import { plainEntry, serversFor } from "../shared/servers.ts";
 
 export const MAX_DEPTH = 5;
 const TARGET = "openclaw";
@@ -74,7 +77,23 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
     content: `${NOTICE}See AGENTS.md.\n`,
   }));
   const skills = skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, `${workspace}/skills`, skill));
-  return { id, entry, files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...persona, ...skills] };
+  const commands = role.name === ir.lead ? commandSkills(ir, `${workspace}/skills`) : [];
+  return {
+    id,
+    entry,
+    files: [{ path: `${workspace}/AGENTS.md`, content: prompt }, ...persona, ...skills, ...commands],
+  };
+}
+
+export function builtRole(ir: Ir, role: Role): BuiltRole {
+  const { model, tools } = agentOf(ir, role).entry as { model?: string; tools?: { allow: string[] } };
+  return { model, tools: tools?.allow };
+}
+
+function serverOf(server: McpServer): JsonObject {
+  const reached: JsonObject =
+    server.type === "stdio" ? { cwd: PROJECT } : { transport: server.type === "sse" ? "sse" : "streamable-http" };
+  return { ...plainEntry(server), ...reached };
 }
 
 /** The host would fill in a `${NAME}` in a description from its environment, and stop if there is none. */
@@ -104,6 +123,7 @@ export function emit(ir: Ir): Output[] {
         defaults: { subagents: { maxSpawnDepth: Math.min(MAX_DEPTH, Math.max(1, depthOf(ir))) } },
         entries: Object.fromEntries(agents.map(({ id, entry }) => [id, asText(entry)])),
       },
+      ...(ir.mcp.length > 0 && { mcp: { servers: serversFor(ir, TARGET, serverOf) } }),
       plugins: {
         load: { paths: [`${PROJECT}/${FOLDER}/plugin`] },
         entries: { rolepack: { enabled: true, hooks: { allowConversationAccess: true } } },

@@ -16,6 +16,7 @@ const LINE = `\n  "$include": ${QUOTED},`;
 export interface Team {
   agents: { ownership?: string; defaults: JsonObject; entries: Record<string, JsonObject> };
   plugins: JsonObject;
+  mcp?: JsonObject;
 }
 
 /** The built team, with the project's folder filled in. */
@@ -68,7 +69,12 @@ function beside(user: JsonObject, team: Team): Team {
   const { ownership: _ownership, ...rest } = team.agents;
   const isSettled =
     valueAt(user, "agents", "ownership") !== undefined || second !== undefined || agents[first]?.default;
+  // The host would merge the team's entry with the user's own of that name.
+  const servers = Object.entries(valueAt(team, "mcp", "servers") ?? {}).filter(
+    ([name]) => valueAt(user, "mcp", "servers", name) === undefined,
+  );
   return {
+    ...(servers.length > 0 && { mcp: { servers: Object.fromEntries(servers) } }),
     agents: isSettled ? rest : { ...rest, entries: { [first]: { default: true }, ...rest.entries } },
     // A list that the user keeps would otherwise shut the plugin out.
     plugins: { ...team.plugins, ...(valueAt(user, "plugins", "allow", "0") ? { allow: ["rolepack"] } : {}) },

@@ -4,7 +4,8 @@ import { isLike, isMap, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
 import { type Host, type Requirement, type UserContext, valueAt } from "../shared/host.ts";
 import { installedRequirement } from "../shared/installing.ts";
 import { driver } from "./driver.ts";
-import { emit, hasNativeTools, MAX_DEPTH } from "./emit.ts";
+import { builtRole, emit, hasNativeTools, MAX_DEPTH } from "./emit.ts";
+import { importer } from "./importer.ts";
 import { configPath, install, readConfig } from "./install.ts";
 
 function requirements(user: UserContext): Requirement[] {
@@ -54,6 +55,8 @@ export const openclaw: Host = {
   requirements,
   install,
   inProcess: true,
+  importer,
+  builtRole,
   emit,
   driver,
 };

@@ -8,6 +8,8 @@ import { ROLEPACK_DIR } from "../../core/names.ts";
 import { hasTool } from "../../core/policy.ts";
 import * as templates from "../../templates/index.ts";
 import { leadBriefFile, NOTICE, rolePrompt, sharedBrief, typedCommands } from "../shared/prose.ts";
+import { packCommands } from "./commands.ts";
+import { serverEntries } from "./servers.ts";
 
 export const CONFIG = ".opencode/opencode.json";
 const TARGET = "opencode";
@@ -78,6 +80,7 @@ function configEntries(ir: Ir): Entry[] {
     // The host writes this key into a config that lacks it.
     { at: ["$schema"], value: "https://opencode.ai/config.json", scaffold: true },
     { at: ["instructions"], value: BRIEF, item: true },
+    ...serverEntries(ir),
     ...denyEntries(ir),
     { at: ["permission", LOCK], value: "deny" },
     ...(depthOf(ir) > 1 ? [{ at: ["subagent_depth"], value: depthOf(ir) }] : []),
@@ -93,6 +96,7 @@ export function emit(ir: Ir): Output[] {
       path: `.opencode/commands/${name}.md`,
       content: frontMatter({ description }, GENERATED) + body,
     })),
+    ...packCommands(ir),
     { path: BRIEF, content: NOTICE + LOCKED + sharedBrief(ir) },
     // A plugin that ends in .mjs is ignored.
     {

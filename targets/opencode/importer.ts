@@ -1,4 +1,6 @@
 /** In OpenCode everything is allowed until a rule says otherwise, and the last matching rule wins. `ask` counts as no. */
+import { mapIn } from "../../compiler/import/fields.ts";
+import { type HostRule, type HostSettings, mapTexts, type RuleLists } from "../../compiler/import/host-settings.ts";
 import type { Drop, Importer, Limits } from "../../compiler/import/limits.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/index.ts";
@@ -9,6 +11,7 @@ interface Rule {
   permission: string;
   pattern: string;
   allows: boolean;
+  asks?: boolean;
 }
 
 function matches(pattern: string, text: string): boolean {
@@ -38,6 +41,7 @@ function rulesOf({ tools, permission }: JsonObject): Rule[] {
           permission: name,
           pattern,
           allows: action === "allow",
+          asks: action === "ask",
         })),
   );
 }
@@ -74,8 +78,73 @@ function convert(fields: JsonObject, drop: Drop): Limits {
   return { tools, writes, commands, delegates };
 }
 
+/** The host's star also crosses folders. */
+function globFor(pattern: string): string {
+  return pattern
+    .replace(/(^|\/)\*+$/, "$1**")
+    .replace(/(^|\/)\*(?=[^*/])/, "$1**/*")
+    .replace(/^\*\//, "**/");
+}
+
+/** `excepted` are the patterns that a later rule decides otherwise. A gate's exception is a prefix, so an exact one is lost. */
+function listsFor(permission: string, pattern: string, excepted: string[], servers: string[]): RuleLists {
+  const prefix = (each: string): string => each.replace(/ \*$/, "");
+  const globs = [globFor(pattern), ...excepted.map((each) => `!${globFor(each)}`)];
+  const except = excepted.filter((each) => each.endsWith("*")).map(prefix);
+  if (permission === "bash")
+    return pattern === "*" && except.length === 0 ? { tools: ["shell"] } : { commands: [prefix(pattern)], except };
+  if (permission === "read") return { reads: globs };
+  if (permission === "edit") return { writes: globs };
+  if (permission === "webfetch") return pattern === "*" ? { web: ["*"] } : {};
+  const server = servers.find((name) => `${permission}_`.startsWith(`${name}_`) || permission === `${name}*`);
+  return server ? { tools: [`mcp:${server}/${permission.slice(server.length + 1) || "*"}`] } : {};
+}
+
+function gateRules(settings: JsonObject): HostRule[] {
+  const all = rulesOf(settings);
+  const gated = ["bash", "edit", "read", "webfetch"];
+  const others = all.map(({ permission }) => permission).filter((name) => !gated.some((each) => matches(name, each)));
+  return [...gated, ...new Set(others)].flatMap((permission) => {
+    const isGated = gated.includes(permission);
+    const rules = all.filter((rule) =>
+      isGated ? matches(rule.permission, permission) : rule.permission === permission,
+    );
+    return rules.flatMap(({ pattern, allows, asks }, index): HostRule | [] => {
+      const later = rules.slice(index + 1).filter((rule) => rule.allows || (rule.asks && !asks));
+      if (allows || later.some((rule) => matches(rule.pattern, pattern))) return [];
+      const excepted = later.map((rule) => rule.pattern).filter((each) => matches(pattern, each));
+      const lists = listsFor(permission, pattern, excepted, Object.keys(mapIn(settings.mcp)));
+      return { decision: asks ? "ask" : "deny", written: pattern === "*" ? permission : pattern, ...lists };
+    });
+  });
+}
+
+/** Puts each entry's text under `body`. */
+function withBodies(entries: Json | undefined, key: string): JsonObject {
+  const moved = Object.entries(mapIn(entries)).map(([name, entry]) => {
+    const { [key]: body, ...fields } = mapIn(entry);
+    return [name, { ...fields, body }];
+  });
+  return Object.fromEntries(moved);
+}
+
+function readConfig(settings: JsonObject): HostSettings {
+  return {
+    servers: mapTexts(settings.mcp, (text) => text.replace(/\{env:(\w+)\}/g, "$${$1}")),
+    rules: gateRules(settings),
+    agents: withBodies(settings.agent, "prompt"),
+    commands: withBodies(settings.command, "template"),
+  };
+}
+
 export const importer: Importer = {
   folder: ".opencode",
+  settings: ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"].map((path) => ({
+    path,
+    read: readConfig,
+  })),
+  command: (command) => command,
+  keepsCommandFields: true,
   recognises: ({ permission, mode, tools }) =>
     permission !== undefined ||
     /^(?:subagent|primary|all)$/.test(String(mode)) ||

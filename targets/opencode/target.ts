@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { isFlag, isLike, isNumber, VENDOR_AND_MODEL, vetting } from "../shared/fields.ts";
 import type { Host, SettingsFile } from "../shared/host.ts";
+import { lostDefault } from "../shared/servers.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { CONFIG, emit } from "./emit.ts";
@@ -46,6 +47,7 @@ export const opencode: Host = {
       " ",
     ),
   inProcess: true,
+  serverGap: lostDefault,
   emit,
   driver,
   headless,

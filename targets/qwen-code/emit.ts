@@ -4,16 +4,18 @@ import { listedToolsOf, membersOf, modelOf, summaryOf } from "../../compiler/emi
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
+import { markdownCommands } from "../shared/braced-commands.ts";
 import { CLAUDE_DENIAL, HOOK_TIMEOUT_SECONDS, handlerEntries, hookCommand, MCP_SERVER } from "../shared/hooks.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { leadBriefFile, rolePrompt, sharedBrief, skillFolder } from "../shared/prose.ts";
+import { httpUrlServers } from "../shared/servers.ts";
 
 export const SETTINGS = ".qwen/settings.json";
 const TARGET = "qwen-code";
 /** The host puts here what the hook answered when the agent started, which is its task packet. */
-const PACKET = `\n\n\${hook_context}\n`;
+export const PACKET = `\n\n\${hook_context}\n`;
 
-const NATIVE_TOOLS = {
+export const NATIVE_TOOLS = {
   read: ["read_file", "grep_search", "glob", "zoom_image"],
   write: ["write_file", "edit", "notebook_edit"],
   shell: ["run_shell_command", "monitor"],
@@ -66,6 +68,8 @@ export function emit(ir: Ir): Output[] {
     leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".qwen/skills", { "disable-model-invocation": true }),
+    ...markdownCommands(ir, ".qwen/commands"),
+    { path: SETTINGS, entries: httpUrlServers(ir, TARGET) },
     { path: "AGENTS.md", block: sharedBrief(ir) },
     { path: SETTINGS, entries: settings() },
   ];

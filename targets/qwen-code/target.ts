@@ -3,6 +3,7 @@ import { isLike, isNumber, NO_ALIAS, vetting } from "../shared/fields.ts";
 import type { Host } from "../shared/host.ts";
 import { driver } from "./driver.ts";
 import { emit, SETTINGS } from "./emit.ts";
+import { importer } from "./importer.ts";
 import { requirements, settings } from "./trust.ts";
 
 const MAX_DEPTH = 5;
@@ -39,6 +40,7 @@ export const qwenCode: Host = {
     "agents auth branch bug cd clear compress config context copy diff directory docs doctor editor export extensions fork goal help hooks ide init language log mcp memory model permissions plan quit rename restore resume rewind settings skills stats status summary tasks theme tools trust vim".split(
       " ",
     ),
+  importer,
   emit,
   driver,
 };

@@ -1,8 +1,13 @@
 /** Gemini CLI and Qwen Code take `${name}` in an agent's prompt for a placeholder, and fail the agent if they cannot fill one. */
-export const ESCAPE_NOTE = "Read each `$\\{` below without its backslash.\n\n";
+const ESCAPE_NOTE = "Read each `$\\{` below without its backslash.\n\n";
 
 /** Neither host has an escape of its own. */
 export function withoutPlaceholders(prompt: string): string {
   const escaped = prompt.replace(/\$(?=\{\w+\})/g, "$\\");
   return escaped === prompt ? prompt : ESCAPE_NOTE + escaped;
+}
+
+/** Undoes `withoutPlaceholders`. */
+export function withPlaceholders(prompt: string): string {
+  return prompt.startsWith(ESCAPE_NOTE) ? prompt.slice(ESCAPE_NOTE.length).replace(/\$\\(?=\{\w+\})/g, "$") : prompt;
 }

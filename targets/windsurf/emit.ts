@@ -6,6 +6,7 @@ import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { isReadOnly } from "../../core/policy.ts";
+import { commandSkills } from "../shared/commands.ts";
 import {
   failClosedCommand,
   HOOK_TIMEOUT_SECONDS,
@@ -15,6 +16,7 @@ import {
   REASON,
 } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
+import { ENV_PREFIXED, entriesUnder, serversFor, transportEntry } from "../shared/servers.ts";
 
 export const HOOKS = ".devin/hooks.v1.json";
 const TARGET = "windsurf";
@@ -66,12 +68,14 @@ export function emit(ir: Ir): Output[] {
     { name: "rolepack", globs: [], body: teamBrief(ir) },
     ...ir.rules.map((rule) => ({ ...rule, name: ir.prefix + rule.name })),
   ];
+  const servers = serversFor(ir, TARGET, (server) => transportEntry(server, ENV_PREFIXED));
   return [
     ...rules.flatMap(ruleFiles),
     leadBriefFile(ir, TARGET),
     ...membersOf(ir).map((role) => agentFile(ir, role)),
     ...skillFolder(ir, ".devin/skills"),
-    { path: ".devin/mcp_config.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: MCP_SERVER }] },
+    ...commandSkills(ir, ".devin/skills"),
+    { path: ".devin/mcp_config.json", entries: entriesUnder("mcpServers", { [SERVER_NAME]: MCP_SERVER, ...servers }) },
     { path: HOOKS, entries: hookEntries() },
   ];
 }

@@ -2,8 +2,10 @@ import { join } from "node:path";
 import { modeWithin } from "../../compiler/emit/team.ts";
 import { isLike, vetting } from "../shared/fields.ts";
 import { type Host, ownCommandIn, readSettings } from "../shared/host.ts";
+import { lostDefault } from "../shared/servers.ts";
 import { enforcerWithoutCaller } from "../shared/unnamed.ts";
 import { emit, HOOKS } from "./emit.ts";
+import { importer } from "./importer.ts";
 
 const acceptsModel = isLike(/^[\w.-]+$/);
 
@@ -44,5 +46,7 @@ export const windsurf: Host = {
         : { tool_name: "write", tool_input: { file_path: move.path } }),
     }),
   },
+  importer,
+  serverGap: lostDefault,
   emit,
 };

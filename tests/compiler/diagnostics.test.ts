@@ -60,6 +60,24 @@ const PROVOKED = {
   "scaffold-exists": () => init(new Project("minimal").root),
   "import-empty": () => imported({ "in/README.md": "Nothing here." }),
   "import-skipped": () => imported({ "in/a.md": agent(""), "in/b.md": "Notes." }),
+  "import-invalid": () => imported({ "in/a.md": agent(""), "in/b.toml": "developer_instructions = 1" }),
+  "import-foreign-pack": () =>
+    imported({ "in/a.md": agent(""), "rolepack.config.yaml": "pack: starter\ntargets: [claude-code]\n" }),
+  "import-secret": () =>
+    imported({ "in/.mcp.json": '{ "mcpServers": { "a": { "command": "a", "env": { "TOKEN": "sesame" } } } }' }),
+  "output-kept"() {
+    const project = new Project(undefined, { ".claude/agents/a.md": agent("") });
+    project.link("a.md", ".claude/agents/a.md");
+    importFolder(project.root, ".claude");
+    return build(project.root);
+  },
+  "mcp-own-entry": () =>
+    build(
+      new Project("minimal", {
+        "rolepack.config.yaml": "pack: ./team\ntargets: [claude-code]\nmcp: { a: { command: a } }\n",
+        ".mcp.json": '{ "mcpServers": { "a": { "command": "b" } } }',
+      }).root,
+    ),
   "import-renamed": () => imported({ "in/a.md": agent("name: x\n"), "in/b.md": agent("name: X\n") }),
   "import-host-only": () => imported({ "in/a.md": agent("hooks: { PreToolUse: [] }\n") }),
   "import-dropped": () => imported({ "in/a.md": agent("tools: Read, Teleport\n") }),

@@ -1,20 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { build, compile, importFolder } from "../../index.ts";
+import { build } from "../../index.ts";
+import { agent, imported } from "../support/importing.ts";
 import { Project, phases } from "../support/project.ts";
 import { role } from "../support/team.ts";
 
-const agent = (fields, body = "Body\n") => `---\ndescription: An agent.\n${fields}\n---\n${body}`;
 const toml = (fields) => `name = "one"\ndescription = "An agent."\ndeveloper_instructions = "Body"\n${fields}\n`;
-
-function imported(files, path = ".") {
-  const project = new Project(undefined, files);
-  const result = importFolder(project.root, path);
-  const { ir, diagnostics } = compile(project.root);
-  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-  return { project, ir, ...result, one: ir.roles.find(({ name }) => name === "one") };
-}
 
 test.each([
   [".cursor/agents/one.md", agent("readonly: true"), { tools: ["read", "web"] }],
@@ -94,10 +86,9 @@ test("skills come with their files, and rules keep when they apply", () => {
     { name: "asked", body: "Asked." },
     { name: "pdf", files: [{ path: "notes/forms.md" }] },
   ]);
-  expect(one.skills).toEqual(["pdf"]);
+  expect([one.skills, ir.commands.map(({ name }) => name)]).toEqual([["pdf"], ["go"]]);
   expect(diagnostics.map(({ message }) => message)).toEqual([
     expect.stringContaining("`ghost`"),
-    expect.stringContaining("chat command"),
     expect.stringContaining("`context`"),
   ]);
 });
@@ -219,6 +210,7 @@ test("a round trip through any host widens no limit, and changes no body", () =>
     opencode: ".opencode",
     "gemini-cli": ".gemini",
     copilot: ".github",
+    "qwen-code": ".qwen",
   };
   const limits = fc.record(
     {

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { build, compile, importFolder } from "../../index.ts";
+import { agent } from "../support/importing.ts";
 import { Project, STEP_TOOLS } from "../support/project.ts";
-
-const agent = (fields, body = "Body\n") => `---\ndescription: An agent.\n${fields}\n---\n${body}`;
 
 /** What a build adds on Claude Code. A reader gets the shell, which the shim narrows. */
 const FOR_ALL = `Skill, TodoWrite, ${STEP_TOOLS}`;
@@ -10,7 +9,7 @@ const FOR_READERS = `Bash, PowerShell, ${FOR_ALL}`;
 
 function importOne(fields) {
   const project = new Project(undefined, { "in/one.md": agent(fields) });
-  importFolder(project.root, "in");
+  importFolder(project.root, "in", ["claude-code", "cursor", "openclaw"]);
   const role = build(project.root).ir.roles.find(({ name }) => name === "one");
   return { project, role, claude: /^tools: (.*)/m.exec(project.read(".claude/agents/one.md"))?.[1] };
 }
@@ -83,8 +82,8 @@ test("an agent named lead becomes the lead, and a second import overwrites nothi
   importFolder(project.root, "in");
   expect(compile(project.root).ir.roles).toMatchObject([{ name: "lead", body: "Mine.\n" }]);
   const before = project.write("in/more.md", agent("")).tree();
-  expect(project.cli("import", "in")).toMatchObject({ status: 1, error: { code: "scaffold-exists" } });
-  expect(project.tree()).toEqual(before);
+  expect(project.cli("import", "in")).toMatchObject({ status: 0, roles: ["more"] });
+  expect(project.tree()).toEqual({ ...before, "team/roles/more.md": expect.any(String) });
 });
 
 test("init targets Claude Code and every host whose folder it finds", () => {
