@@ -4,7 +4,7 @@ import { expandHome } from "../../../core/paths.ts";
 import type { Program, Programs } from "../../../core/program.ts";
 import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, isDryRun, type Operand, type Option, parseCommand } from "./command.ts";
-import { findFlag } from "./flags.ts";
+import { type Flag, findFlag } from "./flags.ts";
 import { findSubcommand, programName } from "./programs/table.ts";
 import { literal, UNKNOWN, type Word } from "./types.ts";
 
@@ -90,14 +90,21 @@ function isLoose(pattern: Command, word: Operand): boolean {
   return pattern.operands.includes(word) && (word.mayBeValue === true || /^\*.+\*$/.test(word.text));
 }
 
-function hasOption(options: Option[], { name, value }: Option, { flags, entries }: Command): boolean {
+function hasOption(
+  options: Option[],
+  { name, value }: Option,
+  { flags, entries }: Command,
+  given: Flag[] = [],
+): boolean {
   // Without the table's word on it, `-f` is taken for the short form of `--force`.
   const names = !findFlag(flags, name) && /^(?:-f|--force)$/.test(name) ? ["-f", "--force"] : [name];
   if (entries[0]?.singleDash) names.push(name.startsWith("--") ? name.slice(1) : `-${name}`);
+  // A pattern with a star in its flag or for its program has not been given the flag's name in the table.
+  const spellingsOf = (option: Option): string[] => findFlag(given, option.name)?.spellings ?? [];
   return options.some(
     (option) =>
       (names.includes(option.name) ||
-        (name.includes("*") && matchesWildcard(name, option.name)) ||
+        [option.name, ...spellingsOf(option)].some((spelling) => matchesWildcard(name, spelling)) ||
         (name === "-f" && option.name === "--force-with-lease")) &&
       (!value ||
         (option.value !== undefined &&
@@ -116,7 +123,7 @@ function matchesParsed(pattern: Command, { command, input }: Matchable, isStrict
     return false;
   const texts = [...command.operands, ...command.options.flatMap(({ value }) => value ?? []), ...input];
   return (
-    pattern.options.every((option) => hasOption(command.options, option, pattern)) &&
+    pattern.options.every((option) => hasOption(command.options, option, pattern, command.flags)) &&
     pattern.leadingOptions.every((option) => hasOption(command.leadingOptions, option, pattern)) &&
     pattern.operands.every((word) => !isLoose(pattern, word) || texts.some((text) => matchesWord(word.text, text)))
   );
