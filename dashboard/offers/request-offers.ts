@@ -1,10 +1,11 @@
 /** The ways in which a request can be answered, each with what it will do. */
+import { formatTokens } from "../../core/tokens.ts";
 import type { Respond } from "../../runtime-shim/kernel/commands/answers.ts";
 import { findStep, isOpen } from "../../runtime-shim/kernel/queries.ts";
 import { currentRisk } from "../../runtime-shim/kernel/records.ts";
 import type { Request, Task } from "../../runtime-shim/kernel/state.ts";
 import type { Project } from "../../runtime-shim/project.ts";
-import { humanAt, type Offer, stateAfter, trialsOn } from "./offer.ts";
+import { type Field, humanAt, type Offer, stateAfter, trialsOn } from "./offer.ts";
 import { cancelOffer, describeOutcome, sendBackOffer } from "./outcomes.ts";
 import { updateRiskOffer } from "./record-offers.ts";
 
@@ -12,6 +13,10 @@ type Answer = Omit<Respond, "id">;
 
 const APPROVE: Answer = { response: "approve" };
 const REJECT: Answer = { response: "reject" };
+
+function choose(text: string): Answer {
+  return { response: "answer", text };
+}
 
 function offer({ id }: Request, answer: Answer, label: string, effect: string, more: Partial<Offer> = {}): Offer {
   const { response, text, scope } = answer;
@@ -53,6 +58,37 @@ function boundsOffers(request: Request): Offer[] {
   ];
 }
 
+function budgetOffers(request: Request, { step, used, more }: NonNullable<Request["budget"]>, task: Task): Offer[] {
+  const whose = step === undefined ? "The task" : `Step ${step}`;
+  const amount: Field = {
+    name: "text",
+    label: "New budget, in tokens",
+    kind: "line",
+    required: true,
+    hint: `More than the ${formatTokens(used)} that are used. You can write 500k or 1.5M.`,
+  };
+  return [
+    offer(
+      request,
+      choose("retry"),
+      `Allow ${formatTokens(more)} more`,
+      `${whose} goes on, and stops again after that many tokens.`,
+      { isPrimary: true },
+    ),
+    offer(
+      request,
+      { response: "answer" },
+      "Set a budget",
+      `${whose} goes on until it has used that many tokens in all.`,
+      { fields: [amount], takes: undefined },
+    ),
+    offer(request, choose("override"), "Lift the limit", `${whose} goes on with no budget of its own.`, {
+      isFinal: true,
+    }),
+    cancelOffer(task.id),
+  ];
+}
+
 export function proposalOffers(request: Request, canApply: boolean): Offer[] {
   const label = request.status === "approved" ? "Apply" : "Approve and apply";
   const effect = "The pack's files are edited, and the team is built, with any other edits that the pack has.";
@@ -66,6 +102,7 @@ export function offersForRequest(project: Project, request: Request, task: Task 
   const { id, kind, choices = [] } = request;
   if (kind === "bounds") return boundsOffers(request);
   if (!task || request.dialog) return gateOffers(request, task);
+  if (request.budget) return budgetOffers(request, request.budget, task);
   const trial = trialsOn(humanAt(project), task);
   /** An answer whose effect is whatever the workflow does next. */
   const leading = (answer: Answer, label: string, preface = "", more: Partial<Offer> = {}): Offer[] => {
@@ -75,7 +112,7 @@ export function offersForRequest(project: Project, request: Request, task: Task 
       offer(request, answer, label, `${preface} ${describeOutcome(task, after)}`, { isFinal: !isOpen(after), ...more }),
     ];
   };
-  const choose = (text: string): Answer => ({ response: "answer", text });
+
   const step = findStep(task, request.step);
 
   switch (kind) {

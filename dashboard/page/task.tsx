@@ -193,6 +193,7 @@ export function TaskView({ id, tab }: { id: string; tab?: string }): VNode {
     task.level && `level ${task.level}`,
     task.workflow && `workflow ${task.workflow}`,
     task.profile && `profile ${task.profile}`,
+    task.tokens && `${task.tokensKnown ? "" : "at least "}${task.tokens.toLocaleString()} tokens`,
     task.overdue && "overdue",
   ];
   const isChanges = tab === "changes" && details !== undefined;

@@ -134,7 +134,8 @@ export async function requestPageOf(project: Project, id: string, { isExport = f
   const ref = refOf(ledger, request);
   const page: RequestPage = {
     ...{ ...ref, kind, step, status, answer, channel, title: task?.title, taskKey: task && keyOfTask(task) },
-    text: withoutHints(request.text),
+    // A budget's text goes on to list the answers for a terminal, where the page has controls.
+    text: request.budget ? request.text.replace(/ `retry`.*/, "") : withoutHints(request.text),
     isWaiting: isWaiting(request),
     isInDialog: request.dialog !== undefined,
     named: [],

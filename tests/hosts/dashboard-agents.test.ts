@@ -75,3 +75,19 @@ test("`run` picks up an answer and a comment on a line", async () => {
   await approveSecondRound(dashboard);
   expect([site.receipt.status, site.read("limit.js")]).toEqual(["verified", SECOND]);
 });
+
+test("a run that has stopped at its budget goes on once that is raised on the page", async () => {
+  const steps = { first: { role: "writer" }, second: { role: "writer" } };
+  const { site } = await flowSite(steps, undefined, { files: { "team/governance.yaml": { budget: { task: 1 } } } });
+  const { article, press, fill, dialog, notice } = await visit(site);
+  expect((await site.run("flow")).status).toBe(3);
+  await shows(article("A001"), /and its budget is 1\.$/m, "Allow 1 more", "Lift the limit");
+  await press("Set a budget");
+  await fill(dialog, { "New budget, in tokens": "1" });
+  await press("Set a budget", dialog);
+  await shows(dialog.getByRole("alert"), /tokens are used already\.$/);
+  await fill(dialog, { "New budget, in tokens": "5k" });
+  await press("Set a budget", dialog);
+  await shows(notice, "A001 is answered.");
+  expect([(await site.run("--resume", "T001")).status, Object.values(site.state.budgets)]).toEqual([0, [5000]]);
+});
