@@ -7,7 +7,7 @@ import { asRefusal, type Refusal, refusal } from "../../core/refusal.ts";
 import type { Adapter, Decoded, Outcome } from "../../runtime-shim/hook/events.ts";
 import { filesOf, type HandedCommand, mailboxOf } from "../../runtime-shim/hook/hand-over.ts";
 import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
-import { shell } from "../../runtime-shim/hook/tools.ts";
+import { textField } from "../../runtime-shim/hook/tools.ts";
 import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { ensureStateDir } from "../../runtime-shim/state-folder.ts";
 import { engineContext } from "../setup.ts";
@@ -18,14 +18,17 @@ const POLL_MS = 100;
 
 const adapter: Adapter<Decoded, Outcome> = {
   host: RUNNER,
-  tools: { known: {}, other: shell() },
+  tools: {
+    known: {},
+    other: (input) => ({ kind: "shell", command: textField(input, "command"), powershell: input.powershell === true }),
+  },
   decode: (decoded) => decoded,
   encode: (outcome) => outcome,
 };
 
 /** A hook can give a model text only as a refusal, so even a result comes back as one. */
-async function judgeAndRun(roleRun: RoleRun, { caller, command, cwd }: HandedCommand): Promise<Refusal> {
-  const tool = { name: "shell", input: { command }, id: randomToken() };
+async function judgeAndRun(roleRun: RoleRun, { caller, command, powershell, cwd }: HandedCommand): Promise<Refusal> {
+  const tool = { name: "shell", input: { command, powershell }, id: randomToken() };
   const send = (kind: "tool-call" | "tool-result"): Outcome =>
     runPipeline(
       adapter,
@@ -34,7 +37,7 @@ async function judgeAndRun(roleRun: RoleRun, { caller, command, cwd }: HandedCom
     );
   const verdict = send("tool-call");
   if (verdict.kind === "refuse") return verdict.refusal;
-  const output = await runShell(roleRun, { id: tool.id, command, cwd });
+  const output = await runShell(roleRun, { id: tool.id, command, powershell, cwd });
   const after = send("tool-result");
   return refusal(
     "ran-outside",

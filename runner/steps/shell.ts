@@ -15,6 +15,7 @@ export interface ShellCall {
   /** The id under which the guard judged it. */
   id: string;
   command: string;
+  powershell?: boolean;
   cwd?: string;
 }
 
@@ -28,7 +29,7 @@ function wasApproved({ setup, task }: RoleRun, { id }: ShellCall): boolean {
 export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<string> {
   const { setup, signal, bounds } = roleRun;
   const isApproved = wasApproved(roleRun, call);
-  const command = ["bash", "-c", call.command];
+  const command = [...(call.powershell ? ["pwsh", "-NoProfile", "-Command"] : ["bash", "-c"]), call.command];
   const limit = deadline(signal, SHELL_MS, "timeout");
   const { exitCode, stdout, stderr } = await runProcess({
     command: bounds && !isApproved ? contain(setup, bounds, command) : command,

@@ -20,6 +20,7 @@ const POLL_MS = 50;
 export interface HandedCommand {
   caller: Agent;
   command: string;
+  powershell?: boolean;
   cwd: string;
 }
 
@@ -39,7 +40,8 @@ export function handOver({ project, caller, cwd }: HookContext, action: Action):
   const identity = process.env[STEP_VARIABLE];
   const mailbox = identity && mailboxOf(project, identity);
   if (!mailbox || action.kind !== "shell" || action.foreign || !existsSync(mailbox)) return undefined;
-  const handed: HandedCommand = { caller, command: action.command, cwd: resolve(cwd, action.cwd ?? "") };
+  const { command, powershell } = action;
+  const handed: HandedCommand = { caller, command, powershell, cwd: resolve(cwd, action.cwd ?? "") };
   const files = filesOf(mailbox, digest(handed));
   if (!Object.values(files).some(existsSync)) writeAtomically(files.request, JSON.stringify(handed), 0o600);
   for (const end = Date.now() + WAIT_MS; Date.now() < end; ) {

@@ -5,6 +5,7 @@ import { CONFIG, emit, HOOKS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { serverGap } from "./servers.ts";
+import { chatSandbox, sandboxProof } from "./sandbox.ts";
 import { settings } from "./settings.ts";
 import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 
@@ -27,6 +28,8 @@ export const codex: Host = {
   enforcer: () => "shim",
   requirements,
   settings,
+  chatSandbox,
+  sandboxProof,
   importer,
   serverGap,
   caps: { brief: INSTRUCTIONS_BYTES },

@@ -9,6 +9,7 @@ import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 import { packCommands } from "./commands.ts";
 import { serverEntries } from "./servers.ts";
+import { sandboxFiles } from "./sandbox.ts";
 
 export const HOOKS = ".cursor/hooks.json";
 const TARGET = "cursor";
@@ -59,5 +60,6 @@ export function emit(ir: Ir): Output[] {
     ...packCommands(ir),
     { path: ".cursor/mcp.json", entries: [{ at: ["mcpServers", SERVER_NAME], value: server }, ...serverEntries(ir)] },
     { path: HOOKS, entries: hookEntries() },
+    ...sandboxFiles(ir),
   ];
 }

@@ -5,6 +5,7 @@ import { lostDefault } from "../shared/servers.ts";
 import { enforcerWithoutCaller } from "../shared/unnamed.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
+import { chatSandbox } from "./sandbox.ts";
 
 const MAX_DEPTH = 2;
 
@@ -47,6 +48,7 @@ export const cursor: Host = {
         : { tool_name: "Write", tool_input: { file_path: move.path } }),
     }),
   },
+  chatSandbox,
   importer,
   serverGap: lostDefault,
   emit,
