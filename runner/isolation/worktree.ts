@@ -82,7 +82,7 @@ export async function removeWorktree(setup: Setup, { worktree }: Pick<Isolation,
   await git(setup, ["worktree", "remove", "--force", worktree], { cwd: setup.root, mayFail: true });
 }
 
-export async function discard(setup: Setup, isolation: Pick<Isolation, "worktree" | "branch">): Promise<void> {
+async function discard(setup: Setup, isolation: Pick<Isolation, "worktree" | "branch">): Promise<void> {
   await removeWorktree(setup, isolation);
   await git(setup, ["update-ref", "-d", `refs/heads/${isolation.branch}`], { cwd: setup.root, mayFail: true });
 }

@@ -1,11 +1,8 @@
 import { statSync } from "node:fs";
 import type { Bounds } from "../../targets/shared/sandbox.ts";
 
-/**
- * Root loses the right to mount. It keeps its rights over other users' files, which a container with a mounted checkout
- * needs, and the last of these, without which a host could not start a sandbox of its own inside.
- */
-const ROOT_RIGHTS = ["CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_SETFCAP"];
+/** Root keeps its rights over other users' files, as in a container with a mounted checkout, and loses the right to mount. */
+const ROOT_RIGHTS = ["CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER"];
 
 /** A device that cannot be opened makes a read fail. An empty file in its place could be copied or committed. */
 function maskFor(path: string): string[] {

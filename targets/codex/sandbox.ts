@@ -59,16 +59,26 @@ export function chatSandbox(ir: Ir): ChatSandbox {
   };
 }
 
+/**
+ * The host guards a plain path that is missing by blocking its first missing folder, and does not start if two paths
+ * share that folder. A glob denies only what exists, so a path with folders in it is spelt as one.
+ */
+function asDenials(glob: string): string[] {
+  const path = withoutContents(glob);
+  if (/[*?[]/.test(path)) return [glob];
+  if (!path.replace(/^~\//, "").includes("/") || path.startsWith("/")) return [path];
+  const asFile = path === glob ? [path.replace(/\w$/, "[$&]")] : [];
+  return [...asFile, `${path}/**`];
+}
+
 /** The host's sandbox has no network by default. It gets one only if a gate lists the domains that pass. */
 export function sandboxSettings(ir: Ir): JsonObject {
   if (ir.sandbox !== "on") return {};
   const { reads, network } = chatSandbox(ir);
-  const denied = reads.denied.map(withoutContents);
+  const denied = reads.denied.flatMap(asDenials);
   const isAnchored = (glob: string): boolean => /^~?\//.test(glob);
   const inProject = denied.filter((glob) => !isAnchored(glob));
   const filesystem = {
-    // Were the home in a temporary folder, the host would try to guard each denied path that is missing, and not start.
-    "~/": "read",
     ...each(
       PACKAGE_CACHES.map((path) => `~/${path}`),
       "write",

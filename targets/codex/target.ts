@@ -4,8 +4,8 @@ import { driver } from "./driver.ts";
 import { CONFIG, emit, HOOKS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
-import { serverGap } from "./servers.ts";
 import { chatSandbox, sandboxProof } from "./sandbox.ts";
+import { serverGap } from "./servers.ts";
 import { settings } from "./settings.ts";
 import { INSTRUCTIONS_BYTES, requirements } from "./trust.ts";
 

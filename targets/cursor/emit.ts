@@ -8,8 +8,8 @@ import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 import { packCommands } from "./commands.ts";
-import { serverEntries } from "./servers.ts";
 import { sandboxFiles } from "./sandbox.ts";
+import { serverEntries } from "./servers.ts";
 
 export const HOOKS = ".cursor/hooks.json";
 const TARGET = "cursor";

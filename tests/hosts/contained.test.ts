@@ -50,7 +50,8 @@ async function containedSite(route, steps, config = {}) {
       "team/governance.yaml": { gates: { release: { commands: ["sh release.sh"] } } },
       ".gitignore": ".env\n*.log\n",
       "probe.sh": probe(),
-      "release.sh": probe("echo once >> released.log"),
+      // On one host it outlasts the hook's wait, so that the role has to ask again.
+      "release.sh": probe(`echo once >> released.log; sleep ${route === "claude-code" ? 13 : 0}`),
     },
   );
   const conversation = isApi ? undefined : await putOnHost(site, route);
@@ -117,30 +118,20 @@ test.each(["claude-code", "codex"])("with `sandbox: off` the same script gets ou
   expect(seen(heard)).toEqual(UNCONTAINED);
 });
 
-test.each(["claude-code", "codex"])("the settings for chats change nothing in a run on %s", async (route) => {
-  const { run } = await containedSite(route, WORK, { sandbox: "on" });
-  let heard = "";
-  await run(function* () {
-    // Claude Code's role can also ask for a command to be let out.
-    const input = { command: "sh probe.sh", dangerouslyDisableSandbox: true };
-    heard = (yield route === "claude-code" ? tool("Bash", input) : shell(input.command)).text;
-    yield handIn;
-  }, "flow");
-  expect(seen(heard)).toEqual(CONTAINED);
-});
-
-test("Gemini CLI's sandbox for chats starts inside that of a run", async () => {
-  const { site, run } = await containedSite("gemini-cli", WORK, { sandbox: "on" });
-  await run(function* () {
-    yield shell("sh probe.sh > probed.log");
-    yield handIn;
-  }, "flow");
-  expect([seen(site.read("probed.log")).read, site.has("made.txt")]).toEqual([["tests/fixtures/a.key"], true]);
-  expect([existsSync(join(site.env.HOME, "escaped")), site.receipt.files.map(({ path }) => path)]).toEqual([
-    false,
-    ["made.txt"],
-  ]);
-});
+test.each(["claude-code", "codex", "gemini-cli"])(
+  "the settings for chats change nothing in a run on %s",
+  async (route) => {
+    const { run } = await containedSite(route, WORK, { sandbox: "on" });
+    let heard = "";
+    await run(function* () {
+      // Claude Code's role can also ask for a command to be let out.
+      const input = { command: "sh probe.sh", dangerouslyDisableSandbox: true };
+      heard = (yield route === "claude-code" ? tool("Bash", input) : shell(input.command)).text;
+      yield handIn;
+    }, "flow");
+    expect(seen(heard)).toEqual(CONTAINED);
+  },
+);
 
 test("the files that Claude Code's sandbox puts in the project are blamed on no parallel step", async () => {
   const reader = await vendor((turn) => {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { TARGETS } from "../../targets/index.ts";
@@ -41,7 +41,8 @@ test.each(["claude-code", "codex"])(
       "private/a.txt": "hidden",
       ".env.example": "example;",
       "probe.sh": `cat api/.env private/a.txt ~/.aws/credentials ~/.ssh/id_rsa .env.example; touch ~/.npm/a && echo cached
-      ${fetch("localhost")}; ${fetch("127.0.0.1")}`,
+      ${fetch("localhost")}`,
+      "other.sh": fetch("127.0.0.1"),
     }).commit();
     const { chat } = TARGETS.find(({ name }) => name === target).sandboxProof;
     const conversation = new Conversation(project, target, chat && { chat });
@@ -50,9 +51,24 @@ test.each(["claude-code", "codex"])(
     for (const file of [".aws/credentials", ".ssh/id_rsa"]) writeFileSync(`${home}/${file}`, "hidden");
     await conversation.say("Go.", function* () {
       const { text } = yield shell("sh probe.sh");
-      expect(text).not.toMatch(/hidden|127\.0\.0\.1=served/);
+      expect(text).not.toContain("hidden");
+      // Claude Code fails the request, and Codex the whole command.
+      expect((yield shell("sh other.sh")).text).toMatch(/127\.0\.0\.1=;|not on the allowlist/);
       for (const sign of ["example;", "cached", "localhost=served"]) expect(text).toContain(sign);
     });
     expect(project.git("status", "--short")).toBe("");
   },
 );
+
+test("in a chat on Gemini CLI, a script writes inside the project and not outside", async () => {
+  const project = sandboxed("gemini-cli", {
+    ".gitignore": "",
+    "probe.sh": "touch made ~/escaped 2>/dev/null; true",
+  }).commit();
+  const conversation = new Conversation(project, "gemini-cli");
+  await conversation.say("Go.", function* () {
+    yield shell("sh probe.sh");
+  });
+  const { home } = (await conversation.prepare()).launch;
+  expect([project.git("status", "--short"), existsSync(`${home}/escaped`)]).toEqual(["?? made\n", false]);
+});
