@@ -317,6 +317,23 @@ describe("MCP servers", () => {
     );
   });
 
+  test("the built package reaches a server and a page, and a budget is raised from its command line", async () => {
+    const port = await listening((_request, response) => response.setHeader("content-type", "text/html").end("<p>Tea"));
+    const calls = [["mcp__tracker__get_issue", {}], ["web", { url: `http://127.0.0.1:${port}/` }], READ];
+    const files = {
+      ...writerWith("read", "web", "mcp:tracker"),
+      "server.cjs": SERVER,
+      "team/governance.yaml": { budget: { task: 6 } },
+    };
+    const { site, turns } = await bench(calling(calls), { config: { mcp: { tracker } }, files, env });
+    Object.assign(site.env, env);
+    const { status, next } = await site.run("flow");
+    expect([status, next[0]]).toEqual([3, expect.stringContaining("T001 has used 6 tokens")]);
+    expect(heardIn(turns)).toEqual(["get_issue *** north-by-northwest no key", "Tea"]);
+    expect(site.cli("answer", "A001", "2k").status).toBe(0);
+    expect((await site.run("--resume")).task).toMatchObject({ state: "completed", tokens: 14, tokensKnown: true });
+  });
+
   test("a remote server gets its header, and `readOnlyTools` count as read", async () => {
     const port = await listening(async (request, response) => {
       const message = request.method === "POST" ? await json(request) : {};
