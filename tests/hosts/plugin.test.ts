@@ -216,8 +216,9 @@ describe("Claude Code's hooks in the plugin's server", () => {
 
   test("carry out the commands that a human types, with the plugin's name or without, and a task to its end", async () => {
     const project = plainRepository({ "package.json": '{"scripts":{"test":"test -f src/login.js"}}' });
-    const chat = chatWith(new Team().pack(), project);
-    await chat.say("Work.", function* () {
+    const chat = chatWith(new Team({ "team/commands/git/fix.md": "Mend $ARGUMENTS now.\n" }).pack(), project);
+    await chat.say("/ship:git:fix the pipeline", function* ({ raw }) {
+      expect(raw).toContain("Mend the pipeline now.");
       expect((yield chat.write(".github/workflows/ci.yml")).text).toContain("/ship:approve A001");
     });
     await chat.say("/approve A001", function* ({ raw }) {

@@ -121,6 +121,26 @@ describe("rolepack plugin", () => {
     expect(team.read("out/extensions/ship/agents/x-builder.md")).toContain("may start: `x-scout`");
   });
 
+  test("carries the pack's commands and the config's servers, and a gate knows such a server by its own name", async () => {
+    const team = new Team({ "team/commands/git/fix.md": "Fix $ARGUMENTS.\n" })
+      .edit("rolepack.config.yaml", "pack:", "mcp: { notes: { command: notes } }\npack:")
+      .edit("team/roles/scout.md", "[read]", '[read, "mcp:notes/find"]')
+      .edit("team/governance.yaml", "gates:\n", 'gates:\n  wipe: { tools: ["mcp:notes/wipe"] }\n')
+      .pack();
+    expect(Object.keys(team.tree("out")).filter((path) => /git.fix/.test(path))).toEqual([
+      "extensions/ship/commands/git/fix.toml",
+      "plugins/ship/commands/git/fix.md",
+      "plugins/ship/copilot/skills/git-fix/SKILL.md",
+    ]);
+    for (const path of ["plugins/ship/.mcp.json", "extensions/ship/gemini-extension.json"])
+      expect(json(team, path).mcpServers).toMatchObject({ notes: { command: "notes" }, rolepack: { command: "node" } });
+    expect(team.read("out/plugins/ship/agents/scout.md")).toContain("mcp__notes__find, mcp__plugin_ship_notes__find");
+    const { call } = await session(team, plainRepository());
+    const tried = async (tool) => codeIn(await call(`mcp__plugin_ship_notes__${tool}`, {}, "ship:scout"));
+    expect([await tried("find"), await tried("add")]).toEqual(["allowed", "tool-limit"]);
+    expect(codeIn(await call("mcp__plugin_ship_notes__wipe", {}))).toBe("gate");
+  });
+
   test("gives Gemini CLI a rule for each limit that it can hold, and none under `enforce: warn`", () => {
     const team = new Team().edit(
       "team/governance.yaml",
