@@ -105,5 +105,5 @@ test("every file is accounted for, no limit is widened, and no link's target cha
       for (const [path, text] of Object.entries(targets)) expect(project.read(path)).toBe(text);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 30) });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });
