@@ -1,6 +1,8 @@
-/** Tokens in chats, on the real hosts. The scripted model reports one token in and one out for each request. */
+/** Budgets on the real hosts. The scripted model reports one token in and one out for each request. */
 import { expect, test } from "vitest";
 import { Team } from "../support/team.ts";
+import { Site } from "../support/unattended.ts";
+import { hostProvider, putOnHost } from "./headless.ts";
 import { Conversation, call, shell, tool } from "./hosts.ts";
 
 const WAIT = { ...tool("wait_agent", { timeout_ms: 60_000 }), namespace: "collaboration" };
@@ -40,3 +42,23 @@ test.each(["claude-code", "codex", "opencode"])(
     expect(lead.input).toBeLessThan(6);
   },
 );
+
+test.each(["claude-code", "codex"])("%s: under run, a role is stopped in the middle of its step", async (host) => {
+  const site = new Site(
+    "minimal",
+    { targets: [...new Set(["claude-code", host])], providers: { host: hostProvider(host) } },
+    {
+      "team/governance.yaml": { budget: { task: 6 } },
+      "team/workflows/flow.yaml": { description: "A flow.", steps: { work: { role: "writer" } } },
+    },
+  );
+  const conversation = await putOnHost(site, host);
+  let requests = 0;
+  conversation.model.lead(function* () {
+    for (let heard = ""; requests < 10 && !heard.includes("[task-on-hold]"); requests++)
+      heard = (yield shell("sleep 0.2")).text;
+  });
+  const { status, next } = await site.run("flow");
+  expect([status, next[0]]).toEqual([3, expect.stringContaining("tokens, and its budget is 6")]);
+  expect(requests).toBeLessThanOrEqual(5);
+});
