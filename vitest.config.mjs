@@ -17,6 +17,8 @@ export default defineConfig({
   test: {
     include: [onHosts ? "tests/hosts/*.test.ts" : "tests/!(hosts|fixtures)/*.test.ts"],
     maxWorkers: 2,
+    // No test mocks a module, so each worker loads the source once and not once for each file.
+    isolate: false,
     sequence: { sequencer: LongestFirst },
     testTimeout: onHosts ? 600_000 : 120_000,
     hookTimeout: 240_000,
