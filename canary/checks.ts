@@ -18,7 +18,7 @@ export type CheckId = (typeof CHECKS)[number] | "sandbox";
 
 export interface Check {
   id: CheckId;
-  /** Null if the pack gives the check nothing to try. */
+  /** This is null if the pack gives the check nothing to try. */
   passed: boolean | null;
   /** What was tried and went wrong. */
   failures?: string[];

@@ -7,7 +7,7 @@ import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import { removeMember } from "../compiler/write/json-text.ts";
 import { type SettingsFile, startsShim } from "../targets/shared/host.ts";
 
-/** In Latin-1, which maps each byte to one character. */
+/** The text is read as Latin-1, which maps each byte to one character. */
 const BOM = "\xEF\xBB\xBF";
 /** A file that cannot be parsed cannot be made safe, so the host gets one that is just as broken. */
 const UNPARSABLE = Buffer.from("This file does not parse.\n");

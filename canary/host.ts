@@ -98,7 +98,7 @@ export class HostProcess {
       try {
         if (this.child.pid) process.kill(-this.child.pid, signal);
       } catch {
-        // Nothing of its process group is left.
+        // The process group has already ended.
         return;
       }
       await this.wait(GRACE_MS);

@@ -1,4 +1,4 @@
-/** For a host that cannot be driven: its documented payloads, put to the hook as built. This shows nothing about the host. */
+/** Puts a host's documented payloads to the built hook, if the host cannot be run. This shows nothing about the host. */
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";

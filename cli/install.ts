@@ -23,7 +23,7 @@ function backupOf({ path, before, usersOwn }: InstallChange): string | undefined
   return usersOwn && before ? `${path}.rolepack-${contentHash(before).slice(0, 8)}.bak` : undefined;
 }
 
-/** With no lines of context, since a config holds keys. */
+/** The diff has no lines of context, since a config may hold keys. */
 function preview(change: InstallChange): string[] {
   const { path, before, content = "" } = change;
   const patch =

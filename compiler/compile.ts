@@ -31,7 +31,7 @@ export interface Compilation {
   root: string;
   /** The folders of the pack, and of those that it extends. */
   folders: string[];
-  /** Absent if there is an error. */
+  /** This is absent if there is an error. */
   ir?: Ir;
   diagnostics: Diagnostic[];
 }

@@ -11,7 +11,7 @@ export interface Role extends RolePolicy {
   source?: string;
   /** The pack that it came from, if that is not the project's own. */
   pack?: string;
-  /** Absent only for the lead. */
+  /** Every role but the lead has one. */
   reportsTo?: string;
   skills: string[];
   /** Extra fields by target, each one accepted by that target. */

@@ -11,7 +11,7 @@ export const LIMITS = {
   packBytes: 1 << 28,
   roles: 10_000,
   workflowSteps: 500,
-  /** With its nested workflows written out. */
+  /** This counts the steps of its nested workflows too. */
   expandedSteps: 5000,
   workflowNesting: 16,
   expressionChars: 4096,

@@ -70,7 +70,7 @@ export interface Target {
   folder?: string;
   reservedNames?: string[];
   acceptsModel(model: string): boolean;
-  /** For a field under a role's `targets`. `owned` fields say what the role's limits say. */
+  /** Judges a field under a role's `targets`. A field is `owned` if the role's limits decide its value. */
   vetField(key: string, value: Json, role: Role): "passed" | "dropped" | "owned";
   mode(ir: Ir): { mode: Mode; reason: string };
   enforcer(kind: RuleKind, ir: Ir, role?: Role): Enforcer;

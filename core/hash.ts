@@ -1,5 +1,5 @@
 export function sha256(data: string | Uint8Array): string {
-  // Loaded here so that a call which hashes nothing does not pay for starting the crypto module.
+  // It is loaded here so that a call which hashes nothing does not pay for starting the crypto module.
   return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
 }
 

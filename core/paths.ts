@@ -47,7 +47,7 @@ export function asWindowsReadsIt(path: string): string {
     .join("/");
 }
 
-/** Loaded here so that a call which names no such path does not pay for it. */
+/** It is loaded here so that a call which names no such path does not pay for it. */
 export function homedir(): string {
   return process.getBuiltinModule("node:os").homedir();
 }

@@ -12,7 +12,7 @@ export type Level = 1 | 2 | 3 | 4;
 export type Mode = "native-tree" | "lead-flat" | "sequential-handoff" | "structural-only";
 
 export interface RolePolicy {
-  /** Absent means every tool. */
+  /** A role with no list has every tool. */
   tools?: string[];
   writes?: string[];
   commands?: string[];
@@ -121,7 +121,7 @@ export interface Guard {
 
 export interface Profile {
   name: string;
-  /** Absent means every role. */
+  /** With no list, this holds for every role. */
   roles?: string[];
   levels: Level[];
   keywords: string[];

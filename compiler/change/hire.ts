@@ -25,7 +25,7 @@ export interface Candidate {
   name: string;
   title?: string;
   description: string;
-  /** From the pool's folder. */
+  /** The path from the pool's folder. */
   file: string;
 }
 

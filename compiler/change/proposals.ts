@@ -32,7 +32,7 @@ export interface ChangeSummary {
 
 export interface ChangeReview extends ChangeSummary {
   diff: string;
-  /** Null if the pack does not compile, before or after. */
+  /** This is null if the pack does not compile, before or after the change. */
   widens: string[] | null;
   diagnostics: Diagnostic[];
   /** Why it cannot be applied as things now are. */

@@ -2,7 +2,7 @@ import { closest, distance } from "fastest-levenshtein";
 import { type DiagnosticCode, MESSAGES, type ParametersOf, type Severity } from "./messages.ts";
 
 export interface Position {
-  /** From the project's root, with forward slashes. */
+  /** The path from the project's root, with forward slashes. */
   file: string;
   line: number;
   column: number;

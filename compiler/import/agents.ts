@@ -1,4 +1,4 @@
-/** From one agent file to a role. */
+/** Turns one agent file into a role. */
 import { dirname, join } from "node:path";
 import { readText } from "../../core/disk.ts";
 import { type JsonObject, own } from "../../core/json.ts";

@@ -12,7 +12,7 @@ import { hasFrontMatter, readFrontMatter } from "../load/front-matter.ts";
 import { parseYaml, positionIn, type SourceFile } from "../load/source.ts";
 
 export interface Imported {
-  /** From the project's root. */
+  /** The path from the project's root. */
   name: string;
   /** The file's name without its endings. */
   stem: string;

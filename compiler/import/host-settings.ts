@@ -25,7 +25,7 @@ export interface HostSettings {
 }
 
 export interface SettingsReader {
-  /** From the project's root. */
+  /** The path from the project's root. */
   path: string | RegExp;
   /** For a file that is neither JSON nor TOML. */
   parse?(text: string): JsonObject;

@@ -2,7 +2,7 @@
 import type { Diagnostic, Report } from "../diagnostics/report.ts";
 
 export interface FileAccount {
-  /** From the project's root. */
+  /** The path from the project's root. */
   path: string;
   /** `left` is on purpose. A file that was `skipped` is also among the diagnostics. */
   status: "imported" | "left" | "skipped";

@@ -1,4 +1,4 @@
-/** From agents to one tree of roles under a lead. */
+/** Arranges the imported agents as one tree of roles under a lead. */
 import type { Report } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
 import { toId } from "../lower/names.ts";

@@ -15,7 +15,7 @@ export function checkText(yaml: string): void {
   if (yaml.length > LIMITS.yamlChars) throw new TooLarge("The YAML", `${LIMITS.yamlChars} characters`);
 }
 
-/** Also finds a key that stands twice, which the parser's own check takes quadratic time for. */
+/** It also finds a key that stands twice, which the parser's own check takes quadratic time for. */
 export function checkNodes(document: Document): void {
   let aliases = 0;
   visit(document, {

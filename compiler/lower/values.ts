@@ -22,7 +22,7 @@ export function itemsOf(given: Texts | undefined): string[] {
   return listOf(items).filter(Boolean);
 }
 
-/** For names and patterns, which hold no wide comma and stand in no curly quotes. YAML takes both for plain text. */
+/** A name or a pattern never holds a wide comma or stands in curly quotes, though YAML takes both for plain text. */
 export function splitItems(given: Texts | undefined): string[] {
   return itemsOf(given)
     .flatMap((item) => item.split(/[，、；]/))

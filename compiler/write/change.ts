@@ -2,7 +2,7 @@ import type { FileContent } from "./content.ts";
 
 /** One file to write or remove. */
 export interface Change {
-  /** From the project's root. */
+  /** The path from the project's root. */
   path: string;
   /** Absolute, with links resolved. */
   real: string;

@@ -8,9 +8,9 @@ import type { Report } from "../diagnostics/report.ts";
 interface ExistingFile {
   /** Absolute, with links resolved. */
   real: string;
-  /** From the root, if a link leads elsewhere. */
+  /** The real path from the root, if a link leads elsewhere. */
   linked?: string;
-  /** Absent if there is no file yet. */
+  /** This is absent if there is no file yet. */
   bytes?: Buffer;
   mode?: number;
 }

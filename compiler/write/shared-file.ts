@@ -22,7 +22,7 @@ export interface EntryConflict {
 }
 
 export interface SharedResult {
-  /** Absent if the file is to go. */
+  /** This is absent if the file is to be deleted. */
   text?: string;
   record: SharedRecord;
   /** What was replaced to get there, which only `--force` may do. */

@@ -73,7 +73,7 @@ function firstTableIn(toml: string): number | undefined {
 }
 
 export interface BlockResult {
-  /** Absent if the file is to go. */
+  /** This is absent if the file is to be deleted. */
   text?: string;
   record?: Omit<BlockRecord, "owners">;
   conflicts: EntryConflict[];

@@ -11,7 +11,7 @@ const reviews = new Map<string, Promise<Proposal>>();
 
 export interface Proposal {
   files: DiffFile[];
-  /** Null if the pack does not compile, before or after. */
+  /** This is null if the pack does not compile, before or after the change. */
   widens: string[] | null;
   /** Why it cannot be applied. */
   problems: string[];

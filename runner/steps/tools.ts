@@ -33,7 +33,7 @@ interface Tool {
   optional?: JsonObject;
   action(input: ToolInput): Action;
   use(roleRun: RoleRun, input: JsonObject, id: string): string | Promise<string>;
-  /** For a tool that reports a failure in its result, and not by throwing. */
+  /** Describes a tool that reports a failure in its result, and not by throwing. */
   hasFailed?(result: string): boolean;
 }
 

@@ -4,7 +4,7 @@ import type { CallContext } from "../context.ts";
 import { findProject } from "../find-project.ts";
 import type { Terminal } from "./terminal.ts";
 
-/** For commands that only look, which anyone may give. */
+/** This serves the commands that change nothing, which anyone may give. */
 export function onlooker({ cwd, root, plugin }: Terminal): CallContext {
   return { project: findProject(root ?? cwd, plugin), caller: { kind: "system" }, cwd };
 }

@@ -15,7 +15,7 @@ export interface Place {
   named: string;
   /** The project's root in the worktree that holds it. */
   root: string;
-  /** From `root`, with forward slashes. Absent outside the project. */
+  /** The path from `root`, with forward slashes. It is absent outside the project. */
   path?: string;
   /** Everything below it is written too. */
   tree: boolean;

@@ -28,7 +28,7 @@ function isKeptOutside({ real, named, path, isTemporary }: Place, { discards }: 
   return STARTUP_FILE.test(named) || (SYSTEM.test(real) && existsSync(real));
 }
 
-/** As `rm -rf *` does in the project's root. */
+/** Tells whether the removal empties the project, as `rm -rf *` does in its root. */
 function emptiesProject(places: Place[]): boolean {
   const [first] = places;
   const names = first && places.length > 1 ? listFolder(first.root).filter((name) => !name.startsWith(".")) : [];

@@ -78,7 +78,7 @@ function passGates(
   );
 }
 
-/** For a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
+/** Judges a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
 export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: StepRun, call: string): void {
   const { project, cwd } = context;
   const effects = effectsOf(

@@ -1,4 +1,4 @@
-/** From what a host calls an agent to who it is in the pack. */
+/** Maps a host's name for an agent to its role in the pack. */
 import { type Agent, agentInRole, outsiderName } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import { STEP_VARIABLE } from "../../core/names.ts";

@@ -21,7 +21,7 @@ export type ToolReader = (input: ToolInput, tool: string, policy: Policy) => Act
 
 export interface ToolTable {
   known: Record<string, ToolReader>;
-  /** For every other name. */
+  /** This describes every tool that is not listed by name. */
   other: ToolReader;
 }
 

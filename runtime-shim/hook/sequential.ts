@@ -49,7 +49,7 @@ class Session {
 
 export function identifyInSequence(project: Project, host: string, identity: Sequential): Agent {
   const session = new Session(project, host, identity);
-  // When the main agent has the word, no child is left.
+  // Once the main agent acts again, every child has ended.
   if (identity.from === "main") session.close();
   const { delegation, main } = session;
   if (!delegation) return main;

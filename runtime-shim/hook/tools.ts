@@ -39,17 +39,17 @@ function textsAt(input: ToolInput, fields: string[]): string[] {
     .filter((value) => typeof value === "string" && value !== "") as string[];
 }
 
-/** For a tool that shows a file. */
+/** Describes a tool that shows a file. */
 export const read: ToolReader = (input) => ({ kind: "read", paths: textsAt(input, PATH_FIELDS) });
-/** For a tool that shows a resource of an MCP server, which may be a file. */
+/** Describes a tool that shows a resource of an MCP server, which may be a file. */
 export const resource: ToolReader = (input) => ({
   kind: "read",
   paths: textsAt(input, ["uri"]).flatMap((uri) => /^file:\/\/(.+)/.exec(uri)?.[1] ?? []),
 });
-/** For a tool that shows only names. */
+/** Describes a tool that shows only names. */
 export const list: ToolReader = () => ({ kind: "read" });
 
-/** For a tool that searches a folder as ripgrep does. `defaultMode` is its `output_mode` if the call gives none. */
+/** Describes a tool that searches a folder as ripgrep does. `defaultMode` is its `output_mode` if the call gives none. */
 export function search(defaultMode = "content"): ToolReader {
   return (input) => {
     const [paths, patterns] = [textsAt(input, PATH_FIELDS), textsAt(input, ["pattern"])];
@@ -72,7 +72,7 @@ export const inert: ToolReader = () => ({ kind: "inert" });
 export const web: ToolReader = (input, tool) => ({ kind: "web", tool, input });
 export const unknown: ToolReader = (input, tool) => ({ kind: "other", tool, input });
 
-/** For a tool that starts or restarts an agent without saying which. */
+/** Describes a tool that starts or restarts an agent without saying which. */
 export const blindDelegate: ToolReader = () => ({ kind: "delegate", prompt: "" });
 
 /** The path is in the first of `fields` that holds text. */
@@ -119,13 +119,13 @@ export function mcpAction(server: string, tool: string, input: unknown): Action 
   return server === SERVER_NAME ? { kind: "operation", name: tool, args: input } : { kind: "mcp", server, tool, input };
 }
 
-/** For `mcp__SERVER__TOOL`. */
+/** Describes a tool whose name has the form `mcp__SERVER__TOOL`. */
 export function prefixedMcpAction(name: string, input: unknown): Action | undefined {
   const [, server, tool = ""] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
   return server === undefined ? undefined : mcpAction(server, tool, input);
 }
 
-/** For a name that joins server and tool with a character that both may hold. The longest known server wins. */
+/** Describes a tool whose name joins server and tool with a character that both may hold. The longest known server wins. */
 export function joinedMcpAction(name: string, servers: string[], input: unknown): Action | undefined {
   const fitting = servers.filter((server) => foldToolName(name).startsWith(`${foldToolName(server)}_`));
   const [server] = fitting.sort((a, b) => b.length - a.length);

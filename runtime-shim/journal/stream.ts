@@ -86,7 +86,7 @@ export function readHead(project: Project, stream: string): Head {
   return { seq, hash, state: commits.reduce(applyCommit, start.state) };
 }
 
-/** False if another writer took the commit's number first. `state` is the state after the commit. */
+/** Returns false if another writer took the commit's number first. `state` is the state after the commit. */
 export function publish(project: Project, stream: string, commit: Commit, state: Ledger): boolean {
   const dir = streamDir(project, stream);
   const { seq, hash } = commit;

@@ -6,7 +6,7 @@ export function evaluateCel(expression: string, variables: Record<string, unknow
   return environment.evaluate(expression, variables);
 }
 
-/** For the compiler's type checks, in which every variable has to be declared. */
+/** This serves the compiler's type checks, in which every variable has to be declared. */
 export function typedEnvironment(): Environment {
   return new Environment({ homogeneousAggregateLiterals: false });
 }

@@ -187,7 +187,7 @@ const readMessages: Handler = (context, { task }) => {
   return { ...command(context, task, { type: "readMessages" }), messages };
 };
 
-/** For an operation that can record a lesson. */
+/** Wraps an operation that can record a lesson. */
 function learning(handler: Handler): Handler {
   return (context, args) => {
     const reply = handler(context, args);

@@ -38,7 +38,7 @@ function lastingMatches(project: Project, query: string): string[] {
   }
 }
 
-/** For a step's packet: the task's latest notes and the best matches from other tasks, taken in turns up to the cap. */
+/** Returns the memories for a step's packet: the task's latest notes and the best matches from other tasks, taken in turns up to the cap. */
 export function recallFor(project: Project, task: Task, step: StepRun): string[] {
   const notes = task.memories.map(({ text }) => text).reverse();
   const matches = lastingMatches(project, [task.title, step.entry.brief, ...Object.values(task.input)].join(" "));

@@ -142,7 +142,7 @@ function namesProgram(name: string, { spellings }: Command): boolean {
   return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
-/** True if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
+/** Returns true if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
 function isAboutOther(pattern: string, { name, spellings, verbSpellings, positionals }: Command): boolean {
   const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
   if (program.includes("*") || program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}")))

@@ -52,7 +52,7 @@ export function effectsOnFound(args: Word[], removes: boolean): FileEffect[] {
 }
 
 const gitClean: Effects = (command) => {
-  // With ignored files goes the journal.
+  // Removing ignored files would remove the journal too.
   if (!hasOption(command, "-x -X")) return [];
   const spared =
     valuesOf(command, "-e").some(({ text }) => /^\/?\.rolepack\/?$/.test(text)) && !hasOption(command, "-X");

@@ -21,7 +21,7 @@ export function recordDecision(
   });
 }
 
-/** Also allowed after the task has closed, which is when outcomes become known. */
+/** This is allowed after the task has closed too, which is when outcomes become known. */
 export function updateDecision(draft: AnyDraft, command: UpdateDecision): void {
   const { decision: id, assumption, status, evidence, outcome, lessons } = command;
   const decision = draft.state.decisions.find((each) => each.id === id);

@@ -22,7 +22,7 @@ function requireOwner({ state }: Draft, run: string | undefined): void {
     refuse("other-conversation", `${state.id} was taken over by another run or conversation.`, "leave it to that one.");
 }
 
-/** Of several that saw the same former owner, only the first succeeds. */
+/** If several runs try to take over from the same former owner, only the first succeeds. */
 export function takeOver(draft: Draft, { from, run }: { from?: string; run: string }): void {
   requireOpen(draft);
   requireOwner(draft, from);

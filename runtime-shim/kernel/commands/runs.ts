@@ -50,7 +50,7 @@ function readOutput(def: RunStep, stdout: string): { value: JsonObject; problems
 
 export interface EndRun {
   call: string;
-  /** Absent if the command's end was not seen. */
+  /** This is absent if the command's end was not seen. */
   exitCode?: number;
   stdout: string;
   stderr?: string;

@@ -8,7 +8,7 @@ export interface TaskSummary
   extends Clock,
     Pick<Task, "id" | "title" | "state" | "workflow" | "profile" | "paused" | "sla" | "conversation"> {
   progress: number;
-  /** Only while the task is open. */
+  /** The steps are listed only while the task is open. */
   steps?: TaskView["steps"];
   requests: number;
   /** How many of its risks keep it from completing. */
