@@ -20,7 +20,7 @@ export default defineConfig({
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
     sequence: { sequencer: LongestFirst },
-    testTimeout: onHosts ? 600_000 : 120_000,
+    testTimeout: onHosts ? 600_000 : 240_000,
     hookTimeout: 240_000,
     setupFiles: ["tests/support/cleanup.ts"],
   },

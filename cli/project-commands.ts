@@ -53,7 +53,7 @@ export function defineCommands(program: Command, session: Session): void {
   define("init", "start a project from a bundled pack", ["start", "initAction"])
     .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
-  define("import <path>", "start a project from a set-up that you have, or add one to it", ["start", "importAction"])
+  define("import [path]", "start a project from a set-up that you have, or add one to it", ["start", "importAction"])
     .option(...targetOption("a target for the config"))
     .option("--dry-run", "show what would be imported, and write nothing")
     .option("--review", "add a workflow in which one role makes a change and another reviews it")

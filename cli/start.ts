@@ -49,7 +49,8 @@ function importResult(result: rolepack.ImportResult, path: string, isDryRun: boo
   return { ...withDiagnostics(diagnostics, [], data), text: lines.join("\n") };
 }
 
-export async function importAction({ cwd, isInteractive, out }: Session, flags: Flags, path: string): Promise<Result> {
+export async function importAction({ cwd, isInteractive, out }: Session, flags: Flags, given: string): Promise<Result> {
+  const path = given || ".";
   const { dryRun = false, author, reviewer } = flags;
   const review = flags.review || author || reviewer ? { author, reviewer } : undefined;
   const run = (options: rolepack.ImportOptions): rolepack.ImportResult =>

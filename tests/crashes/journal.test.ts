@@ -5,6 +5,8 @@ import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readChain } from "../../runtime-shim/journal/stream.ts";
+import { openProject } from "../../runtime-shim/project.ts";
 import { ENV, run } from "../support/project.ts";
 import { Team } from "../support/team.ts";
 
@@ -53,8 +55,8 @@ test.each([
     };
     await Promise.all(Array.from({ length: 8 }, slot));
 
-    expect(shim("receipt", "T001", "--export", "r.json").receipt.chain.whole).toBe(true);
-    const stored = JSON.parse(team.read("r.json")).commits.flatMap(({ events }) =>
+    expect(shim("receipt", "T001").receipt.chain.whole).toBe(true);
+    const stored = readChain(openProject(team.root), "T001").commits.flatMap(({ events }) =>
       events.flatMap(({ message }) => message ?? []),
     );
     const distinct = new Set(stored);
