@@ -175,9 +175,11 @@ test("the tutorial does what it says", () => {
   expect(project.shim("task", "list").tasks).toMatchObject([{ state: "completed" }]);
 });
 
-test("the README's refusal is the demo's", () => {
+test("what the README shows is the demo's output", () => {
   const { stdout } = spawnSync(process.execPath, ["scripts/demo.mjs"], { cwd: REPO, env: ENV, encoding: "utf8" });
-  expect(stdout).toContain(blocksIn("README.md").find(({ kind }) => kind === "text").text);
+  const shown = blocksIn("README.md").filter(({ kind }) => kind === "text");
+  expect(shown).toHaveLength(2);
+  for (const { text } of shown) expect(stdout).toContain(text);
 });
 
 test("docs/hosts.md names the versions and modes that the host tests run", () => {
