@@ -6,6 +6,8 @@ import { BIN, ms, ratioRow, row, sideBySide, time, writeAll } from "./measure.mj
 import { packAt, roleFiles } from "./roles.mjs";
 import { builtProject, operator } from "./tasks.mjs";
 
+const LINT_SECONDS = 10;
+
 const rolepack = (...args) => [process.execPath, BIN, ...args];
 
 /** The CPU time and the peak memory of a command with its children. Its exit status is of no interest. */
@@ -63,9 +65,12 @@ export function benchUnclosedLinks(scratch, bodies) {
     const lint = (size) => {
       const body = `[b](lead.md) ${piece.repeat(size / piece.length)}`;
       const root = packAt(mkdtempSync(join(scratch, "links-")), roleFiles([body, ...bodies], 2));
-      return () => resources(scratch, ["timeout", "10", ...rolepack("lint")], root).cpu;
+      return () => resources(scratch, ["timeout", String(LINT_SECONDS), ...rolepack("lint")], root).cpu;
     };
     const { whole, half } = sideBySide(1, { whole: lint(1_000_000), half: lint(500_000) });
-    ratioRow(`\`lint\` on 1 MB of \`${piece}\`, against half of it`, whole, half, 2);
+    const what = `\`lint\` on 1 MB of \`${piece}\`, against half of it`;
+    // Two runs that were both cut off would look as if they were in proportion.
+    if (whole > 900 * LINT_SECONDS) row(what, `about ${LINT_SECONDS} s or more`, "at most 2", false);
+    else ratioRow(what, whole, half, 2);
   }
 }
