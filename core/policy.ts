@@ -234,3 +234,12 @@ export function flattenSteps(steps: Step[]): Step[] {
 
 /** How often a step may be entered, unless it says otherwise. */
 export const DEFAULT_ATTEMPTS = 3;
+
+/** The settings files that control the hosts' hooks. An entry that ends in a slash is a folder in the user's home. */
+export function hookSettings({ hosts }: Policy): string[] {
+  return [...new Set(Object.values(hosts).flatMap((host) => host.hookSettings))];
+}
+
+export function hookSettingsFiles(policy: Policy): string[] {
+  return hookSettings(policy).filter((path) => !path.endsWith("/"));
+}

@@ -1,6 +1,7 @@
 /** Matches places against a gate's globs, which may start in the project, in the home folder or at the root. */
 import { sep } from "node:path";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
+import { memoize } from "../../core/memoize.ts";
 import { contains, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import { expandChoices, isExclusion, matchesList } from "../../core/wildcards.ts";
 import type { Place } from "./paths.ts";
@@ -45,17 +46,11 @@ function align(
   return [glob, inProject ?? (anywhere && glob.startsWith("**/") ? absolute.replace(/^\//, "") : undefined)];
 }
 
-const plainParts = new Map<string, string[][]>();
-
 /** For each choice in a glob, the pieces of plain text that a matching path must hold. */
-function plainPartsOf(glob: string): string[][] {
+const plainPartsOf = memoize((glob): string[][] => {
   const isUnusual = /[[(\\|]|\{[^{}]*(?:\{|\.\.)/.test(glob);
-  const parts =
-    plainParts.get(glob) ??
-    (isUnusual ? [[]] : expandChoices(glob.toLowerCase()).map((each) => each.match(/[^*?/~]+/g) ?? []));
-  plainParts.set(glob, parts);
-  return parts;
-}
+  return isUnusual ? [[]] : expandChoices(glob.toLowerCase()).map((each) => each.match(/[^*?/~]+/g) ?? []);
+});
 
 /** False only if no glob could match. Most calls end here, and never load the matcher. */
 export function mayMatchPath(globs: string[], path: string): boolean {

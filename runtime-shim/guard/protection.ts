@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readStart, readText } from "../../core/disk.ts";
 import { HUMAN_COMMANDS, ROLEPACK_DIR } from "../../core/names.ts";
 import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
-import type { Policy } from "../../core/policy.ts";
+import { hookSettings, hookSettingsFiles, type Policy } from "../../core/policy.ts";
 import { REPAIR, type Refusal, refusal, refuse } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
@@ -13,10 +13,6 @@ import { nameOfPlace, type Place, touches } from "./paths.ts";
 
 const TOPS_BYTES = 4096;
 const ENDS_PLUGIN = /\b(?:plugins?|extensions?|mcp)\s+(?:marketplace\s+)?(?:disable|uninstall|remove|rm)\b/;
-
-function hookSettings(policy: Policy): string[] {
-  return Object.values(policy.hosts).flatMap((host) => host.hookSettings);
-}
 
 /** The folders and files at the project's top that hold generated files. They stand at the start of a long manifest. */
 function generatedTops({ root, plugin }: Project): string[] | null {
@@ -28,7 +24,7 @@ function generatedTops({ root, plugin }: Project): string[] | null {
 
 /** Paths in the project at or below which every protected file lies. */
 export function protectedPaths(project: Project): string[] {
-  const settings = hookSettings(project.policy).filter((file) => !file.endsWith("/"));
+  const settings = hookSettingsFiles(project.policy);
   const plugin = (project.plugin && relativeInside(project.root, project.plugin.folder)) || [];
   return [
     ROLEPACK_DIR,
@@ -53,7 +49,7 @@ function generatedFilesNear(project: Project, paths: string[]): string[] {
 function hookSettingsTest(project: Project): (place: Place) => boolean {
   const settings = hookSettings(project.policy);
   const folders = settings.filter((file) => file.endsWith("/")).map((file) => followLinks(join(homedir(), file)));
-  const files = settings.filter((file) => !file.endsWith("/"));
+  const files = hookSettingsFiles(project.policy);
   const endings = files.map((file) => `/${foldName(file)}`);
   const copies = files.flatMap((file) => [project.root, homedir()].map((folder) => followLinks(join(folder, file))));
   return ({ real, named, tree }) =>

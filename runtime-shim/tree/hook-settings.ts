@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import { readText } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
-import type { Policy } from "../../core/policy.ts";
+import { hookSettingsFiles, type Policy } from "../../core/policy.ts";
 import type { FileChange, Version } from "../kernel/files.ts";
 import { versionsIn } from "./compare.ts";
 import { git, type Store } from "./git.ts";
@@ -15,12 +15,6 @@ export type SettingsTexts = Record<string, string>;
 
 /** The host itself writes other keys during a call, as when the user answers "don't ask again". */
 const BEARS_ON_HOOKS = /hook|^env$/i;
-
-function settingsFiles({ hosts }: Policy): string[] {
-  return [...new Set(Object.values(hosts).flatMap(({ hookSettings }) => hookSettings))].filter(
-    (path) => !path.endsWith("/"),
-  );
-}
 
 function partOnHooks(text = ""): string {
   const settings = tryParseJson<object>(text.trim() || "{}");
@@ -34,7 +28,7 @@ function storeText(store: Store, text: string | undefined): Version {
 
 export function readSettings(policy: Policy, root: string): SettingsTexts {
   return Object.fromEntries(
-    settingsFiles(policy).flatMap((path) => {
+    hookSettingsFiles(policy).flatMap((path) => {
       const text = readText(join(root, path));
       return text === undefined ? [] : [[path, text]];
     }),
@@ -43,7 +37,7 @@ export function readSettings(policy: Policy, root: string): SettingsTexts {
 
 /** Returns null for any path but that of a settings file which exists. */
 export function versionOfSettings(policy: Policy, store: Store, path: string): Version {
-  return settingsFiles(policy).includes(path) ? storeText(store, readText(join(store.root, path))) : null;
+  return hookSettingsFiles(policy).includes(path) ? storeText(store, readText(join(store.root, path))) : null;
 }
 
 /** The changes to settings since `before` that bear on hooks, in the files that none of `trees` holds. */
@@ -54,7 +48,7 @@ export function ignoredSettingsChanges(
   trees: string[],
 ): FileChange[] {
   const after = readSettings(policy, store.root);
-  return settingsFiles(policy)
+  return hookSettingsFiles(policy)
     .filter((path) => before[path] !== after[path] && partOnHooks(before[path]) !== partOnHooks(after[path]))
     .filter((path) => trees.every((tree) => !versionsIn(store, tree, [path])[path]))
     .map((path) => ({ path, before: storeText(store, before[path]), after: storeText(store, after[path]) }));
