@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Agent } from "../../core/caller.ts";
 import { asksAboutTree } from "../../core/gates.ts";
+import { ROLEPACK_DIR } from "../../core/names.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { gateConditionHolds } from "../kernel/expressions.ts";
 import { findStep, gatesOpenTo } from "../kernel/queries.ts";
@@ -76,15 +77,28 @@ export function assessChanges(
   return [paths.slice(0, half), paths.slice(half)].flatMap((part) => assessChanges(project, rights, part));
 }
 
-/** Git's pathspecs for at least every path that holds for every agent, in a task or not. */
-export function guardedPathspecs(project: Project): string[] {
-  const globs = Object.values(project.policy.gates).flatMap(({ rules }) =>
+function gatedPatterns({ policy }: Project): string[] {
+  const globs = Object.values(policy.gates).flatMap(({ rules }) =>
     rules.flatMap(({ writes = [], tools = [] }) => (tools.includes("write") ? "*" : writes)),
   );
   // In a pathspec a star crosses folders, so it can stand for whatever is not plain text.
-  const widened = globs
+  return globs
     .filter((glob) => !/^(?:[!~/]|\.\.)/.test(glob))
     .map((glob) => glob.replace(/\/?(?:[+@!]?[{([].*[})\]]|\*\*)\/?/g, "*").replace(/[\\?]/g, "*"))
     .map((pattern) => (pattern.includes("*") && !pattern.endsWith("*") ? `${pattern}*` : pattern));
-  return [...new Set([...protectedPaths(project), ...widened])].map((pattern) => `:(icase)${pattern}`);
+}
+
+function asPathspecs(patterns: string[]): string[] {
+  return [...new Set(patterns)].map((pattern) => `:(icase)${pattern}`);
+}
+
+/** Git's pathspecs for at least every path that holds for every agent, in a task or not. */
+export function guardedPathspecs(project: Project): string[] {
+  // The last matches a repository inside the project, which git would otherwise pass over.
+  return asPathspecs([...protectedPaths(project), ...gatedPatterns(project), "*/"]);
+}
+
+/** Those of the gated paths that git can look up with no walk through the whole project. */
+export function fixedPathspecs(project: Project): string[] {
+  return asPathspecs([ROLEPACK_DIR, ...gatedPatterns(project).filter((pattern) => !pattern.startsWith("*"))]);
 }

@@ -9,6 +9,7 @@ import type { Agent } from "../../core/caller.ts";
 import { readText, writeAtomically } from "../../core/disk.ts";
 import { digest } from "../../core/hash.ts";
 import { STEP_VARIABLE } from "../../core/names.ts";
+import { pause } from "../../core/pause.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import type { HookContext } from "./context.ts";
@@ -50,7 +51,7 @@ export function handOver({ project, caller, cwd }: HookContext, action: Action):
       rmSync(files.answer, { force: true });
       return { ...JSON.parse(answer), isRecorded: true };
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    pause(POLL_MS);
   }
   const problem = "rolepack is running this command for you, outside the sandbox, and it has not ended yet.";
   const next = "make exactly the same call again. That waits for the result, and does not start it twice.";

@@ -3,7 +3,6 @@
 import type { Action } from "../../core/action.ts";
 import { isLeading, isOrdinary } from "../../core/caller.ts";
 import { randomToken } from "../../core/hash.ts";
-import { contains, followLinks, homedir } from "../../core/paths.ts";
 import { flattenSteps, isEmptyCheck, type Policy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { workingRoot } from "../context.ts";
@@ -42,8 +41,6 @@ function isOpenRunStep(step: StepRun): boolean {
 /** A write is worth noting only in a task, or while a command runs that could be blamed for it. */
 function mayChangeFiles({ project }: HookContext, { action, isWork }: Effects, task: Task | undefined): boolean {
   if (action.kind === "write") return task !== undefined || hasCalls(project);
-  // A plugin is on wherever the host starts, and a walk through all of a home folder would outlast the hook.
-  if (!task && project.plugin?.hasOwnPolicy && contains(project.root, followLinks(homedir()))) return false;
   return isWork || action.kind === "other" || (action.kind === "mcp" && !isReadOnlyTool(project.policy, action));
 }
 

@@ -5,9 +5,10 @@ import type { Action } from "../../core/action.ts";
 import { type Agent, instanceOf, isChild, isLeading, isOrdinary } from "../../core/caller.ts";
 import { digest, randomToken } from "../../core/hash.ts";
 import { own } from "../../core/json.ts";
+import { contains, followLinks, homedir } from "../../core/paths.ts";
 import type { Policy } from "../../core/policy.ts";
 import { type CallContext, workingRoot } from "../context.ts";
-import { guardedPathspecs } from "../guard/bounds.ts";
+import { fixedPathspecs, guardedPathspecs } from "../guard/bounds.ts";
 import type { Effects } from "../guard/effects.ts";
 import { childOf } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
@@ -87,7 +88,13 @@ export function beginCall(context: CallContext<Agent>, { id, effects, task, step
   const hasLimits =
     task || project.policy.requireTask !== false || (!isOrdinary(caller) && own(project.policy.roles, caller.role));
   const checks = action.kind === "shell" && cwd === root ? checksIn(action.command, project.policy) : [];
-  const only = hasLimits || checks.length > 0 ? undefined : guardedPathspecs(project);
+  // A plugin is on wherever the host starts, and a walk through all of a home folder would outlast the hook.
+  const isHome = !task && project.plugin?.hasOwnPolicy && contains(project.root, followLinks(homedir()));
+  const only = isHome
+    ? fixedPathspecs(project)
+    : hasLimits || checks.length > 0
+      ? undefined
+      : guardedPathspecs(project);
   const startedAt = Date.now();
   const before = takeSnapshot(openStore(project, root), { since: task?.createdAt, only });
   if (task && (before.kind !== "taken" || !known || !isSamePosition(known.position, before.position)))

@@ -14,7 +14,7 @@ export interface FileChange {
 /** Where a worktree's branch stands. */
 export interface Position {
   head?: string;
-  /** The commit of a merge that is under way. */
+  /** The commit that an unfinished merge, rebase or cherry-pick is applying. */
   merging?: string;
   /** How many entries the reflog of HEAD has. */
   moves: number;

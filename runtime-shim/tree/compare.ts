@@ -61,6 +61,12 @@ export function setVersions(store: Store, index: string, versions: [path: string
   git(store, ["update-index", "--add", "--replace", "-z", "--index-info"], { index, input, isolated: true });
 }
 
+/** It goes by name alone, since git will not look at a path whose folder has become a link. */
+export function removeFromIndex(store: Store, index: string, paths: string[]): void {
+  if (paths.length > 0)
+    git(store, ["update-index", "--force-remove", "-z", "--stdin"], { index, cwd: store.root, input: asInput(paths) });
+}
+
 export function writeTree(store: Store, index: string, prefix = ""): string {
   const args = ["write-tree", "--missing-ok", ...(prefix ? [`--prefix=${prefix}`] : [])];
   return git(store, args, { index, isolated: true }).trim();

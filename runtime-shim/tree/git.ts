@@ -7,7 +7,10 @@ import { errorCode, temporaryBeside } from "../../core/disk.ts";
 /** This is well under the time after which a host gives up on a hook. */
 const TIMEOUT_MS = 12_000;
 
-/** These keep git from running the user's hooks and monitors, and from leaving files in their repository. */
+/**
+ * These keep git from running the user's hooks and monitors, from leaving files in their repository, and from
+ * guarding against a crash what the next snapshot would make again.
+ */
 const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
@@ -18,6 +21,7 @@ const SETTINGS = [
   "core.fsync=none",
   "core.quotePath=false",
   "core.bigFileThreshold=1m",
+  "index.skipHash=true",
   "index.sparse=false",
   "protocol.allow=never",
 ].flatMap((setting) => ["-c", setting]);

@@ -1,5 +1,5 @@
 /** Where the branch stands, and what its moves have brought in. */
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Position, Snapshot } from "../kernel/files.ts";
 import { diffTrees, treeOfCommit, versionsIn } from "./compare.ts";
@@ -7,6 +7,14 @@ import { git, records, type Store, tryGit } from "./git.ts";
 
 /** The entries of a reflog for which the commit was made here, and was not fetched or there before. */
 const MADE_HERE = /^(?:commit|revert|am)\b/;
+
+/** For each way in which git can stop at a conflict: what is in the git folder meanwhile, and the commit being applied. */
+const UNFINISHED = {
+  MERGE_HEAD: "MERGE_HEAD",
+  "rebase-merge": "REBASE_HEAD",
+  "rebase-apply": "REBASE_HEAD",
+  CHERRY_PICK_HEAD: "CHERRY_PICK_HEAD",
+};
 
 /** Changes whenever one of the files does. */
 export function stampOf(paths: string[]): string {
@@ -18,13 +26,15 @@ export function stampOf(paths: string[]): string {
 
 /** While this stays the same, so does the position. */
 export function positionStamp({ gitDir }: Store): string {
-  return stampOf(["HEAD", "logs/HEAD", "MERGE_HEAD", "reftable/tables.list"].map((name) => join(gitDir, name)));
+  const names = ["HEAD", "logs/HEAD", "reftable/tables.list", ...Object.keys(UNFINISHED)];
+  return stampOf(names.map((name) => join(gitDir, name)));
 }
 
 export function positionOf(store: Store): Position {
   const head = store.isRepository ? tryGit(store, ["rev-parse", "--verify", "-q", "HEAD"]) : undefined;
   if (!head) return { moves: 0 };
-  const merging = tryGit(store, ["rev-parse", "--verify", "-q", "MERGE_HEAD"]);
+  const [, applied] = Object.entries(UNFINISHED).find(([sign]) => existsSync(join(store.gitDir, sign))) ?? [];
+  const merging = applied && tryGit(store, ["rev-parse", "--verify", "-q", applied]);
   return { head, merging, moves: Number(tryGit(store, ["rev-list", "--walk-reflogs", "--count", "HEAD", "--"]) ?? 0) };
 }
 

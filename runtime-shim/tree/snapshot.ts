@@ -18,15 +18,13 @@ import {
 import { join } from "node:path";
 import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
-import { ROLEPACK_DIR } from "../../core/names.ts";
-import type { Snapshot, SnapshotResult, Version } from "../kernel/files.ts";
-import { parseRawDiff, setVersions, writeTree } from "./compare.ts";
+import type { Snapshot, SnapshotResult } from "../kernel/files.ts";
+import { removeFromIndex, setVersions, writeTree } from "./compare.ts";
 import { asInput, git, isGitError, records, type Store, withTemporaryIndex } from "./git.ts";
 import { positionOf, positionStamp, stampOf } from "./history.ts";
 import { isUnstored, versionsOfUnstored } from "./large-files.ts";
+import { findSuspects, OWN_FOLDERS, type Suspect } from "./suspects.ts";
 
-/** Rolepack writes these itself, at any time. */
-const OWN_FOLDERS = ["state", "open", "backups", "receipts"].map((name) => `${ROLEPACK_DIR}/${name}/`);
 const RULE_FILE = /(?:^|\/)\.git(?:ignore|attributes)$/;
 /** After git has run out of time, it is not tried again for this long, or every call would stall. */
 const REST_MS = 10 * 60_000;
@@ -45,9 +43,6 @@ interface Kept extends Snapshot {
   positionStamp: string;
 }
 
-/** A file that may differ from the index, with the version that the index has. */
-type Suspect = { path: string; before: Version; after?: Version };
-
 /** Git trusts a file's time only if it is older than the index, so the copy must not look newer. */
 function copyIndex(from: string, to: string): boolean {
   const entry = statSync(from, { throwIfNoEntry: false });
@@ -55,16 +50,6 @@ function copyIndex(from: string, to: string): boolean {
   const seconds = Math.floor(entry.mtimeMs / 1000);
   utimesSync(to, seconds, seconds);
   return true;
-}
-
-export function isRolepacksOwn(path: string): boolean {
-  return OWN_FOLDERS.some((folder) => path.startsWith(folder));
-}
-
-/** It goes by name alone, since git will not look at a path whose folder has become a link. */
-function removeFromIndex(store: Store, index: string, paths: string[]): void {
-  if (paths.length > 0)
-    git(store, ["update-index", "--force-remove", "-z", "--stdin"], { index, cwd: store.root, input: asInput(paths) });
 }
 
 function startFromUsersIndex(store: Store, index: string): void {
@@ -79,30 +64,6 @@ function startFromUsersIndex(store: Store, index: string): void {
     store,
     index,
     records(git(store, ["ls-files", "-z", "--", ...OWN_FOLDERS], { index, cwd: store.root })),
-  );
-}
-
-/**
- * While a sandboxed command runs, bubblewrap leaves an empty, read-only file wherever it guards a path that does not
- * exist. Inside the sandbox, that file and each hidden one is a device. Neither is anybody's change.
- */
-function isSandboxMount(store: Store, { path, before }: Suspect): boolean {
-  const entry = unlessMissing(() => lstatSync(join(store.root, path)));
-  return !!entry && (entry.isCharacterDevice() || (!before && entry.size === 0 && entry.mode === 0o100444));
-}
-
-function findSuspects(store: Store, index: string, only: string[] = []): Suspect[] {
-  const options = { index, cwd: store.root };
-  const tracked = git(
-    store,
-    ["diff-files", "--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=dirty", "--", ...only],
-    options,
-  );
-  const untracked = git(store, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...only], options);
-  // A name that ends in a slash is a repository of its own.
-  const added = records(untracked).flatMap((path) => (path.endsWith("/") ? [] : { path, before: null }));
-  return [...parseRawDiff(tracked), ...added].filter(
-    (each) => !isRolepacksOwn(each.path) && !isSandboxMount(store, each),
   );
 }
 

@@ -12,8 +12,9 @@ import { incomingSince } from "./history.ts";
 import { versionOfSettings } from "./hook-settings.ts";
 import { havePassed, notePassed } from "./passed-checks.ts";
 import { type Patch, patchOf } from "./patch.ts";
-import { isRolepacksOwn, takeSnapshot } from "./snapshot.ts";
+import { takeSnapshot } from "./snapshot.ts";
 import { openStore } from "./store.ts";
+import { isRolepacksOwn } from "./suspects.ts";
 import { byWorktree } from "./undo.ts";
 
 function unlessPruned<T>(read: () => T): T | undefined {

@@ -203,16 +203,18 @@ describe("in a repository with no build", () => {
   });
 
   test.each([
-    ["a folder that is no repository", "/nonexistent", true],
-    ["the home folder", undefined, false],
-  ])("in %s the gates hold, and a script is watched if that is affordable", async (_place, home, isWatched) => {
+    ["a folder that is no repository", "/nonexistent"],
+    ["the home folder", undefined],
+  ])("in %s the gates hold, and a script is watched", async (_place, home) => {
     const project = new Project(undefined, { "notes.md": "" });
     const { shell, event } = await session(new Team().pack(), project, project.root, home ?? project.root);
     expect(await shell("git push")).toBe("gate");
     const call = { tool_name: "Bash", tool_input: { command: "./generate" }, tool_use_id: "call" };
     expect(await event("PreToolUse", call)).toBe("{}");
     project.write(".github/workflows/ci.yml", "");
-    expect((await event("PostToolUse", { ...call, tool_response: {} })).includes("ci.yml")).toBe(isWatched);
+    project.write("notes.md", "More.");
+    const told = await event("PostToolUse", { ...call, tool_response: {} });
+    expect([told.includes("ci.yml"), told.includes("notes.md")]).toEqual([true, false]);
   });
 
   test("the server answers from the files as they are now", async () => {

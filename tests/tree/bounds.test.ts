@@ -119,6 +119,15 @@ test("with no task, the main agent's script is held to gated and protected files
   expect(team.cli("task", "list").approvals).toEqual([]);
 });
 
+test("with no task, a gated file in a repository inside the project is watched too", () => {
+  const team = new Repository(undefined, {
+    files: { "team/governance.yaml": { gates: { db: { writes: ["api/db/**"] } } } },
+  });
+  team.sh("git init -q api; mkdir api/db");
+  expect(team.script(team.lead, "echo x > api/main.js")).toBeUndefined();
+  expect(team.script(team.lead, "echo x > api/db/one.sql")).toContain("api/db/one.sql");
+});
+
 test("a command that was let through a gate may change what is behind it", () => {
   const { team, builder } = building();
   const action = { kind: "shell", command: `echo x >> ${CI}` };

@@ -206,6 +206,18 @@ describe("what git brings in is not the step's work", () => {
     expect([team.receipt.status, pathsIn(team)]).toEqual(["verified", ["src/app.js"]]);
   });
 
+  test.each(["merge", "rebase", "rebase --apply", "cherry-pick"])(
+    "a conflict that %s leaves in a gated file",
+    (how) => {
+      const team = new Repository().teammate("mate", THEIRS);
+      team.sh("echo mine >> .github/workflows/ci.yml; git commit -qam mine");
+      const builder = team.open().start("builder");
+      expect(team.script(builder, `git ${how} mate || true`)).toBeUndefined();
+      expect(team.read(".github/workflows/ci.yml")).toContain("<<<<<<<");
+      expect(team.script(builder, "echo mended > .github/workflows/ci.yml")).toContain("out-of-bounds");
+    },
+  );
+
   test("nor is a human's pull between calls, though an edit on top of it is", () => {
     const team = new Repository().teammate("mate", THEIRS).open();
     const builder = team.start("builder");

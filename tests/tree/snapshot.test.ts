@@ -34,6 +34,7 @@ test.each([
     "line ends that were committed so",
     "printf 'a\\r\\n' > w; git add w; git commit -qm w; git config core.autocrlf true; printf 'b\\r\\n' >> w",
   ],
+  ["an empty, read-only file", "touch .bashrc src/__init__.py; chmod 444 .bashrc src/__init__.py"],
   ["a split index", "git update-index --split-index; echo x >> src/app.js"],
   ["a sparse checkout", "git sparse-checkout set --sparse-index .rolepack team; echo x > team/note"],
   ["an edit of the same size in the same second", "echo aaaa > src/util.js; $SNAP; echo bbbb > src/util.js"],
@@ -74,6 +75,29 @@ test("a project that the repository around it ignores is followed as a plain fol
   const before = snapshot(team.root);
   team.sh("echo y > src/util.js; mkdir node_modules; echo x > node_modules/dependency.js");
   expect(changed(team.root, before)).toEqual(["src/util.js"]);
+});
+
+test.each([
+  ["a repository", true],
+  ["a plain folder", false],
+])("a repository inside %s is reviewed like any new folder", (_name, git) => {
+  const team = new Repository(undefined, { git });
+  team.sh("git init -q old; echo one > old/kept.js; git init -q empty");
+  const made = "git init -q app; git init -q app/lib; echo out > app/.gitignore; touch app/out app/a.log app/lib/b.js";
+  team.open().work("builder", "build", `${made}; echo two >> old/kept.js`);
+  expect(team.review()).toContain("\n one\n+two");
+  const { status, files } = team.receipt;
+  expect([status, files.map(({ path }) => path)]).toEqual([
+    "verified",
+    ["app/.gitignore", "app/lib/b.js", "old/kept.js"],
+  ]);
+});
+
+test("a worktree inside the project is no part of its snapshot", () => {
+  const team = new Repository();
+  const before = snapshot(team.root);
+  team.sh("git worktree add -q trees/side");
+  expect(changed(team.root, before)).toEqual([]);
 });
 
 test("an unrelated file of 3 GB has no effect, and a large file that changes is named but not stored", () => {

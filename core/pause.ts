@@ -1,0 +1,4 @@
+/** Blocks the thread, for code that has to wait and cannot be asynchronous. */
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
