@@ -11,6 +11,7 @@ import { MAX_ROUNDS } from "../../runtime-shim/kernel/flow/enter.ts";
 import { OPERATIONS } from "../../runtime-shim/operations/table.ts";
 import { TARGETS } from "../../targets/index.ts";
 import { BIN, ENV, Project, REPO, scratch } from "../support/project.ts";
+import { GIT_ENV } from "../support/repository.ts";
 
 const PAGES = [
   "README.md",
@@ -158,12 +159,12 @@ test("the tutorial does what it says", () => {
   const project = new Project();
   const bin = new Project(undefined, {}, "bin");
   bin.link("rolepack", BIN);
-  const env = { PATH: `${bin.root}:${ENV.PATH}`, HOME: scratch() };
+  const env = { ...GIT_ENV, PATH: `${bin.root}:${ENV.PATH}`, HOME: scratch() };
   let printed = "";
   for (const { kind, file, text } of blocksIn("docs/tutorial.md")) {
     if (file) project.write(file, text);
     if (kind === "text") for (const line of text.trim().split("\n")) expect(printed).toContain(line);
-    if (kind !== "sh") continue;
+    if (kind !== "sh" || file) continue;
     const { status, stdout } = spawnSync("sh", ["-ec", `exec 2>&1\n${text}`], {
       cwd: project.root,
       env,
@@ -172,7 +173,7 @@ test("the tutorial does what it says", () => {
     expect(status, text + stdout).toBe(text.includes("# refused") ? 1 : 0);
     printed = stdout;
   }
-  expect(project.shim("task", "list").tasks).toMatchObject([{ state: "completed" }]);
+  expect(project.shim("task", "list").tasks).toMatchObject([{ state: "completed" }, { state: "completed" }]);
 });
 
 test("what the README shows is the demo's output", () => {
