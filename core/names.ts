@@ -22,3 +22,6 @@ export const BORROWED = "borrowed";
 export function leadBriefPath(host: string): string {
   return `${ROLEPACK_DIR}/${host}/lead.md`;
 }
+
+/** The journal's stream for gates and refusals that belong to no task. It is a folder in the state folder. */
+export const PROJECT_STREAM = "project";

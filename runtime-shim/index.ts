@@ -8,7 +8,6 @@ export { PROJECT_STREAM, readHead } from "./journal/stream.ts";
 export { readAllTasks } from "./journal/tasks.ts";
 export { typedEnvironment } from "./kernel/cel.lazy.ts";
 export { PLACEHOLDER, soleExpression } from "./kernel/expressions.ts";
-export { flawOfField } from "./kernel/fields.lazy.ts";
 export { BUILT_IN_EDGES, exitsOf } from "./kernel/lifecycle.ts";
 export { isOpen } from "./kernel/queries.ts";
 export type { Request, Tokens } from "./kernel/state.ts";

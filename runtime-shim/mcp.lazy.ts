@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { Server } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { ROLEPACK_DIR, SERVER_NAME } from "../core/names.ts";
+import { ROLEPACK_DIR } from "../core/names.ts";
 import { asRefusal, wordRefusal } from "../core/refusal.ts";
 import { subfolderWarning } from "./host-setup.ts";
+import { serveTools } from "./mcp-protocol.ts";
 import { toolDefinitions } from "./operations/schemas.ts";
 import { performTicketed, type ServedCall } from "./operations/ticketed.ts";
 import { withFreshModules } from "./plugin/fresh-modules.ts";
@@ -20,23 +19,21 @@ function warningAtStart(root: string): string | undefined {
 }
 
 function serve(answer: (call: ServedCall) => string, instructions?: string): void {
-  serveStdio(() => {
-    const server = new Server({ name: SERVER_NAME, version: "1" }, { capabilities: { tools: {} }, instructions });
-    server.setRequestHandler("tools/list", () => ({
-      tools: toolDefinitions("open").map(({ name, description, schema }) => ({
+  serveTools({
+    instructions,
+    listTools: () =>
+      toolDefinitions("open").map(({ name, description, schema }) => ({
         name,
         description,
-        inputSchema: { ...schema, type: "object" as const },
+        inputSchema: { ...schema, type: "object" },
       })),
-    }));
-    server.setRequestHandler("tools/call", ({ params }) => {
+    callTool(call) {
       try {
-        return { content: [{ type: "text" as const, text: answer(params) }] };
+        return { content: [{ type: "text", text: answer(call) }] };
       } catch (error) {
-        return { content: [{ type: "text" as const, text: wordRefusal(asRefusal(error)) }], isError: true };
+        return { content: [{ type: "text", text: wordRefusal(asRefusal(error)) }], isError: true };
       }
-    });
-    return server;
+    },
   });
 }
 

@@ -69,4 +69,5 @@ export function main(root: string, argv: string[]): void {
   else void runShimCommand(argv, root);
 }
 
-if (require.main === module) main(dirname(__dirname), process.argv.slice(2));
+// The parts use what this file exports, so it has to have run to its end.
+if (require.main === module) process.nextTick(main, dirname(__dirname), process.argv.slice(2));

@@ -9,12 +9,12 @@ import {
   type Workflow,
   type WorkStep,
 } from "../../core/policy.ts";
-import { flawOfField } from "../../runtime-shim/index.ts";
 import { suggest } from "../diagnostics/report.ts";
 import type { Ir } from "../ir.ts";
 import type { SourceRef } from "../load/source.ts";
 import type { Scope } from "../lower/scope.ts";
 import { jumpsOf } from "../lower/workflows.ts";
+import { flawOfField } from "./field-schemas.lazy.ts";
 
 /** The steps that have a name of their own: all but the bodies of loops. */
 export function namedSteps(steps: Step[]): Step[] {

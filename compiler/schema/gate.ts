@@ -55,6 +55,9 @@ const rule = z.strictObject({
   locked: optional(flag, "Whether a pack that extends this one is forbidden to drop or narrow the gate."),
 });
 
+// With a name, it stands once in the JSON Schema.
+rule.register(z.globalRegistry, { id: "rule" });
+
 export const GATE_SCHEMA = hinted(
   z.union([rule, nonEmptyList(rule), z.literal(OFF)]),
   "Give a map such as { commands: [git push] }, a list of such maps, or off.",

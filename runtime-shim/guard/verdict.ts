@@ -9,7 +9,8 @@ import type { CallContext } from "../context.ts";
 import { conditionHolds } from "../hook/engine.lazy.ts";
 import { assessOutsideTask } from "./assess.ts";
 import { effectsOf } from "./effects.ts";
-import { denialBy, describeGated, gatesFor, reasonsOf } from "./gates.ts";
+import { denialBy, describeGated, reasonsOf } from "./gate-texts.ts";
+import { gatesFor } from "./gates.ts";
 import { checkProtection } from "./protection.ts";
 
 export interface Verdict {

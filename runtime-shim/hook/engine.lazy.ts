@@ -1,5 +1,7 @@
 /** The part of the shim that holds the kernel. A call that records nothing never loads it. */
+export { checkCheckouts } from "../guard/checkouts.ts";
 export { conditionHolds } from "../guard/conditions.ts";
+export { denialBy } from "../guard/gate-texts.ts";
 export { recordRefusal } from "../journal/execute.ts";
 export { perform } from "../operations/perform.ts";
 export { replyText } from "../operations/reply.ts";

@@ -7,10 +7,9 @@ import { flattenSteps, isEmptyCheck, type Policy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { workingRoot } from "../context.ts";
 import { type Assessment, assessInTask, assessOutsideTask, checkWorktree, isAlwaysAllowed } from "../guard/assess.ts";
-import { checkCheckouts } from "../guard/checkouts.ts";
 import type { Effects } from "../guard/effects.ts";
 import { effectsOf } from "../guard/effects.ts";
-import { denialBy, gatesFor } from "../guard/gates.ts";
+import { gatesFor } from "../guard/gates.ts";
 import { isReadOnlyTool } from "../guard/limits.ts";
 import { checkProtection } from "../guard/protection.ts";
 import { issueTicket } from "../journal/tickets.ts";
@@ -18,7 +17,7 @@ import { isFinished, isUnattended } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { hasCalls } from "../tree/calls.ts";
 import { type HookContext, taskOf } from "./context.ts";
-import { admit, conditionHolds, findRunStep, handOver } from "./engine.lazy.ts";
+import { admit, checkCheckouts, conditionHolds, denialBy, findRunStep, handOver } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";
 import { beginCall } from "./watch.lazy.ts";
 
@@ -56,7 +55,7 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   const forbidden = effects.unreadable ?? checkProtection(project, effects);
   if (forbidden) return refused(forbidden);
   const gates = gatesFor(project, effects, (when) => conditionHolds(context, taskOf(context), when));
-  const denial = denialBy(gates, effects);
+  const denial = gates.length > 0 && denialBy(gates, effects);
   if (denial) return refused(denial);
   const fromEngine = gates.length > 0 && policy.enforce === "block" ? handOver(context, action) : undefined;
   if (fromEngine) return refused(fromEngine);
@@ -69,7 +68,7 @@ export function judge(context: HookContext, action: Action, call: { id?: string;
   if (!task && isUnattended(caller))
     return refused(refusal("task-on-hold", "This run's task is paused or over.", "stop now."));
   const run = task && isLeadsCommand && task.steps.some(isOpenRunStep) ? findRunStep(context, task, action) : undefined;
-  const leavesBuild = task && checkCheckouts(project, task.id, effects);
+  const leavesBuild = task && !!effects.shell?.checkouts.length && checkCheckouts(project, task.id, effects);
   if (leavesBuild) return refused(leavesBuild);
   const assessment: Assessment = run
     ? {}

@@ -4,10 +4,11 @@
  */
 
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { isChild, SYSTEM } from "../../core/caller.ts";
+import { PROJECT_STREAM } from "../../core/names.ts";
 import { asRefusal, type Refusal } from "../../core/refusal.ts";
 import { hasUntoldCompletion } from "../journal/completions.ts";
-import { PROJECT_STREAM, streamDir } from "../journal/stream.ts";
 import { isOwnTurn } from "../plugin/turns.ts";
 import { openProject, type Project } from "../project.ts";
 import { hasCalls } from "../tree/calls.ts";
@@ -35,7 +36,7 @@ interface Progress {
 function mayMatter(context: HookContext, event: HookEvent): boolean {
   if (event.kind === "session-start" || (event.kind === "turn-start" && event.greets)) return true;
   if (hasUntoldCompletion(context.project, context.caller.conversation)) return true;
-  return taskOf(context) !== undefined || existsSync(streamDir(context.project, PROJECT_STREAM));
+  return taskOf(context) !== undefined || existsSync(join(context.project.stateDir, PROJECT_STREAM));
 }
 
 function handle(context: HookContext, tools: ToolTable, { identity }: Decoded, event: HookEvent): Outcome {

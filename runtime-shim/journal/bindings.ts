@@ -6,8 +6,7 @@ import { sha256 } from "../../core/hash.ts";
 import { isOpen } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { refuseDamaged } from "./stream.ts";
-import { findTask } from "./tasks.ts";
+import { findTask, refuseDamaged } from "./heads.lazy.ts";
 
 interface Binding {
   task: string;

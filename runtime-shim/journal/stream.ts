@@ -12,8 +12,8 @@ import { ensureStateDir } from "../state-folder.ts";
 import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
 
-/** Gates and refusals that belong to no task. */
-export const PROJECT_STREAM = "project";
+export { PROJECT_STREAM } from "../../core/names.ts";
+
 /** Summaries, long-term memory and imported records. */
 export const RECORDS_STREAM = "records";
 export const TASK_ID = /^T\d{3,}$/;

@@ -12,7 +12,7 @@ const noticesIn = (path) =>
   );
 
 test.each([
-  ["dist/runtime/NOTICES.txt", ["rolepack", "ajv-formats", "content-type", "unbash"]],
+  ["dist/runtime/NOTICES.txt", ["rolepack", "jsonschema", "picomatch", "unbash"]],
   ["dist/NOTICES.txt", ["rolepack", "@dagrejs/graphlib", "@ai-sdk/provider-utils", "yaml"]],
 ])("%s names the libraries inside other libraries, and has a text for each", (path, names) => {
   const notices = noticesIn(path);

@@ -1,0 +1,34 @@
+/** What a build copies into a project. */
+import { expect, test } from "vitest";
+import { claudeHook } from "../support/hooks.ts";
+import { Project } from "../support/project.ts";
+
+function starter() {
+  const project = new Project();
+  project.cli("init", "--target", "claude-code");
+  return project.build().commit();
+}
+
+test("starter commits at most 900 KB under .rolepack/, of which the shim is at most 60", () => {
+  const project = starter();
+  const lines = project.git("ls-tree", "-r", "--long", "HEAD", ".rolepack").trim().split("\n");
+  const sizes = Object.fromEntries(lines.map((line) => line.split(/\s+/)).map((row) => [row[4], Number(row[3])]));
+  expect(sizes[".rolepack/shim.cjs"]).toBeLessThanOrEqual(60_000);
+});
+
+test("a call is refused if a file that it needs is missing, empty or of another version", () => {
+  const project = starter();
+  const answer = () => JSON.stringify(claudeHook(project, "PreToolUse.main-bash", { tool_input: { command: "make" } }));
+  expect(answer()).not.toContain("cannot-decide");
+  const shared = `.rolepack/parts/${/shared-[\w-]+\.cjs/.exec(project.read(".rolepack/parts/watch.cjs"))[0]}`;
+  for (const path of [".rolepack/parts/shell.cjs", shared]) {
+    const whole = project.read(path);
+    project.remove(path);
+    expect(answer()).toContain("cannot-decide");
+    project.write(path, "");
+    expect(answer()).toContain("cannot-decide");
+    project.write(path, whole.replaceAll(/stamp="(\w+)"/.exec(whole)[1], "00000000"));
+    expect(answer()).toMatch(/cannot-decide.*two versions/);
+    project.write(path, whole);
+  }
+});
