@@ -43,7 +43,7 @@ const PROVOKED = {
   "disk-failed": () => build(new Project("minimal", { ".rolepack/manifest.json/file": "" }).root),
   "output-stale": () => build(new Project("minimal").root, { check: true }),
   "install-blocked"() {
-    const project = new Project("minimal", { "home/.openclaw/openclaw.json": "{" }).build("--target", "openclaw");
+    const project = new Project("minimal", { "home/.openclaw/openclaw.json": "{" }).build({ targets: ["openclaw"] });
     return run(BIN, ["install", "openclaw", "--json"], project.root, { HOME: project.path("home") });
   },
   // Neither is kept as a file: one is large, and the other would alarm a secret scanner.

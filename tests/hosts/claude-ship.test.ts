@@ -150,7 +150,7 @@ test("with the shim deleted no tool runs, and the refusal says how to repair it"
     }
   });
   expect(project.has("a.txt")).toBe(false);
-  project.build("--force");
+  project.build({ force: true });
   await chat.say("again", function* () {
     yield chat.write("a.txt");
   });

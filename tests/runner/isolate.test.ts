@@ -20,7 +20,7 @@ function checkOn(site, branch) {
   const base = site.git("rev-parse", "HEAD").trim();
   const clone = site.path(`../clone-${branch}`);
   site.git("clone", "-q", "-b", branch, site.root, clone);
-  return Object.assign(Object.create(site), { root: clone }).cli("receipt", "--check", "--base", base);
+  return Object.assign(Object.create(site), { root: clone }).command("receipt", "--check", "--base", base);
 }
 
 test("five runs at once give five branches that each pass the check, and leave the checkout alone", async () => {
@@ -42,7 +42,7 @@ test("five runs at once give five branches that each pass the check, and leave t
     expect(changedOn(site, branch)).toEqual([receiptFile, `${task.id}.txt`, "shared.txt"]);
     expect(site.git("show", `${branch}:shared.txt`)).toBe(`start\n${task.id}\n`);
     expect(site.git("show", `${branch}:${receiptFile}`)).not.toContain("worktrees");
-    expect(checkOn(site, branch)).toMatchObject({ status: 0, uncovered: [] });
+    expect(await checkOn(site, branch)).toMatchObject({ status: 0, uncovered: [] });
   }
   expect([site.git("status", "--short", "--branch"), site.read("shared.txt")]).toEqual(before);
   expect(worktreesOf(site)).toHaveLength(1);
@@ -51,15 +51,15 @@ test("five runs at once give five branches that each pass the check, and leave t
 test("a human answers from the checkout about the worktree's files, and a resume makes the commit", async () => {
   const steps = { ...REVIEWED, first: { approval: "Fine?" }, second: { approval: "These?", files: ["T*.txt"] } };
   const { site } = await flowSite(steps, writing, { workflow });
-  const waiting = await site.commit().run("flow", "--isolate");
+  const waiting = await site.commit().command("run", "flow", "--isolate");
   expect([waiting.status, existsSync(`${waiting.worktree}/T001.txt`), site.has("T001.txt")]).toEqual([3, true, false]);
-  site.cli("approve", "A001");
+  await site.command("approve", "A001");
   expect(site.request.files).toEqual(["T001.txt"]);
-  site.cli("approve", "A002");
-  const done = await site.run("--resume");
+  await site.command("approve", "A002");
+  const done = await site.command("run", "--resume");
   expect([done.status, done.branch, existsSync(waiting.worktree)]).toEqual([0, waiting.branch, false]);
-  expect(checkOn(site, done.branch).status).toBe(0);
-  expect((await site.run("--resume", "T001")).commit).toBe(done.commit);
+  expect((await checkOn(site, done.branch)).status).toBe(0);
+  expect((await site.command("run", "--resume", "T001")).commit).toBe(done.commit);
   expect(site.receiptOf("T001")).toMatchObject({ status: "verified", changedSince: [] });
 });
 
@@ -76,7 +76,7 @@ test("the worktree gets dependencies and uncommitted rules, and the commit gets 
   const { site } = await flowSite({ ...REVIEWED, test }, writing, { workflow, files });
   site.commit().edit("team/roles/writer.md", "tools:", "writes: [none]\ntools:").build();
   site.write(".git/hooks/post-checkout", "#!/bin/sh\nexit 1\n");
-  const { status, branch, receiptFile } = await site.run("flow", "--isolate");
+  const { status, branch, receiptFile } = await site.command("run", "flow", "--isolate");
   expect([status, site.receipt.refusals.map(({ code }) => code)]).toEqual([0, ["write-limit"]]);
   expect([changedOn(site, branch), site.has("web/node_modules/new")]).toEqual([[receiptFile], false]);
 });
@@ -84,15 +84,17 @@ test("the worktree gets dependencies and uncommitted rules, and the commit gets 
 test("work that git ignores is not thrown away with the worktree", async () => {
   const play = (turn) => (turn.n === 0 ? ["write", { path: "out/report.md", content: "Report." }] : obliging(turn));
   const { site } = await flowSite({ work: { role: "writer" } }, play, { files: { ".gitignore": "out/\n" } });
-  const { worktree, branch } = await site.commit().run("flow", "--isolate");
+  const { worktree, branch } = await site.commit().command("run", "flow", "--isolate");
   expect(existsSync(`${worktree}/out/report.md`)).toBe(true);
   expect(site.git("checkout", "-q", branch)).toBe("");
 });
 
 test("a run that cannot begin leaves no branch and no worktree", async () => {
   const { site } = await flowSite(REVIEWED, writing, { workflow });
-  expect((await site.run("flow", "--isolate")).error.message).toContain("needs a git repository with a commit");
-  expect((await site.commit().run("flow", "--isolate", "--input", "x=1")).error.code).toBe("input-invalid");
+  expect((await site.command("run", "flow", "--isolate")).error.message).toContain(
+    "needs a git repository with a commit",
+  );
+  expect((await site.commit().command("run", "flow", "--isolate", "--input", "x=1")).error.code).toBe("input-invalid");
   expect([branchesOf(site), worktreesOf(site).length, site.tasks]).toEqual([[], 1, []]);
 });
 
@@ -107,5 +109,5 @@ test("serve gives a triggered run its own branch, with the new file at hand and 
   await expect.poll(() => server.said, SLOWLY).toContain("is committed");
   const [branch] = branchesOf(site);
   expect([changedOn(site, branch).slice(1), site.has("copy.txt")]).toEqual([["copy.txt"], false]);
-  expect(checkOn(site, branch).status).toBe(0);
+  expect((await checkOn(site, branch)).status).toBe(0);
 });

@@ -32,14 +32,14 @@ test.each(POINTS)("killed at commit %i and %i ms, a run resumes to the same end"
 
   const before = site.state.steps;
   const asked = turns.length;
-  const { status, task } = await site.run("--resume", "T001");
+  const { status, task } = await site.command("run", "--resume", "T001");
   const finished = before.filter(({ phase }) => phase === "done").map(({ id }) => id);
   expect(turns.slice(asked).filter(({ step }) => finished.includes(step))).toEqual([]);
   if (before.find(({ id }) => id === "deploy").phase === "running") {
     expect([status, task.approvals[0].text]).toEqual([3, expect.stringContaining("may or may not have happened")]);
     expect(site.has("log") ? site.read("log") : "").toMatch(/^(deployed\n)?$/);
     site.answer("override");
-    await site.run("--resume", "T001");
+    await site.command("run", "--resume", "T001");
   } else {
     expect([status, site.read("log")]).toEqual([0, "deployed\n"]);
   }
@@ -96,7 +96,7 @@ test("a command does not outlive a killed run", async () => {
   const child = site.start("run", "flow");
   await expect.poll(() => site.has("begun"), { ...SLOWLY, interval: 5 }).toBe(true);
   await child.stop("SIGKILL");
-  await site.run("--resume");
+  await site.command("run", "--resume");
   site.answer("override");
-  expect([(await site.run("--resume")).status, site.has("ended")]).toEqual([0, false]);
+  expect([(await site.command("run", "--resume")).status, site.has("ended")]).toEqual([0, false]);
 });

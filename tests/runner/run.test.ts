@@ -77,9 +77,9 @@ test.each([
 
 test("nothing begins without its key, its host, its input or its build", async () => {
   const { site } = await flowSite(WORK);
-  const refusal = async (...args) => (await site.run(...args)).error.message;
+  const refusal = async (...args) => (await site.command("run", ...args)).error.message;
   expect(await refusal("flow", "--input", '{"x":1}')).toContain("`x` is not declared");
-  expect((await site.run("flow", "--input", "[")).status).toBe(2);
+  expect((await site.command("run", "flow", "--input", "[")).status).toBe(2);
   site.edit("team/roles/writer.md", ", write", "");
   expect(await refusal("flow")).toContain("rolepack build");
   site.build().env.VENDOR_KEY = "";
@@ -106,7 +106,7 @@ test.each([
   const { site } = await flowSite({ all: { parallel } }, play, {
     files: { "team/governance.yaml": { maxConcurrent } },
   });
-  expect((await site.run("flow")).status).toBe(0);
+  expect((await site.command("run", "flow")).status).toBe(0);
   expect(Math.max(...sizes)).toBe(most);
 });
 
@@ -147,11 +147,11 @@ test("neither a role nor a command can answer for the human, and a gated call wa
     ["A001", "released"],
     ["A002", "again"],
   ]) {
-    expect((await site.run(...(id === "A001" ? ["flow"] : ["--resume"]))).status).toBe(3);
+    expect((await site.command("run", ...(id === "A001" ? ["flow"] : ["--resume"]))).status).toBe(3);
     expect([site.request.id, site.has(file)]).toEqual([id, false]);
     site.approve();
   }
-  expect((await site.run("--resume")).status).toBe(0);
+  expect((await site.command("run", "--resume")).status).toBe(0);
   expect(turns[1].heard).toContain("[human-only]");
   expect([site.has("released"), site.has("again")]).toEqual([true, true]);
 });
@@ -171,7 +171,7 @@ test("a manager's assignment, a blocking message and a missing decision are all 
   const steps = { manage: { role: "writer" }, check: { role: "checker", reviews: "manage" } };
   const files = { "team/roles/helper.md": role({ reportsTo: "writer", tools: ["read"] }) };
   const { site } = await flowSite(steps, play, { files, workflow: { level: 3 } });
-  const { status, usage } = await site.run("flow");
+  const { status, usage } = await site.command("run", "flow");
   expect([status, site.receipt.status]).toEqual([0, "verified"]);
   expect(usage.map(({ step, role }) => step ?? role)).toEqual([
     "manage",
@@ -194,7 +194,7 @@ test.each(["openai", "anthropic", "gemini"])("%s: tokens that are not reported s
   const play = (turn) =>
     turn.n === 0 ? ["read", { path: "team/pack.yaml" }] : (_response, stream) => stream(submit(turn), silent);
   const { site } = await flowSite(WORK, play, { api });
-  expect((await site.run("flow")).usage).toMatchObject([{ input: null, output: null }]);
+  expect((await site.command("run", "flow")).usage).toMatchObject([{ input: null, output: null }]);
 });
 
 describe("it never hangs", () => {
@@ -231,7 +231,7 @@ describe("it never hangs", () => {
       (turn) => (turns.length === 1 ? failing(429, headers, error) : submit(turn)),
       { api },
     );
-    expect(await site.run("flow")).toMatchObject({ status: 0, usage: [{ input: 1 }] });
+    expect(await site.command("run", "flow")).toMatchObject({ status: 0, usage: [{ input: 1 }] });
     expect(turns[1].at - turns[0].at).toBeGreaterThan(1900);
   });
 
@@ -266,7 +266,7 @@ describe("trust", () => {
   test("run, serve and worker refuse until the user has trusted what is listed", async () => {
     const { site, turns } = await flowSite(STEPS);
     site.env.HOME = site.path("../other-home");
-    const { status, items } = site.cli("trust");
+    const { status, items } = await site.command("trust");
     expect([status, items]).toEqual([
       1,
       [
@@ -277,17 +277,17 @@ describe("trust", () => {
       ],
     ]);
     for (const args of [["run", "flow"], ["serve"], ["worker", "--temporal", "127.0.0.1:1"]])
-      expect(site.cli(...args)).toMatchObject({ status: 1, error: { code: "untrusted" } });
+      expect(await site.command(...args)).toMatchObject({ status: 1, error: { code: "untrusted" } });
     site.env.CLAUDECODE = "1";
-    expect(site.cli("trust", "--yes").error.code).toBe("human-only");
+    expect((await site.command("trust", "--yes")).error.code).toBe("human-only");
     expect(turns).toEqual([]);
 
     site.env.CLAUDECODE = "";
     const before = site.tree();
-    expect(site.trusted().tree()).toEqual(before);
-    expect((await site.run("flow")).status).toBe(0);
+    expect([site.cli("trust", "--yes").status, site.tree()]).toEqual([0, before]);
+    expect((await site.command("run", "flow")).status).toBe(0);
     site.edit("team/roles/writer.md", "Write.", "Write well.").edit("rolepack.config.yaml", "openai-model", "newer");
-    expect((await site.run("flow")).status).toBe(0);
+    expect((await site.command("run", "flow")).status).toBe(0);
     expect(turns[1].raw).toContain("Write well.");
   });
 
@@ -299,16 +299,16 @@ describe("trust", () => {
     ["rolepack.config.yaml", "pack:", "notify: whoami\npack:"],
   ])("a change in %s from %s to %s voids it", async (file, from, to) => {
     const { site } = await flowSite(STEPS);
-    expect(site.edit(file, from, to).build().cli("run", "flow").error.code).toBe("untrusted");
+    expect((await site.edit(file, from, to).build().command("run", "flow")).error.code).toBe("untrusted");
   });
 
-  test("a host's own hooks are listed, and rolepack's are not", () => {
+  test("a host's own hooks are listed, and rolepack's are not", async () => {
     const hooks = { hooks: { Stop: [{ hooks: [{ type: "command", command: "make noise" }] }] } };
     const targets = ["claude-code", "codex", "opencode", "gemini-cli"];
     const routes = { lead: "codex", writer: "opencode", checker: "gemini-cli" };
     const site = new Site("minimal", { targets, routes }, { ".claude/settings.json": JSON.stringify(hooks) });
-    site.cli("build");
-    expect(site.cli("trust").items.filter((line) => line.includes("a host"))).toEqual([
+    await site.command("build");
+    expect((await site.command("trust")).items.filter((line) => line.includes("a host"))).toEqual([
       'Lets a host use, from .claude/settings.json, command ["make noise"]',
     ]);
   });

@@ -79,7 +79,7 @@ test("it notifies once of a wait, an escalation and a damaged task, and resumes 
   const steps = { ok: { approval: "Go? $(touch pwned)" }, ...WORK, fail: { run: "false" } };
   const config = { notify: 'echo "$ROLEPACK_EVENT $ROLEPACK_TASK $ROLEPACK_REQUEST" >> told; cat >> notices' };
   const { site } = await flowSite(steps, submit, { config, files: { told: "" } });
-  await site.run("flow");
+  await site.command("run", "flow");
   const first = await serving(site);
   await expect.poll(() => site.has(".rolepack/state/notified"), SLOWLY).toBe(true);
   await first.stop();

@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { targetNames } from "../../index.ts";
+import { build, formatDiagnostic, targetNames } from "../../index.ts";
+import { runInProcess } from "./in-process.ts";
 
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 export const FIXTURES = join(REPO, "tests/fixtures");
@@ -24,6 +25,20 @@ export const ALL_TARGETS = { "rolepack.config.yaml": `pack: ./team\ntargets: [${
 
 /** Made from nothing, since the shell that runs the tests may itself be an agent's. */
 export const ENV = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: "/nonexistent" };
+
+/** For the tests' own git. It does not compress the shim at each commit, or look for housekeeping after one. */
+export const GIT_ENV = {
+  ...ENV,
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.invalid",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.invalid",
+  GIT_CONFIG_COUNT: "2",
+  GIT_CONFIG_KEY_0: "core.compression",
+  GIT_CONFIG_VALUE_0: "0",
+  GIT_CONFIG_KEY_1: "maintenance.auto",
+  GIT_CONFIG_VALUE_1: "false",
+};
 
 export function run(script, args, cwd, env = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
@@ -93,8 +108,7 @@ export class Project {
   }
 
   git(...args) {
-    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-    return execFileSync("git", [...identity, ...args], { cwd: this.root, env: ENV, encoding: "utf8", stdio: "pipe" });
+    return execFileSync("git", args, { cwd: this.root, env: GIT_ENV, encoding: "utf8", stdio: "pipe" });
   }
 
   commit() {
@@ -107,6 +121,11 @@ export class Project {
   /** Runs the built `rolepack` with --json. */
   cli(...args) {
     return run(BIN, [...args, "--json"], this.root);
+  }
+
+  /** As `cli`, but in this process. It is several times cheaper, so use it unless the built program is the point. */
+  command(...args) {
+    return runInProcess([...args, "--json"], this.root, ENV);
   }
 
   text(...args) {
@@ -137,9 +156,9 @@ export class Project {
     return { text: content[0].text, isError };
   }
 
-  build(...args) {
-    const result = this.cli("build", ...args);
-    if (!result.ok) throw new Error(result.error.message);
+  build(options = {}) {
+    const errors = build(this.root, options).diagnostics.filter(({ severity }) => severity === "error");
+    if (errors.length > 0) throw new Error(errors.map(formatDiagnostic).join("\n"));
     return this;
   }
 }

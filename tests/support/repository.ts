@@ -1,15 +1,7 @@
 /** The reference team in a repository with history, and agents whose calls really run. */
 import { spawnSync } from "node:child_process";
-import { ENV } from "./project.ts";
+import { GIT_ENV } from "./project.ts";
 import { Team } from "./team.ts";
-
-export const GIT_ENV = {
-  ...ENV,
-  GIT_AUTHOR_NAME: "test",
-  GIT_AUTHOR_EMAIL: "test@example.invalid",
-  GIT_COMMITTER_NAME: "test",
-  GIT_COMMITTER_EMAIL: "test@example.invalid",
-};
 
 export const lines = (count, word = "line") =>
   Array.from({ length: count }, (_each, n) => `${word} ${n + 1}\n`).join("");

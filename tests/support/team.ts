@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { stringify } from "yaml";
 import { agentInRole } from "../../core/caller.ts";
 import { isRefusal, wordRefusal } from "../../core/refusal.ts";
-import { build, formatDiagnostic } from "../../index.ts";
 import { childAgent } from "../../runtime-shim/hook/agents.ts";
 import { runPipeline } from "../../runtime-shim/hook/pipeline.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
@@ -10,7 +9,7 @@ import { cancel, pause, resolveRequest } from "../../runtime-shim/operations/hum
 import { perform } from "../../runtime-shim/operations/perform.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { readReceipt } from "../../runtime-shim/records/present.ts";
-import { ENV, Project, pending, phases } from "./project.ts";
+import { ENV, Project, phases } from "./project.ts";
 
 export const role = (fields) => `---\n${stringify({ description: "A role.", ...fields })}---\n`;
 
@@ -152,11 +151,7 @@ export class Team extends Project {
   }
 
   build() {
-    const errors = build(this.root, { targets: [this.host] }).diagnostics.filter(
-      ({ severity }) => severity === "error",
-    );
-    if (errors.length > 0) throw new Error(errors.map(formatDiagnostic).join("\n"));
-    return this;
+    return super.build({ targets: [this.host] });
   }
 
   get human() {
@@ -197,7 +192,7 @@ export class Team extends Project {
   }
 
   get request() {
-    return this.task.approvals.find(({ id }) => id === pending(this.task).at(-1));
+    return this.task.approvals.findLast(({ status }) => status === "pending");
   }
 
   get receipt() {

@@ -8,9 +8,12 @@ import { stringify } from "yaml";
 import { anthropic } from "../../canary/wire/anthropic.ts";
 import { gemini } from "../../canary/wire/gemini.ts";
 import { chatCompletions } from "../../canary/wire/openai.ts";
+import { compileSetup } from "../../runner/prepare.ts";
+import { itemsToTrust, recordTrust } from "../../runner/trust.ts";
 import { readAllTasks } from "../../runtime-shim/journal/tasks.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { readReceipt } from "../../runtime-shim/records/present.ts";
+import { runInProcess } from "./in-process.ts";
 import { BIN, ENV, run, scratch } from "./project.ts";
 import { Team } from "./team.ts";
 
@@ -78,8 +81,13 @@ export class Site extends Team {
     return run(BIN, [...args, "--json"], this.root, this.env);
   }
 
+  command(...args) {
+    return runInProcess([...args, "--json"], this.root, { ...ENV, ...this.env });
+  }
+
   trusted() {
-    this.cli("trust", "--yes");
+    const setup = compileSetup(this.root, { ...ENV, ...this.env });
+    recordTrust(setup, itemsToTrust(setup));
     return this;
   }
 

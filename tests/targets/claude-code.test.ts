@@ -98,7 +98,7 @@ test.each([
   const answer = bash(project, "ls");
   expect([answer.status, codeIn(answer)]).toEqual([2, "cannot-decide"]);
   expect(answer.stderr).toContain("rolepack build --force");
-  expect(bash(project.build("--force"), "ls").status).toBe(0);
+  expect(bash(project.build({ force: true }), "ls").status).toBe(0);
 });
 
 test("a hook that hangs is timed out by the host, which then blocks", () => {

@@ -115,7 +115,7 @@ test("a team deeper than a host can nest gets the next mode", () => {
 
 test("a rule past Devin's cap is split into files that lose nothing", () => {
   const body = "A line of a long rule, 架构.\n".repeat(1000);
-  const project = new Project("ship", { "team/rules/long.md": body }).build("--target", "windsurf");
+  const project = new Project("ship", { "team/rules/long.md": body }).build({ targets: ["windsurf"] });
   const parts = ["long.md", "long.2.md", "long.3.md"].map((name) => project.read(`.devin/rules/${name}`));
   expect(Math.max(...parts.map(({ length }) => length))).toBeLessThan(12_000);
   expect(parts.map((part) => part.split("-->\n")[1]).join("")).toBe(body);

@@ -3,8 +3,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { BIN, FIXTURES, REPO, run } from "../support/project.ts";
-import { GIT_ENV, PLAN_FIRST, Repository } from "../support/repository.ts";
+import { BIN, FIXTURES, GIT_ENV, REPO, run } from "../support/project.ts";
+import { PLAN_FIRST, Repository } from "../support/repository.ts";
 
 const EDIT = "sed -i 's/^line 30$/thirty/' src/app.js";
 

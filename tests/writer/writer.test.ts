@@ -122,7 +122,7 @@ test("a file in the way stops the build before its first write, and --force back
   const before = project.tree();
   expect(codes(build(project.root))).toEqual(["output-foreign .cursor/agents/planner.md"]);
   expect(project.tree()).toEqual(before);
-  project.build("--force");
+  project.build({ force: true });
   expect(Object.values(project.tree(".rolepack/backups"))).toEqual(["Mine."]);
 });
 
@@ -142,7 +142,7 @@ test("an edited file or hook is neither overwritten, pruned nor cleaned without 
 test("--target leaves the other targets' files, and a target dropped from the config is pruned", () => {
   const project = new Project("ship").build();
   const others = [project.tree(".claude"), project.tree(".rolepack/openclaw")];
-  project.edit("team/roles/scout.md", "You search", "You look through").build("--target", "cursor");
+  project.edit("team/roles/scout.md", "You search", "You look through").build({ targets: ["cursor"] });
   expect(project.read(".cursor/agents/scout.md")).toContain("You look through");
   expect([project.tree(".claude"), project.tree(".rolepack/openclaw")]).toEqual(others);
   project.write("rolepack.config.yaml", "pack: ./team\ntargets: [cursor]\n").build();
