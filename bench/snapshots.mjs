@@ -1,4 +1,12 @@
-import { appendFileSync, mkdtempSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  copyFileSync,
+  mkdtempSync,
+  readFileSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { ENV, ratioRow, row, sideBySide, time, writeAll } from "./measure.mjs";
@@ -31,6 +39,14 @@ function repository(scratch, bodies, count) {
   return { root, snapshot };
 }
 
+/** The least that git needs to store the changed files and name the tree, with an index and objects of its own. */
+function stagerOf(scratch, root) {
+  const folder = mkdtempSync(join(scratch, "staged-"));
+  copyFileSync(join(root, ".git/index"), join(folder, "index"));
+  const git = ["env", `GIT_INDEX_FILE=${folder}/index`, `GIT_OBJECT_DIRECTORY=${folder}`, "git"];
+  return () => time([...git, "add", "-A"], root) + time([...git, "write-tree", "--missing-ok"], root);
+}
+
 /** The most memory that Node or any git below it used, in MiB, as the system counts it for a shell's children. */
 function peakWithFile(scratch, root, mebibytes) {
   const path = join(root, "large.bin");
@@ -53,8 +69,11 @@ export function benchSnapshots(scratch, bodies) {
       for (let n = 0; n < EDITED; n++) appendFileSync(join(root, pathOf(n)), "more\n");
       return 0;
     };
+    const stage = stagerOf(scratch, root);
     const busy = sideBySide(15, { edit, snapshot, status });
     ratioRow(`The same, with ${EDITED} files changed since the last`, busy.snapshot, busy.status, 1.5);
+    const staged = sideBySide(15, { edit, stage, snapshot });
+    ratioRow("That one, against `git add -A` and `git write-tree`", staged.snapshot, staged.stage, 1.5);
     if (count > 5000) continue;
     const peaks = [64, 1000, 3000].map((size) => peakWithFile(scratch, root, size));
     const measured = `${peaks.map((peak) => peak.toFixed(0)).join(", ")} MiB`;

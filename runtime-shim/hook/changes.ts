@@ -23,7 +23,7 @@ export interface Aftermath {
   after: Snapshot;
   /** The last snapshot that can show the call's own doing, if that is not `after`. */
   until?: string;
-  /** The changes to protected files that no snapshot holds. */
+  /** The changes to protected, gated and frozen files that no snapshot holds. */
   ignored: FileChange[];
 }
 
@@ -84,7 +84,7 @@ function changesDuring(
   const restored = new Set(
     openBreaches(ledger).flatMap(({ changes = [] }) => changes.map(({ path, before }) => `${path}\0${before}`)),
   );
-  const unseen = ignored.map((change) => (worktree ? { ...change, worktree } : change));
+  const unseen = ignored.map((change): FileChange => ({ ...change, ignored: true, ...(worktree && { worktree }) }));
   return [...(files.diff(before.tree, after.tree) ?? []), ...unseen].filter(
     ({ path, after: version }) => !incoming.has(path) && !later.has(path) && !restored.has(`${path}\0${version}`),
   );

@@ -15,6 +15,7 @@ import type { Task } from "../kernel/state.ts";
 import { closeCall, type OpenCall, readCalls, saveCall } from "../tree/calls.ts";
 import { isSamePosition } from "../tree/history.ts";
 import { ignoredSettingsChanges, readSettings } from "../tree/hook-settings.ts";
+import { frozenBesideChanges, readWatched, watchedChanges } from "../tree/ignored-files.ts";
 import { notePassed } from "../tree/passed-checks.ts";
 import { takeSnapshot } from "../tree/snapshot.ts";
 import { openStore } from "../tree/store.ts";
@@ -96,23 +97,31 @@ export function beginCall(context: CallContext<Agent>, { id, effects, task, step
       ? undefined
       : guardedPathspecs(project);
   const startedAt = Date.now();
-  const before = takeSnapshot(openStore(project, root), { since: task?.createdAt, only });
+  const store = openStore(project, root);
+  const before = takeSnapshot(store, { since: task?.createdAt, only });
   if (task && (before.kind !== "taken" || !known || !isSamePosition(known.position, before.position)))
     followTree(context, task, worktree);
   if (before.kind !== "taken") return;
   const settings = readSettings(project.policy, root);
-  saveCall(project, { ...call, startedAt, scope: { kind: "program", before, only, checks, settings } });
+  const watched = isHome ? undefined : readWatched(project.policy, store, frozenBesideChanges(task));
+  saveCall(project, { ...call, startedAt, scope: { kind: "program", before, only, checks, settings, watched } });
 }
 
 /** `until` is the last snapshot that can show the call's own doing, if that is not the present one. */
 function judgeCall(context: CallContext<Agent>, call: OpenCall, until?: string): string | undefined {
   const { project } = context;
   if (call.scope.kind === "write") return void closeCall(project, call, call.scope.paths);
-  const { before, only, settings } = call.scope;
+  const { before, only, settings, watched } = call.scope;
   const store = openStore(project, call.root);
   const after = takeSnapshot(store, { since: only ? undefined : call.startedAt, only });
   if (after.kind !== "taken") return void closeCall(project, call, []);
-  const ignored = until ? [] : ignoredSettingsChanges(project.policy, store, settings, [before.tree, after.tree]);
+  const trees = [before.tree, after.tree];
+  const ignored = until
+    ? []
+    : [
+        ...ignoredSettingsChanges(project.policy, store, settings, trees),
+        ...(watched ? watchedChanges(project.policy, store, watched, trees) : []),
+      ];
   if (ignored.length === 0 && (after.tree === before.tree || until === before.tree))
     return void closeCall(project, call, []);
   return answerForChanges(context, { ...call, scope: call.scope }, { after, until, ignored });

@@ -7,6 +7,8 @@ export interface FileChange {
   path: string;
   /** This is absent for the main worktree. */
   worktree?: string;
+  /** No snapshot holds the file, so it was looked at on its own. */
+  ignored?: true;
   before: Version;
   after: Version;
 }
@@ -47,7 +49,7 @@ export interface Files {
   /** Returns undefined if one of the trees is no longer stored. */
   diff(from: string, to: string): FileChange[] | undefined;
   versionsIn(tree: string, paths: string[]): Record<string, Version>;
-  /** The present version of a protected file that git ignores, or null for any other path. */
+  /** The present version of a file that no snapshot holds. */
   ignoredVersion(path: string): Version;
   /** The tree that results from making the changes in `tree`. */
   withChanges(tree: string, changes: Pick<FileChange, "path" | "after">[]): string;

@@ -11,6 +11,7 @@ import type { Snapshot } from "../kernel/files.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "../state-folder.ts";
 import type { SettingsTexts } from "./hook-settings.ts";
+import type { WatchedFiles } from "./ignored-files.ts";
 
 /** A call that has not ended after this long was cut off with its host. */
 const LIFETIME_MS = 6 * 3_600_000;
@@ -32,7 +33,14 @@ export interface OpenCall {
   scope:
     | { kind: "write"; paths: string[] }
     /** With `only`, nothing but those paths was looked at. `checks` are those that it runs. */
-    | { kind: "program"; before: Snapshot; only?: string[]; checks: string[]; settings: SettingsTexts };
+    | {
+        kind: "program";
+        before: Snapshot;
+        only?: string[];
+        checks: string[];
+        settings: SettingsTexts;
+        watched?: WatchedFiles;
+      };
   /** Once it has ended: when, and the files that it has answered for. */
   ended?: { at: number; paths: string[] };
 }

@@ -35,9 +35,8 @@ export function readSettings(policy: Policy, root: string): SettingsTexts {
   );
 }
 
-/** Returns null for any path but that of a settings file which exists. */
-export function versionOfSettings(policy: Policy, store: Store, path: string): Version {
-  return hookSettingsFiles(policy).includes(path) ? storeText(store, readText(join(store.root, path))) : null;
+export function versionOfSettings(store: Store, path: string): Version {
+  return storeText(store, readText(join(store.root, path)));
 }
 
 /** The changes to settings since `before` that bear on hooks, in the files that none of `trees` holds. */

@@ -2,6 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { own } from "../../core/json.ts";
+import { hookSettingsFiles } from "../../core/policy.ts";
 import type { FileChange, Files, Position, Snapshot, SnapshotResult } from "../kernel/files.ts";
 import type { Project } from "../project.ts";
 import { hashFiles, matchFiles, touchedSince } from "../workspace.lazy.ts";
@@ -10,6 +12,7 @@ import { fingerprintsOf } from "./fingerprint.ts";
 import { isGitError, type Store, tryGit } from "./git.ts";
 import { incomingSince } from "./history.ts";
 import { versionOfSettings } from "./hook-settings.ts";
+import { versionsOnDisk } from "./ignored-files.ts";
 import { havePassed, notePassed } from "./passed-checks.ts";
 import { type Patch, patchOf } from "./patch.ts";
 import { takeSnapshot } from "./snapshot.ts";
@@ -53,7 +56,10 @@ export function filesAt(project: Project, worktree: string): Files {
         .map((change) => (worktree ? { ...change, worktree } : change));
     },
     versionsIn: (tree, paths) => versionsIn(store(), tree, paths),
-    ignoredVersion: (path) => versionOfSettings(project.policy, store(), path),
+    ignoredVersion: (path) =>
+      hookSettingsFiles(project.policy).includes(path)
+        ? versionOfSettings(store(), path)
+        : (own(versionsOnDisk(store(), [path], false), path) ?? null),
     withChanges: (tree, changes) => withChanges(store(), tree, changes),
     incoming: (from, to) => incomingSince(store(), from, to).whole,
     fingerprints: (changes) => fingerprintsOf(store(), changes),

@@ -88,6 +88,61 @@ describe("personal settings, which git ignores,", () => {
   });
 });
 
+describe("an ignored file that a gate names", () => {
+  const writes = ["**/.env", "!demo/**", "build/*.pem", "db/**"];
+  const ignoring = () =>
+    new Repository(undefined, {
+      files: {
+        "team/governance.yaml": { gates: { keys: { writes } } },
+        ".gitignore": ".env\nbuild/\n__pycache__/\n",
+        "api/.env": "KEY=hunter2\n",
+      },
+    });
+
+  test.each([
+    ["api/.env", "echo x >> api/.env"],
+    ["api/.env", "rm api/.env"],
+    [".env", "cp api/.env .env"],
+    ["build/a.pem", "mkdir build; touch build/a.pem"],
+  ])("is out of bounds at %s after `%s`, and no copy of it is kept", (path, script) => {
+    const team = ignoring();
+    const id = team.sh("git hash-object api/.env").trim();
+    expect(team.script(team.lead, script)).toContain(`during your call: ${path}. ${path} is behind the gate keys`);
+    expect(team.sh(`find .rolepack/state -name '${id.slice(2)}'; grep -rl hunter2 .rolepack || true`)).toBe("");
+  });
+
+  test("holds its step up until it is as it was, and a new one can be put aside", () => {
+    const team = ignoring().open();
+    const builder = team.start("builder");
+    team.script(builder, "echo x >> api/.env");
+    expect(builder.call("step_submit", { step: "build", restore: true }).code).toBe("cannot-restore");
+    expect([builder.submit("build").code, team.read("api/.env")]).toEqual(["out-of-bounds", "KEY=hunter2\nx\n"]);
+    expect(team.script(builder, "echo KEY=hunter2 > api/.env")).toBeUndefined();
+    team.script(builder, "touch .env; echo x >> src/app.js");
+    expect([builder.submit("build", { restore: true }).code, team.has(".env")]).toEqual([undefined, false]);
+    team.review();
+    expect(team.receipt.status).toBe("verified");
+  });
+
+  test("is not a cache in a gated folder, a build's copy or an exception", () => {
+    const team = ignoring().open();
+    const script = "mkdir -p db/__pycache__ build/api demo; touch db/__pycache__/a build/api/.env demo/.env api/.env";
+    expect(team.script(team.start("builder"), script)).toBeUndefined();
+  });
+});
+
+test("an ignored file that a review has frozen is put back after a script", () => {
+  const team = new Repository(PLAN_FIRST, { files: { ".gitignore": "plans/\n" } }).open();
+  const builder = team.plan().start("builder");
+  expect(team.script(builder, "echo x >> plans/one.md; echo x >> src/app.js")).toMatch(/plans\/one\.md.*is frozen/);
+  expect([builder.submit("build", { restore: true }).code, team.read("plans/one.md")]).toEqual([
+    undefined,
+    "The plan.\n",
+  ]);
+  team.review();
+  expect(team.receipt.status).toBe("verified");
+});
+
 test("a script within its role's rights is told nothing, and an ignored file is none of its business", () => {
   const { team, builder } = building();
   expect(team.script(builder, "echo x >> src/app.js; mkdir build; echo x > build/out; ln -s /etc etc")).toBeUndefined();

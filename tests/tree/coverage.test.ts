@@ -105,6 +105,13 @@ test("an ignored file can be produced, is frozen by its review, and is no part o
   expect([team.receipt.status, pathsIn(team)]).toEqual(["verified", ["src/app.js"]]);
 });
 
+test("a file that the builder takes out of git and ignores is reviewed as deleted", () => {
+  const team = new Repository().open();
+  team.work("builder", "build", "git rm -q --cached src/util.js; echo util.js >> .gitignore");
+  expect(team.review()).toContain("-util");
+  expect(team.receipt).toMatchObject({ status: "verified", changedSince: [] });
+});
+
 test("a verdict stands only for what the reviewer was shown", () => {
   const team = new Repository().open();
   team.work("builder", "build", "echo x >> src/app.js");

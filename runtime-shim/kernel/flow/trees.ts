@@ -139,9 +139,11 @@ export function presentVersions({ world }: Pick<Draft, "world">, files: FileChan
     if (snapshot.kind !== "taken") continue;
     const paths = files.flatMap((file) => ((file.worktree ?? "") === worktree ? file.path : []));
     for (const [path, version] of Object.entries(world.files(worktree).versionsIn(snapshot.tree, paths)))
-      now.set(keyOf({ worktree, path }), version ?? world.files(worktree).ignoredVersion(path));
+      now.set(keyOf({ worktree, path }), version);
   }
-  return files.map((file) => (now.has(keyOf(file)) ? { ...file, after: now.get(keyOf(file)) ?? null } : file));
+  const onDisk = ({ ignored, worktree = "", path }: FileChange): string | null =>
+    ignored ? world.files(worktree).ignoredVersion(path) : null;
+  return files.map((file) => (now.has(keyOf(file)) ? { ...file, after: now.get(keyOf(file)) ?? onDisk(file) } : file));
 }
 
 /** What leads from the end of one change to the end of another. */
