@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { temporaryBeside } from "../../core/disk.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import type { Task } from "../../runtime-shim/kernel/state.ts";
-import type { Project } from "../../runtime-shim/project.ts";
+import { findCheckout, type Project } from "../../runtime-shim/project.ts";
 import { readReceipt } from "../../runtime-shim/records/present.ts";
 import { exportPathOf, exportReceipt } from "../../runtime-shim/records/receipt-file.ts";
 import { shareable } from "../../runtime-shim/records/shareable.ts";
@@ -33,6 +33,12 @@ async function ignoredWork(setup: Setup, { steps }: Task): Promise<string[]> {
   const made = steps.flatMap(({ written, entry }) => [...written, ...matchFiles(cwd, entry.produces ?? [])]);
   const input = asInput([...new Set(made)].filter((path) => existsSync(join(cwd, path))));
   return records(await git(setup, ["check-ignore", "-z", "--stdin"], { cwd, input, mayFail: true }));
+}
+
+/** The commit holds no more than an id of a submodule, or of any other repository inside the project. */
+function workInOtherRepositories(root: string, files: { path: string }[] = []): string[] {
+  const top = findCheckout(root)?.top;
+  return files.flatMap(({ path }) => (findCheckout(join(root, path))?.top === top ? [] : path));
 }
 
 /** It uses an index of its own, so that two processes can both get this far. */
@@ -63,7 +69,8 @@ async function makeCommit(setup: Setup, task: Task, { carried }: Isolation): Pro
       isCommitted ? ["rev-parse", "HEAD"] : ["commit-tree", tree, "-p", "HEAD", ...(signs === "true" ? ["-S"] : [])],
       message,
     );
-    return { commit, receipt: path, ignored: await ignoredWork(setup, task) };
+    const ignored = [...(await ignoredWork(setup, task)), ...workInOtherRepositories(cwd, receipt.files)];
+    return { commit, receipt: path, ignored };
   } finally {
     await rm(index, { force: true });
   }
@@ -113,7 +120,9 @@ export function describeIsolation(project: Project, id: string): { data: object;
     data: { branch, base, commit, receiptFile: receipt, ...(isKept && { worktree }) },
     lines: [
       `${id} is committed with its receipt on the branch ${branch} (${commit.slice(0, 7)}).`,
-      ...(isKept ? [`Git ignores ${ignored.slice(0, 3).join(", ")}, so its worktree is kept: ${worktree}`] : []),
+      ...(isKept
+        ? [`The commit cannot hold ${ignored.slice(0, 3).join(", ")}, so its worktree is kept: ${worktree}`]
+        : []),
     ],
   };
 }

@@ -13,7 +13,7 @@ import type { Ledger, Task } from "../kernel/state.ts";
 import { humanCommand } from "../kernel/views/human-command.ts";
 import { listPaths } from "../kernel/views/paths.ts";
 import { closeCall, type OpenCall, readCalls } from "../tree/calls.ts";
-import { broughtIn, filesAt } from "../tree/tree.lazy.ts";
+import { broughtIn, fileByFile, filesAt } from "../tree/tree.lazy.ts";
 import { taskOf } from "./context.ts";
 
 type ProgramCall = OpenCall & { scope: { kind: "program" } };
@@ -56,7 +56,7 @@ function explainedByOthers(context: CallContext, call: ProgramCall, after: Snaps
         scope.kind === "write"
           ? scope.paths
           : isComparable
-            ? pathsOf(files.diff(scope.before.tree, after.tree) ?? [])
+            ? pathsOf(fileByFile(project, call.root, files.diff(scope.before.tree, after.tree) ?? []))
             : paths;
       const candidates = new Set(during);
       return assessChanges(
@@ -85,8 +85,9 @@ function changesDuring(
     openBreaches(ledger).flatMap(({ changes = [] }) => changes.map(({ path, before }) => `${path}\0${before}`)),
   );
   const unseen = ignored.map((change): FileChange => ({ ...change, ignored: true, ...(worktree && { worktree }) }));
-  return [...(files.diff(before.tree, after.tree) ?? []), ...unseen].filter(
-    ({ path, after: version }) => !incoming.has(path) && !later.has(path) && !restored.has(`${path}\0${version}`),
+  const own = (files.diff(before.tree, after.tree) ?? []).filter(({ path }) => !incoming.has(path) && !later.has(path));
+  return [...fileByFile(project, call.root, own), ...unseen].filter(
+    ({ path, after: version }) => !restored.has(`${path}\0${version}`),
   );
 }
 

@@ -2,6 +2,7 @@ import type { FileChange } from "../kernel/files.ts";
 import { withChanges } from "./compare.ts";
 import { sizesOf } from "./contents.ts";
 import { git, records, type Store } from "./git.ts";
+import { changesInside, isSubmodule } from "./submodules.ts";
 
 export interface Patch {
   /** For each file, its name and how many lines it gained and lost. */
@@ -20,14 +21,12 @@ function verbFor({ before, after }: FileChange): string {
   return before === null ? "new, " : after === null ? "deleted, " : "";
 }
 
-/** A file that `isWithheld` is named, and its content is left out. */
-export function patchOf(store: Store, changes: FileChange[], isWithheld: (path: string) => boolean): Patch {
+function patchOfFiles(store: Store, changes: FileChange[], isWithheld: (path: string) => boolean): Patch {
   const sizes = sizesOf(
     store,
     changes.flatMap(({ before, after }) => [before, after]),
   );
-  const isReadable = (version: string | null): boolean =>
-    !version || version.startsWith("160000") || sizes.has(version);
+  const isReadable = (version: string | null): boolean => !version || isSubmodule(version) || sizes.has(version);
   const reasonFor = ({ path, before, after }: FileChange): string | undefined => {
     if (isWithheld(path)) return "not shown, since reading it is gated";
     return isReadable(before) && isReadable(after) ? undefined : "not shown, since it is too large or no longer stored";
@@ -53,4 +52,17 @@ export function patchOf(store: Store, changes: FileChange[], isWithheld: (path: 
   );
   const summary = shown.map((change) => `${change.path} (${verbFor(change)}${counts.get(change.path)})`);
   return { summary: [...summary, ...notes], text: diff(store, ["--patch", "--find-renames"], from, to) + footer };
+}
+
+export function joinPatches(patches: Patch[]): Patch {
+  return { summary: patches.flatMap(({ summary }) => summary), text: patches.map(({ text }) => text).join("") };
+}
+
+/** A file that `isWithheld` is named, and its content is left out. A submodule is followed by what changed in it. */
+export function patchOf(store: Store, changes: FileChange[], isWithheld: (path: string) => boolean): Patch {
+  const insides = changes.flatMap((change) => changesInside(store, change) ?? []);
+  return joinPatches([
+    patchOfFiles(store, changes, isWithheld),
+    ...insides.map((inside) => patchOfFiles(inside.store, inside.changes, isWithheld)),
+  ]);
 }

@@ -6,6 +6,7 @@ import type { FileChange } from "../kernel/files.ts";
 import { setVersions } from "./compare.ts";
 import { sizesOf } from "./contents.ts";
 import { git, type Store, withTemporaryIndex } from "./git.ts";
+import { isSubmodule } from "./submodules.ts";
 
 /** The files whose earlier content is not at hand. */
 export function unrestorable(store: Store, changes: FileChange[]): string[] {
@@ -14,7 +15,7 @@ export function unrestorable(store: Store, changes: FileChange[]): string[] {
     changes.map(({ before }) => before),
   );
   return changes.flatMap(({ path, before, after }) =>
-    (before && !sizes.has(before)) || after?.startsWith("160000") ? path : [],
+    (before && !sizes.has(before)) || isSubmodule(after) ? path : [],
   );
 }
 

@@ -19,10 +19,11 @@ import { join } from "node:path";
 import { listFolder, readText, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
 import type { Snapshot, SnapshotResult } from "../kernel/files.ts";
-import { removeFromIndex, setVersions, writeTree } from "./compare.ts";
+import { removeFromIndex, setVersions, treeOfCommit, writeTree } from "./compare.ts";
 import { asInput, git, isGitError, records, type Store, withTemporaryIndex } from "./git.ts";
 import { positionOf, positionStamp, stampOf } from "./history.ts";
 import { isUnstored, versionsOfUnstored } from "./large-files.ts";
+import { isOverlooked, isSubmodule, SUBMODULE_MODE, storeOfSubmodule } from "./submodules.ts";
 import { findSuspects, OWN_FOLDERS, type Suspect } from "./suspects.ts";
 
 const RULE_FILE = /(?:^|\/)\.git(?:ignore|attributes)$/;
@@ -107,6 +108,17 @@ function update(store: Store, index: string, suspects: Suspect[], since: number 
   return deleted.length + stored.length + renamed.length > 0;
 }
 
+/** Gives each submodule that has uncommitted changes the tree of its own snapshot. */
+function updateSubmodules(store: Store, index: string, suspects: Suspect[], since: number | undefined): void {
+  const versions = suspects.flatMap(({ path, after }): [string, string][] => {
+    const inner = isSubmodule(after) && !isOverlooked(store, path) && storeOfSubmodule(store, path);
+    if (!inner) return [];
+    const { tree } = withTemporaryIndex(inner, (own) => take(inner, own, { since }));
+    return tree === treeOfCommit(inner, "HEAD") ? [] : [[store.prefix + path, `${SUBMODULE_MODE} ${tree}`]];
+  });
+  if (versions.length > 0) setVersions(store, index, versions);
+}
+
 function take(store: Store, index: string, { since, only }: SnapshotOptions): Snapshot {
   const name = only ? "watched" : "whole";
   const indexName = (tree: string): string => `${name}-${tree}.index`;
@@ -125,6 +137,7 @@ function take(store: Store, index: string, { since, only }: SnapshotOptions): Sn
     suspects = findSuspects(store, index, only);
   }
   const isChanged = update(store, index, suspects, since) || isFresh;
+  updateSubmodules(store, index, suspects, since);
   const tree = last && !isChanged ? last.tree : writeTree(store, index, store.prefix);
   const position = last?.positionStamp === stamp && last.source === source ? last.position : positionOf(store);
 

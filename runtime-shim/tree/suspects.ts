@@ -52,7 +52,7 @@ function isDevice(store: Store, { path }: Suspect): boolean {
 
 /** With the pathspecs in `only`, no other file is looked at. */
 export function findSuspects(store: Store, index: string, only: string[] = []): Suspect[] {
-  const args = ["diff-files", "--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=dirty", "--", ...only];
+  const args = ["diff-files", "--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=none", "--", ...only];
   const tracked = parseRawDiff(git(store, args, { index, cwd: store.root })).filter(
     ({ path }) => !isRolepacksOwn(path),
   );

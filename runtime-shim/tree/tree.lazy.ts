@@ -14,9 +14,10 @@ import { incomingSince } from "./history.ts";
 import { versionOfSettings } from "./hook-settings.ts";
 import { versionsOnDisk } from "./ignored-files.ts";
 import { havePassed, notePassed } from "./passed-checks.ts";
-import { type Patch, patchOf } from "./patch.ts";
+import { joinPatches, type Patch, patchOf } from "./patch.ts";
 import { takeSnapshot } from "./snapshot.ts";
 import { openStore } from "./store.ts";
+import { withEditsInside } from "./submodules.ts";
 import { isRolepacksOwn } from "./suspects.ts";
 import { byWorktree } from "./undo.ts";
 
@@ -71,7 +72,12 @@ export function patchFor(project: Project, changes: FileChange[], isWithheld: (p
   const patches = byWorktree(project, changes).map(([root, files]) =>
     patchOf(openStore(project, existsSync(root) ? root : project.root), files, isWithheld),
   );
-  return { summary: patches.flatMap(({ summary }) => summary), text: patches.map(({ text }) => text).join("") };
+  return joinPatches(patches);
+}
+
+/** The changes, with a submodule's edits in its place. */
+export function fileByFile(project: Project, root: string, changes: FileChange[]): FileChange[] {
+  return withEditsInside(openStore(project, root), changes);
 }
 
 export function noteChecksPassed(project: Project, commands: string[], tree: string): void {

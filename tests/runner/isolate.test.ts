@@ -89,6 +89,15 @@ test("work that git ignores is not thrown away with the worktree", async () => {
   expect(site.git("checkout", "-q", branch)).toBe("");
 });
 
+test("nor is work in a repository that the run made", async () => {
+  const commit = "git -c user.name=test -c user.email=test@example.invalid commit -qm one";
+  const { site } = await flowSite({
+    make: { run: `git init -q app && cd app && touch a.js && git add . && ${commit}` },
+  });
+  const { worktree } = await site.commit().command("run", "flow", "--isolate");
+  expect(existsSync(`${worktree}/app/a.js`)).toBe(true);
+});
+
 test("a run that cannot begin leaves no branch and no worktree", async () => {
   const { site } = await flowSite(REVIEWED, writing, { workflow });
   expect((await site.command("run", "flow", "--isolate")).error.message).toContain(
