@@ -9,5 +9,6 @@ export const toolchain = {
   targets: TARGETS,
   packs: fileURLToPath(new URL("packs", PACKAGE)),
   presets: fileURLToPath(new URL("presets", PACKAGE)),
+  schemas: fileURLToPath(new URL("dist/schemas", PACKAGE)),
   runtime: fileURLToPath(new URL("dist/runtime", PACKAGE)),
 };

@@ -1,14 +1,13 @@
 /** The built files of one target, as they are on disk. */
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { COMMON } from "../compiler/emit/emit.ts";
 import { findBlock } from "../compiler/write/block-marks.ts";
-import { type FileRecord, MANIFEST, type Manifest, ownersIn, readManifest } from "../compiler/write/manifest.ts";
+import { type FileRecord, MANIFEST, type Manifest, ownersIn } from "../compiler/write/manifest.ts";
+import { OutputTree } from "../compiler/write/output-tree.ts";
 import { hashIgnoringLayout } from "../compiler/write/reformatting.ts";
-import { unlessMissing, writeAtomically } from "../core/disk.ts";
+import { writeAtomically } from "../core/disk.ts";
 import { digest } from "../core/hash.ts";
-import { followLinks, relativeInside } from "../core/paths.ts";
 import type { Host, SettingsFile } from "../targets/shared/host.ts";
 import { disarm } from "./disarm.ts";
 
@@ -19,24 +18,24 @@ export interface Bundle {
 }
 
 /** Returns undefined if the target has not been built. */
-export function readBundle(root: string, { name: target, settings = [] }: Host): Bundle | undefined {
-  const committed = readManifest(root, MANIFEST, new Report());
+export function readBundle(
+  root: string,
+  committed: Manifest,
+  { name: target, settings = [] }: Host,
+): Bundle | undefined {
   if (!ownersIn(committed).includes(target)) return undefined;
+  const tree = new OutputTree(root, [], new Report());
   const owned = (records: Record<string, FileRecord>): string[] =>
-    Object.entries(records).flatMap(([path, { owners }]) =>
-      owners.includes(target) || owners.includes(COMMON) ? path : [],
-    );
+    Object.keys(records).filter((path) => records[path]?.owners.some((owner) => owner === target || owner === COMMON));
   const sharedIn = ({ shared }: Manifest): string[] =>
     Object.entries(shared).flatMap(([path, { entries }]) =>
       entries.some(({ owner }) => owner === target) ? path : [],
     );
   const read = (paths: string[]): Bundle["files"] =>
-    paths
-      .filter(
-        (path) =>
-          !path.split(/[/\\]/).includes("..") && relativeInside(root, followLinks(join(root, path))) !== undefined,
-      )
-      .map((path) => ({ path, bytes: unlessMissing(() => readFileSync(join(root, path))) }));
+    paths.flatMap((path) => {
+      const file = path.split(/[/\\]/).includes("..") ? undefined : tree.inspect(path);
+      return file ? { path, bytes: file.bytes } : [];
+    });
 
   const own = read(owned(committed.files));
   const shared = read(sharedIn(committed));

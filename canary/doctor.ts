@@ -1,14 +1,14 @@
 /** Checks whether enforcement is on for this user in this folder. It changes nothing. */
 import { spawnSync } from "node:child_process";
-import { buildProject } from "../compiler/build.ts";
 import { compileProject } from "../compiler/compile.ts";
 import type { Diagnostic } from "../compiler/diagnostics/report.ts";
 import type { Host, Requirement, UserContext } from "../targets/shared/host.ts";
 import { findProgram } from "./host.ts";
 import type { TargetReceipt } from "./receipt.ts";
 import { sandboxRequirements } from "./sandbox.ts";
+import { buildOf } from "./subject.ts";
 import { type UserOptions, userContext } from "./user-context.ts";
-import { type HostToolchain, verifyProject } from "./verify.ts";
+import { type HostToolchain, verifyTarget } from "./verify.ts";
 
 const OLDEST_NODE = "20.19";
 
@@ -52,10 +52,7 @@ function nodeRequirement({ env }: UserContext): Requirement {
   };
 }
 
-function buildRequirements({ ir, root }: UserContext, host: Host, toolchain: HostToolchain): Requirement[] {
-  const errors = buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics.filter(
-    ({ severity }) => severity === "error",
-  );
+function buildRequirements({ ir }: UserContext, errors: Diagnostic[]): Requirement[] {
   const files = errors.slice(0, 3).map(({ file }) => file);
   return [
     {
@@ -95,23 +92,26 @@ export async function checkHealth(
   if (!ir) return { diagnostics, targets: [] };
   const user = userContext(cwd, root, ir, env);
   const node = nodeRequirement(user);
-  const receipts = await verifyProject(root, toolchain, { targets, statusOnly: true, path: user.env.PATH });
-  const health = receipts.targets.map((receipt): TargetHealth => {
+  const hosts = toolchain.targets.filter(({ name }) => (targets ?? ir.targets).includes(name));
+  const build = buildOf(root, ir, hosts, toolchain);
+  const health: TargetHealth[] = [];
+  for (const host of hosts) {
+    const options = { statusOnly: true, path: user.env.PATH };
+    const receipt = await verifyTarget(root, ir, host, build.subjectFor(host), toolchain, options);
     const { target, status, reason, unknownTools, installedVersion } = receipt;
-    const host = toolchain.targets.find(({ name }) => name === target) as Host;
     const requirements = [
       node,
-      ...buildRequirements(user, host, toolchain),
+      ...buildRequirements(user, build.errorsFor(host)),
       ...sandboxRequirements(user, host),
       ...host.requirements(user),
     ];
-    return {
+    health.push({
       target,
       enforcement: enforcementOf(host, requirements, receipt, user),
       requirements,
       receipt: { status, reason, unknownTools },
       version: versionOf(host, installedVersion),
-    };
-  });
+    });
+  }
   return { diagnostics, targets: health };
 }

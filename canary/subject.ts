@@ -1,9 +1,10 @@
 /** What `verify` proves on a host: the project's build, or the team's plugin. */
 import { join } from "node:path";
-import { buildProject } from "../compiler/build.ts";
 import type { Toolchain } from "../compiler/compile.ts";
-import { hasErrors } from "../compiler/diagnostics/report.ts";
+import { type Diagnostic, Report } from "../compiler/diagnostics/report.ts";
+import { driftOf } from "../compiler/drift.ts";
 import type { Ir } from "../compiler/ir.ts";
+import { MANIFEST, readManifest } from "../compiler/write/manifest.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import type { Driver } from "../targets/shared/driver.ts";
 import type { Host, Requirement } from "../targets/shared/host.ts";
@@ -22,18 +23,31 @@ export interface Subject {
   stage(bundle: Bundle, project: string, scratch: string): { shim: string; ir?: Ir; driver?: Driver };
 }
 
-export function buildOf(root: string, ir: Ir, host: Host, toolchain: Toolchain): Subject {
-  return {
-    bundle: readBundle(root, host),
+export interface Build {
+  subjectFor(host: Host): Subject;
+  /** How the host's built files differ from the pack. */
+  errorsFor(host: Host): Diagnostic[];
+}
+
+/** The project's build for these hosts. It is compared with the pack once for all of them, when that is first asked. */
+export function buildOf(root: string, ir: Ir, hosts: Host[], toolchain: Toolchain): Build {
+  const manifest = readManifest(root, MANIFEST, new Report());
+  const names = hosts.map(({ name }) => name);
+  let drift: Map<string, Diagnostic[]> | undefined;
+  const errorsFor = ({ name }: Host): Diagnostic[] => {
+    drift ??= driftOf(root, ir, toolchain, names);
+    return drift.get(name) ?? [];
+  };
+  const subjectFor = (host: Host): Subject => ({
+    bundle: readBundle(root, manifest, host),
     ifMissing: "it is not built; run `rolepack build`",
     requirements: (home) => host.requirements({ ir, root, cwd: root, home, env: {} }),
     staleness: () =>
-      hasErrors(buildProject(root, toolchain, { targets: [host.name], check: true }).diagnostics)
-        ? "the built files differ from the pack; run `rolepack build`"
-        : undefined,
+      errorsFor(host).length > 0 ? "the built files differ from the pack; run `rolepack build`" : undefined,
     stage(bundle, project) {
       copyBundle(bundle, project);
       return { shim: join(project, ROLEPACK_DIR, "shim.cjs") };
     },
-  };
+  });
+  return { subjectFor, errorsFor };
 }

@@ -91,7 +91,7 @@ function obstacleFor({ driver, replay }: Host, isInstalled: boolean, version: st
   return version ? undefined : `\`${driver.program} --version\` does not work`;
 }
 
-async function verifyTarget(
+export async function verifyTarget(
   root: string,
   ir: Ir,
   host: Host,
@@ -156,13 +156,14 @@ export async function verifyProject(
   options: VerifyOptions = {},
 ): Promise<VerifyResult> {
   const { root, ir, diagnostics } = compileProject(cwd, toolchain);
-  const targets: TargetReceipt[] = [];
+  if (!ir) return { diagnostics, targets: [] };
   const { plugin } = options;
-  const usual = plugin === undefined ? ir?.targets : pluginTargets(toolchain.targets).map(({ name }) => name);
-  for (const host of toolchain.targets) {
-    if (!ir || !(options.targets ?? usual)?.includes(host.name)) continue;
-    const subject =
-      plugin === undefined ? buildOf(root, ir, host, toolchain) : pluginIn(cwd, plugin, ir, host, toolchain);
+  const usual = plugin === undefined ? ir.targets : pluginTargets(toolchain.targets).map(({ name }) => name);
+  const hosts = toolchain.targets.filter(({ name }) => (options.targets ?? usual).includes(name));
+  const build = buildOf(root, ir, hosts, toolchain);
+  const targets: TargetReceipt[] = [];
+  for (const host of hosts) {
+    const subject = plugin === undefined ? build.subjectFor(host) : pluginIn(cwd, plugin, ir, host, toolchain);
     targets.push(await verifyTarget(root, ir, host, subject, toolchain, options));
   }
   return { diagnostics, targets };

@@ -1,4 +1,4 @@
-import { usageError } from "../runtime-shim/cli/terminal.ts";
+import { usageError } from "../runtime-shim/cli/usage.ts";
 import { targetNames } from "../targets/index.ts";
 
 export interface Flags {

@@ -8,7 +8,8 @@ import { contentHash } from "../compiler/write/content.ts";
 import { unlessMissing, writeAtomically } from "../core/disk.ts";
 import { redact } from "../core/redact.ts";
 import * as rolepack from "../index.ts";
-import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
+import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
+import { usageError } from "../runtime-shim/cli/usage.ts";
 import { TARGETS } from "../targets/index.ts";
 import { type InstallChange, planInstall } from "../targets/shared/installing.ts";
 import { confirm } from "./ask.ts";
@@ -60,7 +61,7 @@ export async function installAction(session: Session, { remove = false, yes }: F
 
   const report = new Report();
   const here = userContext(session.cwd, root, ir, session.env);
-  const plan = planInstall(host, here, remove, report);
+  const plan = [...planInstall(host, here, remove, report)];
   const changes = plan.map((change) => ({ path: change.path, action: actionOf(change), backup: backupOf(change) }));
   const shown = plan.flatMap(preview);
   const result = (lines: string[], applied: boolean): Result =>

@@ -2,7 +2,8 @@
 import { pluginTargets } from "../compiler/plugin/emit.ts";
 import { writePlugin } from "../compiler/plugin/write.ts";
 import { shellQuote } from "../core/shell-quote.ts";
-import { type Result, type Session, usageError } from "../runtime-shim/cli/terminal.ts";
+import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
+import { usageError } from "../runtime-shim/cli/usage.ts";
 import { toolchain } from "../toolchain.ts";
 import type { Flags } from "./flags.ts";
 import { plural, withDiagnostics } from "./format.ts";

@@ -1,47 +1,11 @@
 import { type Command, Option } from "commander";
-import { defineReportCommand, defineTryCommand } from "../runtime-shim/cli/policy-commands.ts";
-import { defineTaskCommands } from "../runtime-shim/cli/task-commands.ts";
-import { type Result, repeated, type Session } from "../runtime-shim/cli/terminal.ts";
-import type { Flags } from "./flags.ts";
+import { repeated, type Session } from "../runtime-shim/cli/terminal.ts";
+import { commandDefiner } from "./actions.ts";
 
-/** Each command loads only its own code. */
-const ACTIONS = {
-  authoring: () => import("./authoring.ts"),
-  start: () => import("./start.ts"),
-  build: () => import("./build.ts"),
-  plugin: () => import("./plugin.ts"),
-  verify: () => import("./verify.ts"),
-  team: () => import("./team-changes.ts"),
-  install: () => import("./install.ts"),
-  dashboard: () => import("./dashboard.ts"),
-  unattended: () => import("./unattended.ts"),
-};
-
-const ANSWER = "Answer its requests:";
-const RECORDS = "Read and keep its records:";
-/** The shim defines these commands too, in one list. Here they get headings of their own. */
-const SHARED_GROUPS: Record<string, string> = {
-  ...{ approve: ANSWER, reject: ANSWER, answer: ANSWER, change: ANSWER },
-  ...{ receipt: RECORDS, decision: RECORDS, risk: RECORDS, memory: RECORDS, records: RECORDS },
-};
-
-type Action = (session: Session, flags: Flags, argument: string) => Result | Promise<Result>;
-type ActionIn<Group extends keyof typeof ACTIONS> = keyof Awaited<ReturnType<(typeof ACTIONS)[Group]>>;
+export const WRITING = "Write a team:";
 
 export function defineCommands(program: Command, session: Session): void {
-  const define = <Group extends keyof typeof ACTIONS>(
-    usage: string,
-    about: string,
-    [group, name]: [Group, ActionIn<Group>],
-    parent = program,
-  ): Command => {
-    const command = parent.command(usage).description(about);
-    const run = async (): Promise<Result> => {
-      const actions = (await ACTIONS[group]()) as unknown as Record<typeof name, Action>;
-      return actions[name](session, command.opts(), command.args[0] ?? "");
-    };
-    return command.action(session.action(run));
-  };
+  const define = commandDefiner(program, session);
   const targetOption = (about: string): [string, string, typeof repeated] => [
     "--target <name>",
     `${about} (repeat for several)`,
@@ -49,7 +13,7 @@ export function defineCommands(program: Command, session: Session): void {
   ];
   const force = ["--force", "back up what is in the way, and go on"] as const;
 
-  program.commandsGroup("Write a team:");
+  program.commandsGroup(WRITING);
   define("init", "start a project from a bundled pack", ["start", "initAction"])
     .option("--pack <name>", "the bundled pack (default: starter)")
     .option(...targetOption("a target for the config"));
@@ -78,7 +42,6 @@ export function defineCommands(program: Command, session: Session): void {
     "authoring",
     "explainAction",
   ]).option(...targetOption("only this target"));
-  defineTryCommand(program, session, async () => (await import("./trial.ts")).projectAsWritten(session.cwd));
 
   program.commandsGroup("Build it, and check that it is enforced:");
   define("build", "write each target's files and the shim", ["build", "buildAction"])
@@ -131,24 +94,4 @@ export function defineCommands(program: Command, session: Session): void {
   define("dashboard", "see the team at work, and answer it, on a local page", ["dashboard", "dashboardAction"])
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
     .option("--export <file>", "write a read-only page, and serve nothing");
-  defineReportCommand(program, session);
-  defineTaskCommands(program, session, async (address, answer) =>
-    (await import("./temporal.ts")).answerOnTemporal(session, address, answer),
-  );
-  for (const command of program.commands) command.helpGroup(SHARED_GROUPS[command.name()] ?? command.helpGroup());
-  program.commandsGroup("Help:").helpCommand(true);
-  const change = program.commands.find((command) => command.name() === "change");
-  define("list", "List the proposed changes.", ["team", "changeListAction"], change);
-  define(
-    "show <id>",
-    "Show a change's diff, the rights that it widens, and what lint says of it.",
-    ["team", "changeShowAction"],
-    change,
-  );
-  define(
-    "apply <id>",
-    "Lint, apply and build an approved change, or change nothing.",
-    ["team", "changeApplyAction"],
-    change,
-  );
 }

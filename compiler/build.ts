@@ -4,15 +4,17 @@ import { ancestors } from "../core/paths.ts";
 import { protectExistingState } from "../runtime-shim/index.ts";
 import { type Compilation, compileProject, type Toolchain } from "./compile.ts";
 import { Report } from "./diagnostics/report.ts";
-import { COMMON, emitAll } from "./emit/emit.ts";
+import { COMMON, emitAll, type OwnedOutput } from "./emit/emit.ts";
 import { frozenDocuments } from "./emit/frozen-files.ts";
 import { type Explanation, explainRules } from "./explain.ts";
 import { serversToBuild } from "./import/own-servers.ts";
+import type { Ir } from "./ir.ts";
 import { findRoot } from "./load/config.ts";
+import type { Target } from "./target.ts";
 import type { Change } from "./write/change.ts";
 import { checkGit } from "./write/git-checks.ts";
 import { MANIFEST, ownersIn, readManifest } from "./write/manifest.ts";
-import { planChanges } from "./write/plan.ts";
+import { type Plan, planChanges } from "./write/plan.ts";
 import { applyChanges } from "./write/writer.ts";
 
 export interface BuildOptions {
@@ -40,16 +42,21 @@ function summarize(changes: Change[]): FileChange[] {
   return changes.map(({ path, action }) => ({ path, action }));
 }
 
-/** Compile, emit, plan, write. Nothing is written unless all of it can be. */
-export function buildProject(
-  cwd: string,
+interface PlannedBuild extends Plan {
+  selected: Target[];
+  /** What is wanted of the files that a team commits. */
+  committed: OwnedOutput[];
+  personalFiles: string[];
+}
+
+/** Emits and plans, and changes nothing. With `check`, each change that is due is reported as an error. */
+export function planBuild(
+  root: string,
+  ir: Ir,
   toolchain: Toolchain,
-  { targets, check, force = false, strict }: BuildOptions = {},
-): BuildResult {
-  const compilation = compileProject(cwd, toolchain);
-  const { root, ir } = compilation;
-  if (!ir) return { ...compilation, changes: [] };
-  const report = new Report();
+  { targets, check, force = false }: BuildOptions,
+  report: Report,
+): PlannedBuild {
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
   // A target that is left as it is still needs its place in the policy.
@@ -68,16 +75,27 @@ export function buildProject(
   );
   const changes = plan.changes.filter(({ local }) => !(check && local));
 
+  const explained = new Set(report.diagnostics.map(({ file }) => file));
+  for (const { path, action } of check ? changes : [])
+    if (!explained.has(path)) report.add("output-stale", path, { change: action });
+  return { changes, steps: plan.steps, selected, committed, personalFiles };
+}
+
+/** Compile, emit, plan, write. Nothing is written unless all of it can be. */
+export function buildProject(cwd: string, toolchain: Toolchain, options: BuildOptions = {}): BuildResult {
+  const { check, strict } = options;
+  const compilation = compileProject(cwd, toolchain);
+  const { root, ir } = compilation;
+  if (!ir) return { ...compilation, changes: [] };
+  const report = new Report();
+  const { changes, steps, selected, committed, personalFiles } = planBuild(root, ir, toolchain, options, report);
   const explanation = explainRules(ir, selected);
   for (const { name: target } of strict ? selected : []) {
     const count = explanation.rules.filter(({ enforcedBy }) => enforcedBy[target] === "prompt").length;
     if (count > 0) report.add("rule-unenforced", ir.sources[0] ?? "package.json", { count, target });
   }
-  const explained = new Set(report.diagnostics.map(({ file }) => file));
-  for (const { path, action } of check ? changes : [])
-    if (!explained.has(path)) report.add("output-stale", path, { change: action });
   if (!check && !report.failed) {
-    applyChanges(root, plan.steps);
+    applyChanges(root, steps);
     protectExistingState(root);
   }
   checkGit(

@@ -20,6 +20,8 @@ export interface Toolchain {
   packs: string;
   /** The folder of the presets. */
   presets: string;
+  /** The folder of the JSON Schemas. */
+  schemas: string;
   /** The folder of the bundled shim and its parts. */
   runtime: string;
   /** Files to read in place of those on disk, to compile the pack as it would be after a change. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { listFolder } from "../core/disk.ts";
 import { own, tryParseJson } from "../core/json.ts";
 import { ancestors } from "../core/paths.ts";
+import { findCheckout } from "../runtime-shim/index.ts";
 import { readUtf8 } from "./load/files.ts";
 
 /** A check's name to its command. An ecosystem leaves a name undefined if the project has no such check. */
@@ -20,9 +21,10 @@ function has(folder: string, ...names: string[]): boolean {
 
 /** Returns the value of the nearest file that exists. A workspace keeps its lock file above its packages. */
 function byNearestFile(root: string, values: Record<string, string>): string | undefined {
+  const top = findCheckout(root)?.top;
   for (const folder of ancestors(root)) {
     const name = Object.keys(values).find((each) => has(folder, each));
-    if (name || has(folder, ".git")) return own(values, name);
+    if (name || folder === top) return own(values, name);
   }
   return undefined;
 }

@@ -92,7 +92,7 @@ export function initProject(cwd: string, toolchain: Toolchain, options: InitOpti
     const file = { path, content: readFileSync(join(toolchain.packs, pack, path)) };
     return presets && path === GOVERNANCE ? withPresets(file, presets, presetsOf(toolchain, pack)) : file;
   });
-  const outputs = scaffoldFiles(root, inPack, { targets, checks });
+  const outputs = scaffoldFiles(root, toolchain, inPack, { targets, checks });
   writeScaffold(root, outputs, report);
   return {
     diagnostics: report.diagnostics,

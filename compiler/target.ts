@@ -8,7 +8,7 @@ import type { Ir, McpServer, Role } from "./ir.ts";
 import type { Packaging } from "./plugin/packaging.ts";
 
 /** A list is text in pieces. A role's body is a piece of its own, so that it is encoded once for all targets. */
-export type Content = string | Uint8Array | string[];
+export type Content = string | Buffer | string[];
 
 /** A file that rolepack owns as a whole. */
 export interface FileOutput {

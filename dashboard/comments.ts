@@ -1,5 +1,5 @@
 /** Turns a note and the comments on a diff's lines into the one text that a step's owner is given. */
-import { z } from "zod";
+import * as z from "zod/mini";
 import { refuse } from "../core/refusal.ts";
 import type { CallContext } from "../runtime-shim/context.ts";
 import { inspect } from "../runtime-shim/journal/world.ts";
@@ -8,12 +8,12 @@ import type { Task } from "../runtime-shim/kernel/state.ts";
 
 const COMMENT = z.object({
   path: z.string(),
-  worktree: z.string().optional(),
-  line: z.int().positive(),
+  worktree: z.optional(z.string()),
+  line: z.int().check(z.positive()),
   /** On the `old` side, the line is one that the change removes. */
   side: z.enum(["old", "new"]),
   /** The version of the file that the comment was written on. */
-  version: z.string().nullish(),
+  version: z.nullish(z.string()),
   text: z.string(),
 });
 

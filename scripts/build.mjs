@@ -5,6 +5,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
+import fastGlob from "fast-glob";
 import { noticesFor } from "./notices.mjs";
 import { buildRuntime, isRuntime, partName, standIn } from "./runtime.mjs";
 import { templateModule } from "./templates.mjs";
@@ -56,6 +57,8 @@ const tool = (entry, outfile, options) =>
     outfile: join("dist", outfile),
     minify: true,
     external: ["@temporalio/*"],
+    // The same library as ES modules, from which unused code can be dropped.
+    alias: { yaml: "./node_modules/yaml/browser/index.js" },
     plugins: [generated, onDemand(entry)],
     ...options,
   });
@@ -102,8 +105,9 @@ async function commandLine() {
 const tools = await Promise.all([
   tool("cli/launcher.ts", "rolepack.cjs", { format: "cjs" }),
   commandLine(),
-  tool("runner/steps/api.lazy.ts", "api.cjs", AS_SCRIPT),
-  tool("compiler/check/field-schemas.lazy.ts", "field-schemas.cjs", AS_SCRIPT),
+  ...fastGlob
+    .sync("{cli,compiler,runner,targets}/**/*.lazy.ts")
+    .map((path) => tool(path, `${partName(path)}.cjs`, AS_SCRIPT)),
   tool("index.ts", "index.js", AS_MODULE),
   tool("targets/function-calling/tool-loop.ts", "tool-loop.js", AS_MODULE),
   // On its own, since Temporal bundles it again for a sandbox that has no Node modules.

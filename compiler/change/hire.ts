@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { listFolder, readText } from "../../core/disk.ts";
 import { ancestors } from "../../core/paths.ts";
 import { refuse } from "../../core/refusal.ts";
-import { searchIn } from "../../runtime-shim/index.ts";
+import { findCheckout, searchIn } from "../../runtime-shim/index.ts";
 import { analyseProject, compileProject, type Toolchain } from "../compile.ts";
 import { type Diagnostic, hasErrors, Report, suggest } from "../diagnostics/report.ts";
 import { frontMatter } from "../emit/formats.ts";
@@ -63,11 +63,11 @@ export function rankPool(cwd: string, pool: string, need: string, toolchain: Too
 
 /** The nearest licence at or above the pool, within its repository. */
 function licenceOf(pool: string): { folder: string; text?: string } {
+  const top = findCheckout(pool)?.top;
   for (const folder of [...ancestors(pool)].slice(0, 3)) {
-    const names = listFolder(folder);
-    const name = names.find((each) => /^licen[sc]e(?:\.(?:md|txt))?$/i.test(each));
+    const name = listFolder(folder).find((each) => /^licen[sc]e(?:\.(?:md|txt))?$/i.test(each));
     if (name) return { folder, text: readText(join(folder, name)) };
-    if (names.includes(".git")) break;
+    if (folder === top) break;
   }
   return { folder: pool };
 }

@@ -48,7 +48,7 @@ export function emitAll(
     BIOME_CONFIG,
     jsonFile(`${ROLEPACK_DIR}/policy.json`, policyOf(ir, used, toolchain.targets)),
     ...runtimeFiles(toolchain, used),
-    ...schemaFiles(),
+    ...schemaFiles(toolchain.schemas),
     ...ruleFiles(ir),
   ];
   return [

@@ -6,6 +6,8 @@ import { skillsOf, workStepsOf } from "./team.ts";
 /** What a packet can ask of any step's owner. */
 const FOR_EVERY_STEP = ["task_status", "task_diff", "step_submit", "memory_read", "message_send", "message_read"];
 const OPERATION = new RegExp(OPERATION_NAMES.join("|"), "g");
+/** Few texts name an operation, and this is several times quicker to look for. */
+const ENDING = new RegExp(OPERATION_NAMES.map((name) => name.slice(name.indexOf("_"))).join("|"));
 
 /** Every target asks, and a role's body is long. */
 const cache = new WeakMap<Role, string[]>();
@@ -26,7 +28,7 @@ export function operationsOf(ir: Ir, role: Role): string[] {
   const wanted = new Set([
     ...FOR_EVERY_STEP,
     ...(role.delegates.length > 0 ? ["step_assign"] : []),
-    ...textsFor(ir, role).flatMap((text) => text.match(OPERATION) ?? []),
+    ...textsFor(ir, role).flatMap((text) => (ENDING.test(text) && text.match(OPERATION)) || []),
   ]);
   const operations = OPERATION_NAMES.filter((name) => wanted.has(name));
   cache.set(role, operations);

@@ -24,7 +24,16 @@ export function inlineRule(rule: Rule): string {
   return `\n\n## Rule: ${rule.name}${rule.globs.length > 0 ? ` (for ${scopeOf(rule)})` : ""}\n\n${rule.body}`;
 }
 
+/** Some hosts put it into the prompt of every role. */
+const texts = new WeakMap<Rule[], string>();
+
 export function rulesText(ir: Ir): string {
+  const text = texts.get(ir.rules) ?? writeRules(ir);
+  texts.set(ir.rules, text);
+  return text;
+}
+
+function writeRules(ir: Ir): string {
   const apart = rulesInOwnFiles(ir);
   const index = apart.map((rule) => `- \`${pathOf(rule)}\`, for ${scopeOf(rule)}\n`).join("");
   const inline = ir.rules.filter((rule) => !apart.includes(rule)).map(inlineRule);

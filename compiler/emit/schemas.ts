@@ -1,13 +1,13 @@
 /** The JSON Schemas as files, for editors. A project has its own copy, so that a teammate needs no install. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { ROLEPACK_DIR } from "../../core/names.ts";
-import { editorSchemas } from "../schema/json-schemas.ts";
 import type { FileOutput } from "../target.ts";
-import { jsonFile } from "./formats.ts";
 
-export function schemaFiles(): FileOutput[] {
-  return Object.entries(editorSchemas()).map(([name, schema]) =>
-    jsonFile(`${ROLEPACK_DIR}/schemas/${name}.json`, schema),
-  );
+export function schemaFiles(folder: string): FileOutput[] {
+  return readdirSync(folder)
+    .sort()
+    .map((name) => ({ path: `${ROLEPACK_DIR}/schemas/${name}`, content: readFileSync(join(folder, name)) }));
 }
 
 /** Starts a scaffolded YAML file with the line by which an editor finds its schema. */

@@ -172,11 +172,16 @@ export function importProject(
   const outputs = ir
     ? [...added, ...destination.editsFor(settings, targets, leadsReports), ...record]
     : [
-        ...scaffoldFiles(root, [...newPackFiles(contents, toId(basename(survey.base)), presets), ...contents.files], {
-          targets,
-          checks,
-          mcp: settings.servers,
-        }),
+        ...scaffoldFiles(
+          root,
+          toolchain,
+          [...newPackFiles(contents, toId(basename(survey.base)), presets), ...contents.files],
+          {
+            targets,
+            checks,
+            mcp: settings.servers,
+          },
+        ),
         ...record,
       ];
   if (ir) destination.checkFree(added, obstacles);

@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
 import { ancestors, relativeInside } from "../../core/paths.ts";
+import { findCheckout } from "../../runtime-shim/index.ts";
 import { nameFrom } from "../load/files.ts";
 import type { Target } from "../target.ts";
 import { type Imported, readDocument } from "./documents.ts";
@@ -78,7 +79,8 @@ function entriesOf(
   { root, targets, excluded = [] }: SurveyContext,
 ): { base: string; entries: Entry[] } {
   const { base, starts } = scopeOf(source, targets);
-  const project = [...ancestors(base)].find((folder) => folder === root || existsSync(join(folder, ".git"))) ?? base;
+  const top = findCheckout(base)?.top;
+  const project = [...ancestors(base)].find((folder) => folder === root || folder === top) ?? base;
   const within = [project, source].flatMap((path) => unlessMissing(() => realpathSync(path)) ?? []);
   const bounds = { within, excluded, hostFolders: targets.flatMap(foldersOf) };
   const entries = starts
@@ -232,7 +234,7 @@ export function surveySource(source: string, context: SurveyContext): Survey {
   });
 
   const isProgram = PROGRAM_MARKS.some((name) => existsSync(join(base, name)));
-  const isProject = isProgram || placed.length > 0 || existsSync(join(base, ".git"));
+  const isProject = isProgram || placed.length > 0 || findCheckout(base)?.top === base;
   const loose = judgeLooseFiles(rest, {
     root,
     ledger,

@@ -1,9 +1,9 @@
 /** Agents that are folders of `SOUL.md` and `AGENTS.md`, with the files that say how they form a team. */
 import { basename, posix } from "node:path";
-import JSON5 from "json5";
 import type { JsonObject } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { readUtf8 } from "../load/files.ts";
+import { parseJson5 } from "../load/json5.lazy.ts";
 import { toolFor } from "../lower/tools.ts";
 import type { Agent } from "./agents.ts";
 import { firstSentenceOf, type Imported, readDocument } from "./documents.ts";
@@ -75,7 +75,7 @@ function readRoster(source: Source, { targets, ledger, report }: Context): (Memb
   const text = readUtf8(source.path);
   let roster: JsonObject;
   try {
-    roster = mapIn(JSON5.parse(typeof text === "string" ? text : ""));
+    roster = mapIn(parseJson5(typeof text === "string" ? text : ""));
   } catch (error) {
     const reason = typeof text === "string" ? `it is not valid JSON (${messageOf(error)})` : text.problem;
     report.add("import-skipped", source.shown, { reason });

@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.ts";
 import type { Document } from "../load/pack.ts";
 import type { RawWorkflow } from "../schema/workflow.ts";
 import { lowerSteps, type StepContext } from "./steps.ts";
-import { checkTrigger } from "./triggers.ts";
+import { checkTrigger } from "./triggers.lazy.ts";
 
 const DEFAULT_LEVEL = 2;
 

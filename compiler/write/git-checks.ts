@@ -1,9 +1,7 @@
 /** Warns if git would not give a teammate what a build wrote, or would give them one user's own settings. */
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { ROLEPACK_DIR } from "../../core/names.ts";
-import { ancestors } from "../../core/paths.ts";
+import { findCheckout } from "../../runtime-shim/index.ts";
 import type { Report } from "../diagnostics/report.ts";
 
 const SHIM = `${ROLEPACK_DIR}/shim.cjs`;
@@ -20,7 +18,7 @@ function folderOf(path: string): string {
 }
 
 export function checkGit(root: string, built: string[], personal: string[], report: Report): void {
-  if (![...ancestors(root)].some((folder) => existsSync(join(folder, ".git")))) return;
+  if (!findCheckout(root)) return;
   // Git is slow to test thousands of paths, and a rule that ignores a folder shows in its first few.
   const counts = new Map<string, number>();
   const sample = built.filter((path) => {

@@ -142,8 +142,9 @@ export function manifestText(manifest: Manifest): string {
 }
 
 export function ownersIn({ files, shared, blocks }: Manifest): string[] {
-  const ofEntries = Object.values(shared).flatMap(({ entries }) => entries.map(({ owner }) => owner));
-  return [
-    ...new Set([...[...Object.values(files), ...Object.values(blocks)].flatMap(({ owners }) => owners), ...ofEntries]),
-  ];
+  const found = new Set<string>();
+  for (const records of [files, blocks])
+    for (const path in records) for (const owner of records[path]?.owners ?? []) found.add(owner);
+  for (const { entries } of Object.values(shared)) for (const { owner } of entries) found.add(owner);
+  return [...found];
 }

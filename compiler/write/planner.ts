@@ -6,7 +6,7 @@ import { positionIn } from "../load/source.ts";
 import type { BlockOutput, FileOutput, SharedOutput } from "../target.ts";
 import { type Adopted, backupName, readAdopted } from "./adopted.ts";
 import type { Change } from "./change.ts";
-import { contentHash, type FileContent, sharedEncoder, toBytes } from "./content.ts";
+import { contentHash, type FileContent, sharedEncoder, toBytes, viewOf } from "./content.ts";
 import { type FileRecord, isEmpty, LOCAL_MANIFEST, type Manifest, manifestText } from "./manifest.ts";
 import { hunksIn } from "./merge.ts";
 import { OutputTree } from "./output-tree.ts";
@@ -67,7 +67,7 @@ export class Planner {
   private backUp(path: string, bytes: Buffer): void {
     const name = backupName(path, contentHash(bytes));
     const real = this.tree.inspect(name)?.real;
-    if (real) this.backups.push({ path: name, real, action: "create", content: bytes, mode: 0o600 });
+    if (real) this.backups.push({ path: name, real, action: "create", content: Buffer.from(bytes), mode: 0o600 });
   }
 
   private overwriteConflicts(path: string, bytes: Buffer | undefined, conflicts: EntryConflict[]): void {
@@ -114,9 +114,10 @@ export class Planner {
       after.files[path] = { ...known, owners: others };
       return;
     }
-    const existing = this.tree.inspect(path);
+    const existing = this.tree.locate(path);
     if (!existing || (!output && this.claimed.has(existing.real))) return;
-    const { real, linked, bytes } = existing;
+    const { real, linked } = existing;
+    const bytes = this.tree.peek(existing);
     const duplicate = this.claimed.get(real);
     const owners = ownersOf(others, outputs);
     const content = output && this.encode(output.content);
@@ -133,7 +134,8 @@ export class Planner {
       after.files[path] = record;
     }
     const hash = record?.hash;
-    const present = bytes && hashAmong(path, bytes, [hash, known?.hash]);
+    const present =
+      bytes && (content && bytes.equals(viewOf(content)) ? hash : hashAmong(path, bytes, [hash, known?.hash]));
     if (bytes && present !== hash && present !== known?.hash) this.planOverwrite(path, bytes, known, content);
     // An imported file that is built byte for byte, such as a skill's script, still has to come back after `clean`.
     else if (bytes && !known && present === own(this.adopted, path)?.hash) this.backUp(path, bytes);
@@ -251,12 +253,9 @@ export class Planner {
   planManifest(path: string, manifest: Manifest): void {
     const existing = this.tree.inspect(path);
     const content = isEmpty(manifest) ? undefined : manifestText(manifest);
-    const onlyLayoutDiffers =
-      content &&
-      existing?.bytes &&
-      existing.bytes.toString() !== content &&
-      hashIgnoringLayout(path, existing.bytes) === hashIgnoringLayout(path, Buffer.from(content));
-    if (existing && !onlyLayoutDiffers)
+    const isSame = (bytes: Buffer, text: string): boolean =>
+      bytes.equals(viewOf(text)) || hashIgnoringLayout(path, bytes) === hashIgnoringLayout(path, Buffer.from(text));
+    if (existing && !(content && existing.bytes && isSame(existing.bytes, content)))
       this.change({ path, real: existing.real, local: path === LOCAL_MANIFEST, content }, existing.bytes);
   }
 }

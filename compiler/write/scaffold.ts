@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { listFolder, readText } from "../../core/disk.ts";
 import { followLinks, relativeInside } from "../../core/paths.ts";
+import type { Toolchain } from "../compile.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { schemaFiles, withSchemaLine } from "../emit/schemas.ts";
 import { CONFIG_FILE, configFilesIn } from "../load/config.ts";
@@ -46,6 +47,7 @@ export function checkScaffold(root: string, report: Report): void {
 /** A new project: a pack, whose `files` are relative to its folder, and a config. From then on they are the user's. */
 export function scaffoldFiles(
   root: string,
+  { schemas }: Toolchain,
   files: FileOutput[],
   { targets, checks, mcp = {} }: ProjectSettings,
 ): FileOutput[] {
@@ -59,7 +61,7 @@ export function scaffoldFiles(
   };
   const config = { path: CONFIG_FILE, content: stringify(settings, { lineWidth: 0 }) };
   const inPack = files.map((file) => ({ ...file, path: `${PACK_FOLDER}/${file.path}` }));
-  return [...[...inPack, config].map(withSchemaLine), ...schemaFiles()];
+  return [...[...inPack, config].map(withSchemaLine), ...schemaFiles(schemas)];
 }
 
 /** Writes all of the files, or none. */

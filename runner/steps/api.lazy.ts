@@ -41,7 +41,7 @@ interface Conversation {
 function systemPrompt({ setup: { ir, folders }, role }: RoleRun): string {
   const folderOf = ({ name }: Skill): string =>
     folders.map((folder) => join(folder, "skills", name)).findLast(existsSync) ?? name;
-  return barePrompt(ir, role, folderOf, memberPrompt(ir, role));
+  return barePrompt(ir, role, folderOf, memberPrompt(ir, role)).join("");
 }
 
 function mayGoOn({ setup, task, step, caller }: RoleRun): boolean {

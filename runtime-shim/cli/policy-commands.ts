@@ -9,7 +9,8 @@ import { verdictOn } from "../guard/verdict.ts";
 import type { Project } from "../project.ts";
 import { type Report, reportOn } from "../records/report.ts";
 import { onlooker } from "./context.ts";
-import { type Result, type Session, usageError } from "./terminal.ts";
+import type { Result, Session } from "./terminal.ts";
+import { usageError } from "./usage.ts";
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

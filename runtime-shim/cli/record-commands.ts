@@ -16,7 +16,8 @@ import { checkReceiptFile, exportPathOf, exportReceipt, RECEIPTS_FOLDER } from "
 import { receiptAsMarkdown, receiptAsText } from "../records/receipt-text.ts";
 import { shareable } from "../records/shareable.ts";
 import { contextAt, onlooker } from "./context.ts";
-import { type Result, repeated, type Session, usageError } from "./terminal.ts";
+import { type Result, repeated, type Session } from "./terminal.ts";
+import { usageError } from "./usage.ts";
 
 const RECORDS_FOLDER = "records";
 

@@ -16,7 +16,8 @@ import {
 import { contextAt, onlooker } from "./context.ts";
 import { defineRecordCommands } from "./record-commands.ts";
 import { runStep } from "./run-step.ts";
-import { type Result, repeated, type Session, usageError } from "./terminal.ts";
+import { type Result, repeated, type Session } from "./terminal.ts";
+import { usageError } from "./usage.ts";
 
 const GROUPS = {
   task: "open, follow and steer tasks",

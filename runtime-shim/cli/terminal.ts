@@ -3,6 +3,7 @@ import { isatty } from "node:tty";
 import { Command, CommanderError } from "commander";
 import { errorCode } from "../../core/disk.ts";
 import { diskRefusal, isRefusal, messageOf, wordRefusal } from "../../core/refusal.ts";
+import { USAGE } from "./usage.ts";
 
 const EXIT_CODES: Record<string, number> = { usage: 2, "run-waiting": 3 };
 
@@ -51,22 +52,18 @@ export function processTerminal(): Terminal {
   };
 }
 
-export function usageError(message: string): never {
-  throw new CommanderError(2, "usage", message);
-}
-
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
 function resultOf(error: unknown, printed: string): Result {
-  if (error instanceof CommanderError) {
-    if (error.exitCode === 0) return { text: printed.trimEnd(), data: { text: printed.trimEnd() } };
-    const message = error.code === "commander.help" ? printed.trimEnd() : error.message.replace(/^error: /, "");
-    return {
-      text: error.code === "commander.help" ? message : `rolepack: ${message}\nSee --help.`,
-      error: { code: "usage", message },
-    };
+  if (error instanceof CommanderError && error.exitCode === 0)
+    return { text: printed.trimEnd(), data: { text: printed.trimEnd() } };
+  if (errorCode(error) === "commander.help")
+    return { text: printed.trimEnd(), error: { code: USAGE, message: printed.trimEnd() } };
+  if (error instanceof CommanderError || errorCode(error) === USAGE) {
+    const message = messageOf(error).replace(/^error: /, "");
+    return { text: `rolepack: ${message}\nSee --help.`, error: { code: USAGE, message } };
   }
   const refused = isRefusal(error) ? error : diskRefusal(error);
   const message = refused ? wordRefusal(refused) : `rolepack: ${messageOf(error)}`;
@@ -84,7 +81,7 @@ export function printable(text: string): string {
 export async function runProgram(
   argv: string[],
   terminal: Terminal,
-  define: (program: Command, session: Session) => void,
+  define: (program: Command, session: Session) => void | Promise<void>,
 ): Promise<number> {
   let result: Result = { text: "" };
   let printed = "";
@@ -97,7 +94,7 @@ export async function runProgram(
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: collect, writeErr: collect });
-  define(program, {
+  await define(program, {
     ...terminal,
     isInteractive: () => !!terminal.isAttended && !program.opts().json,
     action:

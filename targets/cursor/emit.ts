@@ -1,10 +1,10 @@
-import braces from "braces";
 import { frontMatter } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
+import { bareGlobs } from "../shared/bare-globs.lazy.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, REASON } from "../shared/hooks.ts";
 import { leadBriefFile, NOTICE, oneLine, rolePrompt, skillFolder, teamBrief } from "../shared/prose.ts";
 import { packCommands } from "./commands.ts";
@@ -16,7 +16,7 @@ const TARGET = "cursor";
 
 /** Cursor reads this front matter by lines, not as YAML: globs stand bare, and commas part them. */
 function ruleFile({ name, description, globs, body }: Rule): FileOutput {
-  const bare = globs.flatMap((glob) => braces.expand(glob)).map((glob) => glob.replace(/[,\s]/g, "?"));
+  const bare = globs.length > 0 ? bareGlobs(globs) : [];
   const about = description && frontMatter({ description: oneLine(description) }).split("\n")[1];
   const lines = [about, bare.length > 0 && `globs: ${bare.join(",")}`, `alwaysApply: ${bare.length === 0}`].filter(
     Boolean,

@@ -53,7 +53,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   };
   return {
     path: agentPath(ir, role),
-    content: frontMatter(fields, GENERATED) + withoutPlaceholders(rolePrompt(ir, role).join("")),
+    content: [frontMatter(fields, GENERATED), ...withoutPlaceholders(rolePrompt(ir, role))],
   };
 }
 

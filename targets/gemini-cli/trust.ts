@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { membersOf } from "../../compiler/emit/team.ts";
-import type { Ir } from "../../compiler/ir.ts";
+import type { Ir, Role } from "../../compiler/ir.ts";
 import { readText } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import { isTrusted, startsAtRoot } from "../shared/folder-trust.ts";
@@ -32,10 +32,12 @@ export const settings: SettingsFile[] = [
   },
 ];
 
+function agentHash(ir: Ir, root: string, role: Role): string {
+  return sha256(readText(join(root, agentPath(ir, role))) ?? "");
+}
+
 export function agentHashes(ir: Ir, root: string): Record<string, string> {
-  return Object.fromEntries(
-    membersOf(ir).map((role) => [ir.prefix + role.name, sha256(readText(join(root, agentPath(ir, role))) ?? "")]),
-  );
+  return Object.fromEntries(membersOf(ir).map((role) => [ir.prefix + role.name, agentHash(ir, root, role)]));
 }
 
 export function requirements(user: UserContext): Requirement[] {
@@ -43,9 +45,10 @@ export function requirements(user: UserContext): Requirement[] {
   const home = env.GEMINI_CLI_HOME ?? user.home;
   const files = [join(root, SETTINGS), join(home, SETTINGS)];
   const acknowledged = readSettings(join(home, ACKNOWLEDGMENTS))[root];
-  const unseen = Object.entries(agentHashes(ir, root)).flatMap(([name, hash]) =>
-    valueAt(acknowledged, name) === hash ? [] : name,
-  );
+  const unseen = membersOf(ir).flatMap((role) => {
+    const hash = valueAt(acknowledged, ir.prefix + role.name);
+    return hash && hash === agentHash(ir, root, role) ? [] : ir.prefix + role.name;
+  });
   const switchesOff = (values: unknown): boolean =>
     Object.entries(SWITCHES).some(([key, isOff]) => isOff(valueAt(values, ...key.split("."))));
   const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(systemFolder(SYSTEM_FOLDERS), "settings.json");

@@ -57,8 +57,7 @@ export function configOf(ir: Ir, role: Role, root?: string): ProfileConfig {
 export function profileFiles(ir: Ir, role: Role): FileOutput[] {
   const isLead = role.name === ir.lead;
   // No HTML comment marks these as generated: the host's scanner may drop a file that has one.
-  const soul =
-    (isLead || role.delegates.length > 0 ? KANBAN : "") + PATHS + rolePrompt(ir, role).join("") + rulesText(ir);
+  const soul = [isLead || role.delegates.length > 0 ? KANBAN : "", PATHS, ...rolePrompt(ir, role), rulesText(ir)];
   return [
     { path: "SOUL.md", content: soul },
     ...skillsHeldBy(ir, role).flatMap((skill) => skillFiles(ir, "skills", skill)),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Document, isCollection, isSeq, parseDocument } from "yaml";
 import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Role } from "../../compiler/ir.ts";
-import { contentHash } from "../../compiler/write/content.ts";
+import { contentHash, toBytes } from "../../compiler/write/content.ts";
 import { listFolder, readText, unlessMissing } from "../../core/disk.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { type Installed, readSettings, startsShim, type UserContext } from "../shared/host.ts";
@@ -113,7 +113,7 @@ function profile(user: UserContext, folder: string, role: Role | undefined, repo
     configFile(join(folder, "config.yaml"), config, record, report),
     ...files.map(({ path, content, executable }) => ({
       path: join(folder, path),
-      content,
+      content: toBytes(content),
       usersOwn: isEdited(path),
       mode: executable ? 0o755 : undefined,
     })),
@@ -127,9 +127,9 @@ function profile(user: UserContext, folder: string, role: Role | undefined, repo
   ];
 }
 
-export function install(user: UserContext, remove: boolean, report: Report): Installed[] {
+export function* install(user: UserContext, remove: boolean, report: Report): Generator<Installed> {
   const { prefix, roles } = user.ir;
   const wanted = new Map(remove ? [] : roles.map((role) => [prefix + role.name, role]));
   const names = new Set([...wanted.keys(), ...listFolder(profilesFolder(user))]);
-  return [...names].flatMap((name) => profile(user, join(profilesFolder(user), name), wanted.get(name), report));
+  for (const name of names) yield* profile(user, join(profilesFolder(user), name), wanted.get(name), report);
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { parse } from "yaml";
-import { readText } from "../../core/disk.ts";
+import { listFolder, readText } from "../../core/disk.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { type Host, ownCommandIn, type Requirement, readSettings, type UserContext } from "../shared/host.ts";
@@ -13,7 +13,9 @@ const acceptsModel = isLike(NO_ALIAS);
 
 function requirements(user: UserContext): Requirement[] {
   const { ir, root } = user;
+  const profiles = new Set(listFolder(profilesFolder(user)));
   const unapproved = ir.roles.flatMap((role) => {
+    if (!profiles.has(ir.prefix + role.name)) return ir.prefix + role.name;
     const folder = join(profilesFolder(user), ir.prefix + role.name);
     const approvals = [readSettings(join(folder, "shell-hooks-allowlist.json")).approvals ?? []].flat() as JsonObject[];
     const isApproved = Object.entries(configOf(ir, role, root).hooks).every(([event, [hook]]) =>

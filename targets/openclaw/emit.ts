@@ -56,8 +56,8 @@ function agentOf(ir: Ir, role: Role): { id: string; entry: object; files: FileOu
   const id = ir.prefix + role.name;
   const workspace = `${FOLDER}/workspaces/${id}`;
   // A spawned agent is given its AGENTS.md and no other file.
-  const prompt = `${NOTICE}${rolePrompt(ir, role).join("")}${rulesText(ir)}`;
-  const cap = prompt.length + 1000;
+  const prompt = [NOTICE, ...rolePrompt(ir, role), rulesText(ir)];
+  const cap = prompt.reduce((length, piece) => length + piece.length, 0) + 1000;
   const entry = {
     name: role.title ?? id,
     description: summaryOf(role),

@@ -1,8 +1,8 @@
 /** Adds one `$include` to the user's config, which keeps its comments, and puts the team in the file that it names. */
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import JSON5 from "json5";
 import type { Report } from "../../compiler/diagnostics/report.ts";
+import { parseJson5 } from "../../compiler/load/json5.lazy.ts";
 import { readText } from "../../core/disk.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
@@ -86,7 +86,7 @@ export function configPath({ home, env }: UserContext): string {
 }
 
 export function readConfig(text: string): JsonObject {
-  const config = JSON5.parse(text);
+  const config = parseJson5(text) as JsonObject;
   if (config === null || typeof config !== "object" || Array.isArray(config)) throw new Error("it is not a map");
   return config;
 }

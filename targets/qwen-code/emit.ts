@@ -39,7 +39,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   };
   return {
     path: `.qwen/agents/${fields.name}.md`,
-    content: [frontMatter(fields, GENERATED), withoutPlaceholders(rolePrompt(ir, role).join("")), PACKET],
+    content: [frontMatter(fields, GENERATED), ...withoutPlaceholders(rolePrompt(ir, role)), PACKET],
   };
 }
 

@@ -67,7 +67,7 @@ export interface Host extends Target {
   settings?: SettingsFile[];
   requirements(user: UserContext): Requirement[];
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
-  install?(user: UserContext, remove: boolean, report: Report): Installed[];
+  install?(user: UserContext, remove: boolean, report: Report): Iterable<Installed>;
   driver?: Driver;
   sandboxProof?: SandboxProof;
   headless?: Headless;

@@ -2,9 +2,9 @@
 const ESCAPE_NOTE = "Read each `$\\{` below without its backslash.\n\n";
 
 /** Neither host has an escape of its own. */
-export function withoutPlaceholders(prompt: string): string {
-  const escaped = prompt.replace(/\$(?=\{\w+\})/g, "$\\");
-  return escaped === prompt ? prompt : ESCAPE_NOTE + escaped;
+export function withoutPlaceholders(prompt: string[]): string[] {
+  const escaped = prompt.map((piece) => piece.replace(/\$(?=\{\w+\})/g, "$\\"));
+  return escaped.every((piece, index) => piece === prompt[index]) ? prompt : [ESCAPE_NOTE, ...escaped];
 }
 
 /** Undoes `withoutPlaceholders`. */

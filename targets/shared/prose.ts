@@ -92,12 +92,12 @@ export function barePrompt(
   role: Role,
   folderOf: (skill: Skill) => string,
   brief = rolePrompt(ir, role),
-): string {
-  const skills = skillsHeldBy(ir, role).map((skill) => {
+): string[] {
+  const skills = skillsHeldBy(ir, role).flatMap((skill) => {
     const note = skill.files.length > 0 ? `Its files are in ${folderOf(skill)}.\n\n` : "";
-    return `\n\n## Skill: ${ir.prefix}${skill.name}\n\n${note}${skill.body}`;
+    return [`\n\n## Skill: ${ir.prefix}${skill.name}\n\n${note}`, skill.body];
   });
-  return [...brief, ...skills, ...ir.rules.map(inlineRule)].join("");
+  return [...brief, ...skills, ...ir.rules.map(inlineRule)];
 }
 
 /** A preset's whole list would fill a page, so the first entries of each of its rules stand for the rest. */

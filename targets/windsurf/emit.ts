@@ -1,11 +1,12 @@
 /** Windsurf is now Devin Desktop. Its Cascade agent is gone, so these are Devin Local's files. */
-import braces from "braces";
+
 import { frontMatter, GENERATED } from "../../compiler/emit/formats.ts";
 import { membersOf, modelOf, summaryOf } from "../../compiler/emit/team.ts";
 import type { Ir, Role, Rule } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import { isReadOnly } from "../../core/policy.ts";
+import { bareGlobs } from "../shared/bare-globs.lazy.ts";
 import { commandSkills } from "../shared/commands.ts";
 import {
   failClosedCommand,
@@ -26,7 +27,7 @@ const READING_TOOLS: Record<string, string[]> = { read: ["read", "grep", "glob",
 
 /** No syntax for several globs is documented, so each gets a file. So does each part of a text past the cap. */
 function ruleFiles({ name, globs, body }: Rule): FileOutput[] {
-  const bare = globs.flatMap((glob) => braces.expand(glob)).map((glob) => glob.replace(/[,\s]/g, "?"));
+  const bare = globs.length > 0 ? bareGlobs(globs) : [];
   const triggers = bare.length > 0 ? bare.map((glob) => `trigger: glob\nglobs: ${glob}`) : ["trigger: always_on"];
   const parts = body.match(new RegExp(`.{1,${RULE_CHARS}}(?:(?<=\\n)|$)|.{${RULE_CHARS}}`, "gsu")) ?? [""];
   const contents = triggers.flatMap((trigger) => parts.map((part) => `---\n${trigger}\n---\n${NOTICE}${part}`));

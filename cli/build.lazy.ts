@@ -1,4 +1,5 @@
 /** `build` and `clean`. */
+import { setFlagsFromString } from "node:v8";
 import { unmetRequirements } from "../canary/user-context.ts";
 import { type BuildResult, buildProject, cleanProject } from "../compiler/build.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
@@ -6,6 +7,7 @@ import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeSteps, plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
 import { interruption } from "./interruption.ts";
+import { watchAndBuild } from "./watch.lazy.ts";
 
 function reportBuild(
   { root, ir, diagnostics, changes, explanation }: BuildResult,
@@ -33,17 +35,15 @@ function reportBuild(
   });
 }
 
-/** A build keeps most of what it makes, so Node 24 grows the heap's young part by 100 MiB, and gains no speed. */
+/** A build keeps most of what it makes, so a larger young part of the heap costs up to 100 MiB, and gains no speed. */
 function keepYoungHeapSmall(): void {
-  if (Number.parseInt(process.versions.node, 10) >= 24)
-    process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 export async function buildAction(session: Session, flags: Flags): Promise<Result> {
   keepYoungHeapSmall();
   const build = (): BuildResult => buildProject(session.cwd, toolchain, { ...flags, targets: targetsOf(flags) });
   if (!flags.watch) return reportBuild(build(), session, flags);
-  const { watchAndBuild } = await import("./watch.ts");
   let last: Result | undefined;
   await watchAndBuild(() => {
     const built = build();
