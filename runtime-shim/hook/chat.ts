@@ -44,11 +44,16 @@ function inputOf(fields: Fields, pairs: (string | undefined)[][]): JsonObject {
   );
 }
 
+/** Opens or resumes a task, unless its team would have no tools to hand work in with. */
+function takeOn(context: CallContext, operation: "task_create" | "task_resume", args: object): Reply {
+  requireOperations(context);
+  return perform(context, operation, args);
+}
+
 function startWorkflow(context: CallContext, { name, input }: Workflow, text: string): Reply {
   const title =
     text && !text.startsWith("{") ? text.slice(0, Object.keys(input).length > 0 ? TITLE_CHARS : undefined) : undefined;
-  requireOperations(context);
-  return perform(context, "task_create", { workflow: name, title, input: inputFromChat(input, text) });
+  return takeOn(context, "task_create", { workflow: name, title, input: inputFromChat(input, text) });
 }
 
 function taskCommand(context: CallContext, text: string): Reply {
@@ -61,18 +66,14 @@ function taskCommand(context: CallContext, text: string): Reply {
     case "diff":
       return perform(context, "task_diff", { task });
     case "resume":
-      requireOperations(context);
-      return perform(context, "task_resume", { task });
+      return takeOn(context, "task_resume", { task });
     case "pause":
       return pause(context, task);
     case "cancel":
       return cancel(context, task);
     default: {
       const title = /^new\s+(.+)$/is.exec(text)?.[1];
-      if (title) {
-        requireOperations(context);
-        return perform(context, "task_create", { title });
-      }
+      if (title) return takeOn(context, "task_create", { title });
       const [, named, step, reason] = /^reopen(?:\s+(T\d+))?\s+([^\s:,：，]+)[\s:,：，]+(.+)$/is.exec(text) ?? [];
       if (step) return perform(context, "step_reopen", { task: named, step, reason });
       return refuse(
