@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the pinned hosts into .hosts/, then drives them in a network namespace that has only loopback.
+# Installs the pinned hosts into .hosts/, then runs the tests that drive them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -45,8 +45,4 @@ fi
 [ -x .hosts/temporal/bin/temporal ] || micromamba create -y -q -p "$PWD/.hosts/temporal" -c conda-forge temporalio-cli
 [ -x .hosts/powershell/bin/pwsh ] || micromamba create -y -q -p "$PWD/.hosts/powershell" -c conda-forge powershell=7.6
 
-# A user needs capabilities to bring loopback up, and must drop them again, or bubblewrap refuses to start.
-as_user=()
-[ "$(id -u)" = 0 ] || as_user=(--map-current-user --keep-caps)
-PATH="$PATH:/usr/sbin:/sbin" ROLEPACK_HOST_TESTS=1 exec unshare --net "${as_user[@]}" \
-  bash -c 'ip link set lo up && exec setpriv --inh-caps=-all --ambient-caps=-all node_modules/.bin/vitest run "$@"' -- "$@"
+exec bash scripts/run-host-tests.sh "$@"
