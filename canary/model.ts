@@ -167,7 +167,9 @@ export class ScriptedModel {
     agent.hasEnded = done;
     const moves = [value ?? []].flat();
     const toolCalls = moves.map((move) => (move.kind === "raw" ? move : this.driver.spell(move, request)));
-    const calls = (toolCalls.length > 0 ? toolCalls : [this.driver.finish?.(request) ?? []].flat()).map(withId);
+    const calls = (toolCalls.length > 0 ? toolCalls : [this.driver.finish?.(request, this.lastWords) ?? []].flat()).map(
+      withId,
+    );
     agent.awaited = calls.map(({ id }, index) => {
       const move = moves[index];
       return { id, child: move?.kind === "delegate" ? this.childFor(move.prompt) : undefined };

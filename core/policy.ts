@@ -169,6 +169,8 @@ export interface HostPolicy {
   linesByHook?: true;
   /** Its hook learns how a command ended, so a `run` step's command is run as written, with no marker after it. */
   reportsExit?: true;
+  /** Its hook reads a child's final report and can send the child back, so the report can hand a step in. */
+  readsReports?: true;
   /** It runs commands in the user's own shell, which may be PowerShell. */
   usesLoginShell?: true;
   /** The file from which it starts rolepack's MCP server. A chat command opens no task without it. */

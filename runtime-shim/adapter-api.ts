@@ -8,3 +8,4 @@ export type * from "./hook/events.ts";
 export { runPipeline } from "./hook/pipeline.ts";
 export * from "./hook/tools.ts";
 export { isPowerShell, usesPowerShell } from "./host-shell.ts";
+export { handInOf } from "./kernel/views/hand-in.ts";

@@ -22,10 +22,12 @@ function serve(answer: (call: ServedCall) => string, instructions?: string): voi
   serveTools({
     instructions,
     listTools: () =>
-      toolDefinitions("open").map(({ name, description, schema }) => ({
+      toolDefinitions("open").map(({ name, description, schema, alwaysLoaded }) => ({
         name,
         description,
         inputSchema: { ...schema, type: "object" },
+        // Of the others, Claude Code lists only the names until a model asks for one. A call by name works all the same.
+        _meta: { "anthropic/alwaysLoad": alwaysLoaded },
       })),
     callTool(call) {
       try {

@@ -86,8 +86,8 @@ export type HookEvent =
   | { kind: "starts-settled" }
   /** The agent wants to end its turn. `running` lists the background children that the host still has, and `message` is what it said last. */
   | { kind: "stop"; id?: string; running?: string[]; message?: string }
-  /** A child wants to return to the agent that started it. */
-  | { kind: "hand-back" }
+  /** A child wants to return to the agent that started it, with the report `message`. */
+  | { kind: "hand-back"; message?: string }
   | { kind: "hooks-off" }
   | { kind: "ignored" };
 

@@ -12,7 +12,7 @@ import type { ModelRequest } from "./events.ts";
 /** A commit for every call would swell the journal, so a count is recorded when it has grown by this share of a budget. */
 const RECORDED_SHARE = 0.02;
 
-/** `hand-in` is a `step_submit`, `end` is the end of a turn or of a child, and `call` is any other tool call. */
+/** `hand-in` is a `step_submit` or a report that stands for one, `end` is the end of a turn or of a child, and `call` is any other tool call. */
 export type Moment = "hand-in" | "end" | "call";
 
 /** Returns the refusal of a child's call if a budget has stopped it. The lead stays free to talk with the user. */

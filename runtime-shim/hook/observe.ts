@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { instanceOf, isChild, isLeading, outsiderName } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
+import { wordRefusal } from "../../core/refusal.ts";
 import { shellOf } from "../host-shell.ts";
 import { boundTaskIds } from "../journal/bindings.ts";
 import { takeCompletion } from "../journal/completions.ts";
@@ -23,6 +24,7 @@ import { type HookContext, taskOf } from "./context.ts";
 import { asksUser, isConversation } from "./conversation.ts";
 import type { HookEvent, Outcome, ToolResult, ToolTable } from "./events.ts";
 import { Notes } from "./notes.ts";
+import { submitReport } from "./report.ts";
 import { endRunStep, runningStepFor } from "./run-steps.ts";
 import { actionOf } from "./tools.ts";
 
@@ -166,11 +168,14 @@ function observeStop(
   if (child && isChild(caller))
     execute(context, open.id, { type: "identifyChild", call: child.call, instance: caller.instance });
   if (isLeading(caller) && running) execute(context, open.id, { type: "reconcile", running });
-  refresh(context, open.id);
-  const { state, events } = execute(context, open.id, { type: "requestStop", call, asksUser: asksUser(message) });
+  const refusal = submitReport(context, refresh(context, open.id), message);
+  const stop = { call, asksUser: asksUser(message), isHandInRefused: refusal !== undefined };
+  const { state, events } = execute(context, open.id, { type: "requestStop", ...stop });
   if (!events.some(({ type }) => type === "stop.refused") && !hasSeen(state, "stop.refused", call)) return undefined;
   if (isLeading(caller))
     return `${advise(context, state)}\nWork is ready, so carry on. If you are waiting for the user, stop again. If the task cannot go on, call task_move to escalated.`;
+  if (refusal)
+    return `${wordRefusal(refusal)}\nThe step is still yours. A whole new report can hand it in, as step_submit can.`;
   const [step] = stepsHeldBy(state, caller);
   return `rolepack: step ${step?.id} of ${state.id} is still yours. Call step_submit with a summary, or with \`blocked\` and your question.`;
 }
@@ -247,7 +252,7 @@ export function observe(context: HookContext, tools: ToolTable, event: HookEvent
     case "stop":
       return hold(observeStop(context, event));
     case "hand-back":
-      return hold(isLeading(context.caller) ? undefined : observeStop(context, {}));
+      return hold(isLeading(context.caller) ? undefined : observeStop(context, event));
     case "hooks-off":
       return hold(
         taskOf(context)?.paused === false

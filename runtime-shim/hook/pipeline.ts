@@ -9,6 +9,7 @@ import { isChild, SYSTEM } from "../../core/caller.ts";
 import { PROJECT_STREAM } from "../../core/names.ts";
 import { asRefusal, type Refusal } from "../../core/refusal.ts";
 import { hasUntoldCompletion } from "../journal/completions.ts";
+import { handInOf } from "../kernel/views/hand-in.ts";
 import { isOwnTurn } from "../plugin/turns.ts";
 import { openProject, type Project } from "../project.ts";
 import { hasCalls } from "../tree/calls.ts";
@@ -74,9 +75,8 @@ function isHandIn(event: HookEvent & { kind: "tool-call" | "operation" }): boole
 
 function momentOf(event: HookEvent): Moment | undefined {
   if (event.kind === "tool-call" || event.kind === "operation") return isHandIn(event) ? "hand-in" : "call";
-  return ["stop", "hand-back", "starts-settled"].includes(event.kind) || (event.kind === "tool-result" && event.child)
-    ? "end"
-    : undefined;
+  if (event.kind === "stop" || event.kind === "hand-back") return handInOf(event.message) ? "hand-in" : "end";
+  return event.kind === "starts-settled" || (event.kind === "tool-result" && event.child) ? "end" : undefined;
 }
 
 /** Returns the refusal of a call that is past a budget. With no budget, an ordinary call reads no transcript. */

@@ -35,6 +35,6 @@ export function describeEnding(project: Project, id: string): string {
     ...reasons,
     ...skipped,
     ...outdated,
-    "task_status with `receipt` shows the evidence.",
+    "If the user asks for the evidence, task_status with `receipt` shows it.",
   ].join(" ");
 }

@@ -5,6 +5,7 @@ export interface ToolDefinition {
   name: OperationName;
   description: string;
   schema: JsonObject;
+  alwaysLoaded: boolean;
 }
 
 /** What an optional choice is set to in a dialect where every property is required. */
@@ -18,9 +19,9 @@ const SHAPES: Record<Parameter["type"], JsonObject> = {
   json: { type: "object" },
 };
 
-function openProperty({ type, about, values, range }: Parameter): JsonObject {
-  const bounds = range && { minimum: range[0], maximum: range[1] };
-  return { ...SHAPES[type], description: about, ...(values && { enum: [...values] }), ...bounds };
+function openProperty({ type, about, values, range, obvious }: Parameter): JsonObject {
+  const details = !obvious && { description: about, ...(range && { minimum: range[0], maximum: range[1] }) };
+  return { ...SHAPES[type], ...(values && { enum: [...values] }), ...details };
 }
 
 /** Flat, plain and required, with no bounds: the subset that every vendor's strict mode accepts. */
@@ -38,15 +39,17 @@ function strictProperty({ type, about, values, range, required }: Parameter): Js
 
 export function toolDefinitions(dialect: "open" | "strict"): ToolDefinition[] {
   return OPERATION_NAMES.map((name) => {
-    const { about, parameters }: Operation = OPERATIONS[name];
+    const { about, parameters, alwaysLoaded }: Operation = OPERATIONS[name];
     const entries = Object.entries(parameters);
     const property = dialect === "strict" ? strictProperty : openProperty;
+    const required = entries.filter(([, each]) => each.required || dialect === "strict").map(([key]) => key);
     const schema = {
       type: "object",
       properties: Object.fromEntries(entries.map(([key, parameter]) => [key, property(parameter)])),
-      required: entries.filter(([, { required }]) => required || dialect === "strict").map(([key]) => key),
-      additionalProperties: false,
+      ...(required.length > 0 && { required }),
+      // The handler refuses a stray input anyway, so only strict mode needs to be told.
+      ...(dialect === "strict" && { additionalProperties: false }),
     };
-    return { name, description: about, schema };
+    return { name, description: about, schema, alwaysLoaded: alwaysLoaded ?? false };
   });
 }

@@ -5,6 +5,8 @@ export interface Parameter {
   type: "string" | "integer" | "boolean" | "list" | "json";
   about: string;
   required?: true;
+  /** A model is not given `about`, since the name, the operation's own text or a packet says enough. */
+  obvious?: true;
   /** The text is used as it is, and never journalled. */
   verbatim?: true;
   values?: readonly string[];
@@ -13,6 +15,8 @@ export interface Parameter {
 
 export interface Operation {
   about: string;
+  /** A host that loads tools only on demand is asked to keep this one loaded, since a search costs a turn. */
+  alwaysLoaded?: true;
   parameters: Record<string, Parameter>;
 }
 
@@ -25,16 +29,21 @@ const between = (about: string, low: number, high: number): Parameter => ({
   range: [low, high],
 });
 const needed = (parameter: Parameter): Parameter => ({ ...parameter, required: true });
+const obvious = (parameter: Parameter): Parameter => ({ ...parameter, obvious: true });
 
-const task = text("The task's id, such as T001. Defaults to this conversation's open task.");
+const task = text("A task's id. Default: the open one.");
 
-/** There are at most 20, since one vendor takes no more tools with strict schemas. */
+/**
+ * There are at most 20, since one vendor takes no more tools with strict schemas. The texts of those that every role is
+ * offered go into each of its requests, so they have a budget, which `bench/tokens.mjs` measures.
+ */
 export const OPERATIONS = {
   task_create: {
     about: "Open a task, with a workflow or without. You become its lead.",
+    alwaysLoaded: true,
     parameters: {
-      title: text("What the task is for. Required without a workflow."),
-      workflow: text("The workflow to follow."),
+      title: text("Required without a workflow."),
+      workflow: obvious(text("The workflow to follow.")),
       input: { type: "json", about: "The workflow's input." },
     },
   },
@@ -43,23 +52,24 @@ export const OPERATIONS = {
     parameters: { task },
   },
   task_status: {
-    about: "Show a task's steps and requests, and what comes next. With no task open, list the open ones.",
+    about: "Show a task and what comes next, or its receipt, or else the open tasks.",
     parameters: {
-      task,
+      task: obvious(task),
       receipt: {
         type: "boolean",
+        obvious: true,
         about:
           "Show its receipt instead: the verdicts, checks and approvals. Defaults to this conversation's latest task.",
       },
     },
   },
   task_diff: {
-    about: "Show the patch of a task or of one step. A reviewer gets the change that it reviews.",
+    about: "Show the patch of a task, a step, or what you review.",
     parameters: {
-      task: text("A task's or a request's id. Defaults to this conversation's open task."),
-      step: text("Only this step's change."),
-      path: text("Only this file or folder."),
-      offset: between("The character to go on from, if the last answer was not all.", 0, 2 ** 30),
+      task: obvious(text("A task's or a request's id. Default: the open task.")),
+      step: obvious(text("Only this step's change.")),
+      path: obvious(text("Only this file or folder.")),
+      offset: obvious(between("The character to go on from, if the last answer was not all.", 0, 2 ** 30)),
     },
   },
   task_assess: {
@@ -98,16 +108,18 @@ export const OPERATIONS = {
     },
   },
   step_submit: {
-    about: "Hand in your running step. This is the only way that it ends.",
+    about: "Hand in your running step.",
+    alwaysLoaded: true,
     parameters: {
-      task,
-      step: needed(text("The step's id.")),
-      summary: text("What you did, or the reasons for your verdict."),
-      output: { type: "json", about: "The output fields that the step declares." },
-      verdict: oneOf("For a review.", "approve", "reject"),
-      blocked: text("Instead of a result, a question that only the human can answer."),
+      task: obvious(task),
+      step: needed(obvious(text("The step's id."))),
+      summary: obvious(text("What you did, or the reasons for your verdict.")),
+      output: obvious({ type: "json", about: "The output fields that the step declares." }),
+      verdict: obvious(oneOf("For a review.", "approve", "reject")),
+      blocked: obvious(text("Instead of a result, a question that only the human can answer.")),
       restore: {
         type: "boolean",
+        obvious: true,
         about: "First put back what your calls changed out of bounds. With no summary, the step goes on.",
       },
     },
@@ -185,27 +197,27 @@ export const OPERATIONS = {
     },
   },
   memory_read: {
-    about: "Search memory, in English or Chinese. With no query, list the latest entries.",
+    about: "Search memory, or list its latest entries.",
     parameters: {
-      task,
-      query: text("Words to look for."),
-      tier: oneOf("Only this tier.", "note", "summary", "long"),
-      category: text("Only this category."),
+      task: obvious(task),
+      query: obvious(text("Words to look for, in English or Chinese.")),
+      tier: obvious(oneOf("Only this tier.", "note", "summary", "long")),
+      category: obvious(text("Only this category.")),
     },
   },
   message_send: {
-    about: "Send a message to another role of the task, or reply to one.",
+    about: "Write to a role, or reply to a message.",
     parameters: {
-      task,
-      to: text("The role. Not needed for a reply."),
-      text: needed(text("The message.")),
-      blocking: { type: "boolean", about: "Park your step until the reply comes." },
-      reply_to: text("The message that this answers, such as M001."),
+      task: obvious(task),
+      to: obvious(text("The role. Not needed for a reply.")),
+      text: needed(obvious(text("The message."))),
+      blocking: { type: "boolean", about: "Park your step until the reply." },
+      reply_to: obvious(text("The message that this answers, such as M001.")),
     },
   },
   message_read: {
-    about: "Read your inbox, and mark it as read.",
-    parameters: { task },
+    about: "Read your inbox.",
+    parameters: { task: obvious(task) },
   },
   change_propose: {
     about: "Propose an edit to the team's own pack. Nothing changes until a human has approved and applied it.",

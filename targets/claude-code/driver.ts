@@ -17,6 +17,8 @@ export const driver: Driver = {
       DISABLE_TELEMETRY: "1",
       DISABLE_AUTOUPDATER: "1",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // On a busy machine the first request would otherwise go out before the server has listed its tools.
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "20000",
       // Auto mode then asks the model, and not a server of its own, whether a call is safe.
       CLAUDE_CODE_AUTO_MODE_SERVER: "0",
     },
@@ -40,9 +42,9 @@ export const driver: Driver = {
     }
   },
   sideAnswer: "<severity>0</severity>",
-  finish: ({ tools, raw }) =>
+  finish: ({ tools, raw }, words) =>
     tools.includes(HAND_BACK) && !raw.includes(`"name":"${HAND_BACK}","input":`)
-      ? { name: HAND_BACK, input: { message: "Done." } }
+      ? { name: HAND_BACK, input: { message: words } }
       : undefined,
   toolsIn: ({ tools, raw }) => [
     ...tools,

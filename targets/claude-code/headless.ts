@@ -33,7 +33,8 @@ export const headless: Headless = {
       ...(loadsRole ? [`--agent=${ir.prefix}${role.name}`] : []),
       ...(model ? [`--model=${model}`] : []),
     ];
-    return { args, loadsRole, env: { CLAUDE_ENV_FILE: hidden.script } };
+    // A role that is quick to finish must have `step_submit` in its first request.
+    return { args, loadsRole, env: { CLAUDE_ENV_FILE: hidden.script, CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "5000" } };
   },
   hasSpoken: ({ type }) => type === "assistant",
   hooksCountTokens: true,

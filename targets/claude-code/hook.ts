@@ -142,6 +142,9 @@ function eventOf(payload: Payload): shim.HookEvent {
   const tool = { name: payload.tool_name, input: payload.tool_input, id: payload.tool_use_id };
   switch (shim.textField(payload, "hook_event_name")) {
     case "PreToolUse": {
+      // In auto mode a child gives its report through this tool.
+      const message = tool.name === "SubagentHandback" ? String(tool.input?.message) : undefined;
+      if (message && shim.handInOf(message)) return { kind: "hand-back", message };
       const dialog = isAttended(process.env) && payload.permission_mode !== "dontAsk";
       return { kind: "tool-call", tool, dialog };
     }
@@ -217,6 +220,7 @@ function encode(outcome: shim.Outcome, payload: Payload): shim.CommandAnswer {
       return { output: { systemMessage, hookSpecificOutput: { hookEventName, additionalContext } } };
     }
     case "hold":
+      if (hookEventName === "PreToolUse") return denial(outcome.reason);
       // Added context makes the agent go on as a block does, and the host then does not echo the hook's command line.
       return observation(
         hookEventName.endsWith("Stop") ? { kind: "tell", text: outcome.reason } : outcome,

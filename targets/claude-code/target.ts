@@ -82,6 +82,7 @@ export const claudeCode: Host = {
     ],
     programs: ["claude", "claude-code"],
     reportsExit: true,
+    readsReports: true,
     chat: "/",
     serverSettings: PROJECT_MCP.path,
     subfolders: { settings: LOCAL_SETTINGS, variable: "CLAUDE_PROJECT_DIR" },

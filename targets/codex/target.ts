@@ -17,7 +17,7 @@ export const codex: Host = {
   caller: "observed",
   agentMarkers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
   folder: ".codex",
-  policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"], usesLoginShell: true },
+  policy: { hookSettings: [HOOKS, CONFIG], programs: ["codex"], usesLoginShell: true, readsReports: true },
   reservedNames: ["default"],
   acceptsModel,
   vetField: vetting(["developer_instructions", "tools", "mcp_servers", "features", "hooks", "approval_policy"], {

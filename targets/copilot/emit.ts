@@ -26,7 +26,8 @@ function nativeTools(tool: string): string[] {
 }
 
 function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
-  const delegating = role.delegates.length > 0 ? ["agent"] : [];
+  // Skills are nobody's limit, and the host offers them only to an agent that lists this tool.
+  const hostTools = ["skill", ...(role.delegates.length > 0 ? ["agent"] : [])];
   const listed = listedToolsOf(ir, role);
   // A list cannot say "every server".
   const tools = listed?.includes("mcp:*") ? undefined : listed;
@@ -34,7 +35,7 @@ function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
   const fields = {
     name: agentName(ir.prefix + role.name),
     description: summaryOf(role),
-    tools: tools && [...[...tools, ...operations].flatMap(nativeTools), ...delegating],
+    tools: tools && [...[...tools, ...operations].flatMap(nativeTools), ...hostTools],
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };

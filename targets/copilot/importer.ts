@@ -13,7 +13,7 @@ const SPELLINGS: [string | null, RegExp][] = [
   ["write", /^(?:edit|write|multiedit|(?:edit\/)?(?:editfiles|createfile))$/],
   ["shell", /^(?:execute|shell|bash|powershell|runcommands|(?:execute\/|runcommands\/)?runinterminal)$/],
   ["web", /^(?:web|websearch|webfetch|(?:web\/)?fetch)$/],
-  [null, /^(?:agent|custom-agent|task|todos?|todowrite|think)$/],
+  [null, /^(?:agent|custom-agent|task|todos?|todowrite|think|skill)$/],
 ];
 const OWN_SETS = /^(?:edit|execute|web|vscode|agent|runcommands|runtasks)\//i;
 

@@ -41,8 +41,8 @@ export const driver: Driver = {
         return { name: `mcp_${SERVER_NAME}_${move.name}`, input: move.args };
     }
   },
-  finish: ({ tools }) =>
-    tools.includes("complete_task") ? { name: "complete_task", input: { result: "Done." } } : undefined,
+  finish: ({ tools }, words) =>
+    tools.includes("complete_task") ? { name: "complete_task", input: { result: words } } : undefined,
   // The hook takes the one for a child's end, and is told outright which server the others belong to.
   toolsIn: ({ tools }) => tools.filter((name) => name !== "complete_task" && !name.startsWith("mcp_")),
   plugin: (name) => ({ installedIn: EXTENSIONS + name }),

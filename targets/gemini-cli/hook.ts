@@ -53,7 +53,9 @@ function eventOf(payload: Payload): shim.HookEvent {
   const tool = { name, input, mcp: mcp && { server: mcp.server_name, tool: mcp.tool_name } };
   switch (shim.textField(payload, "hook_event_name")) {
     case "BeforeTool":
-      return name === "complete_task" ? { kind: "hand-back" } : { kind: "tool-call", tool };
+      return name === "complete_task"
+        ? { kind: "hand-back", message: String(input?.result) }
+        : { kind: "tool-call", tool };
     case "AfterTool": {
       const child = name === "invoke_agent" ? { running: false } : undefined;
       const text = String(payload.tool_response?.llmContent);

@@ -21,6 +21,7 @@ export const geminiCli: Host = {
     hookSettings: [SETTINGS, ".gemini/trustedFolders.json"],
     programs: ["gemini"],
     reportsExit: true,
+    readsReports: true,
     linesByHook: true,
   },
   reservedNames: ["generalist", "cli_help", "codebase_investigator"],

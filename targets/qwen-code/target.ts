@@ -24,6 +24,7 @@ export const qwenCode: Host = {
     ]),
     programs: ["qwen"],
     reportsExit: true,
+    readsReports: true,
   },
   reservedNames: ["self", "system", "user", "model", "tool", "config", "default", "main", "fork"],
   acceptsModel,

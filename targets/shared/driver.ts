@@ -56,8 +56,8 @@ export interface Driver {
   /** The main agent is the lead, with the lead's limits, even while no task is open. */
   leadsAlways?: true;
   spell(move: Exclude<Move, { kind: "raw" }>, request: ModelRequest): ToolCall;
-  /** The call with which an agent must end its turn, if there is one. */
-  finish?(request: ModelRequest): ToolCall | undefined;
+  /** The call with which an agent must end its turn, if there is one. `words` are its report. */
+  finish?(request: ModelRequest, words: string): ToolCall | undefined;
   /** Matches the result of a delegation that has returned while its child still works. */
   detached?: RegExp;
   /** A command that lists the agents, where requests do not. */

@@ -76,7 +76,7 @@ export const MCP_SERVER = { command: "node", args: ["-e", loader({}), "mcp"] };
 /** Claude Code and Copilot read the same file, so they have to want the same entry. */
 export const PROJECT_MCP: { path: string; entries: Entry[] } = {
   path: ".mcp.json",
-  entries: [{ at: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...MCP_SERVER, alwaysLoad: true } }],
+  entries: [{ at: ["mcpServers", SERVER_NAME], value: { type: "stdio", ...MCP_SERVER } }],
 };
 
 export const CLAUDE_DENIAL = {

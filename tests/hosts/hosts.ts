@@ -34,6 +34,11 @@ export function lineIn(text) {
   return line?.replace(/\\+"/g, '"').replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }
 
+/** The line that a packet tells its reader to end with, if it names one for this outcome. */
+export function handInLineIn(packet, outcome = "done") {
+  return new RegExp(`\`(Hand in \\S+: ${outcome})\``).exec(packet)?.[1];
+}
+
 /** The reference project, for every target. Its test passes once src/login.js exists, and prints more than a host keeps. */
 export function shipProject(name = "project", files = {}) {
   const check = `process.stdout.write("x".repeat(80).concat("\\n").repeat(1000), () => {

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { readChain } from "../../runtime-shim/journal/stream.ts";
 import { openProject } from "../../runtime-shim/project.ts";
 import { Project, pending, REPO, run } from "../support/project.ts";
-import { Conversation, call, lineIn, shell, TRACKER, tool } from "./hosts.ts";
+import { Conversation, call, handInLineIn, lineIn, shell, TRACKER, tool } from "./hosts.ts";
 
 const GOAL = "add slugs as ticket 12 asks";
 const PUSH = "git push origin main";
@@ -153,7 +153,9 @@ class Day {
     const child = function* ({ raw }) {
       expect(raw).not.toContain("You are the lead");
       const report = yield* script(raw);
-      yield* day.do(call("step_submit", { step, ...report }), "End your turn");
+      const line = handInLineIn(raw, report.verdict);
+      if (line) day.chat.model.lastWords = `${report.summary}\n${line}`;
+      else yield* day.do(call("step_submit", { step, ...report }), "End your turn");
     };
     yield* this.do(this.chat.start(role, child, `Do step ${step}.`));
     if (this.host.awaitChild) yield* this.do(this.host.awaitChild);

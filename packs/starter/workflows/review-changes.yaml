@@ -1,4 +1,4 @@
-description: Check and review the uncommitted changes that were made with no task open.
+description: Check and review uncommitted changes made with no task open.
 level: 1
 since: head
 input:

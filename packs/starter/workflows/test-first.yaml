@@ -1,4 +1,4 @@
-description: Write tests that fail, have them reviewed, and then write the code that passes them.
+description: Write failing tests, have them reviewed, then make them pass.
 input:
   goal: { type: string }
 steps:

@@ -25,8 +25,16 @@ export function noteUserTurn(draft: Draft): void {
   if (isOpen(draft.state) && !draft.state.inConversation) draft.emit({ type: "user.spoke" });
 }
 
-/** Emits `stop.refused` if the caller should carry on instead. With `asksUser`, its last message is a question. */
-export function requestStop(draft: Draft, { call, asksUser }: { call?: string; asksUser?: boolean }): void {
+export interface RequestStop {
+  call?: string;
+  /** The caller's last message is a question. */
+  asksUser?: boolean;
+  /** Its report was to hand its step in. It hears why not even under `enforce: warn`, as a call's answer would say. */
+  isHandInRefused?: boolean;
+}
+
+/** Emits `stop.refused` if the caller should carry on instead. */
+export function requestStop(draft: Draft, { call, asksUser, isHandInRefused }: RequestStop): void {
   const task = draft.state;
   if (!isOpen(task) || hasSeen(task, "stop.refused", call)) return;
   const agent = actingAgent(draft);
@@ -44,7 +52,8 @@ export function requestStop(draft: Draft, { call, asksUser }: { call?: string; a
     ? !asksUser && hasAbandonedWork(task)
     : stepsHeldBy(task, agent).some((step) => step.phase === "running" && !handsOver(step) && !isInBreach(step));
   const refusals = task.stops[who] ?? 0;
-  if (hasWork && !task.paused && draft.world.policy.enforce === "block" && refusals < (child ? MAX_REFUSED_STOPS : 1)) {
+  const mustGoOn = isHandInRefused || (hasWork && draft.world.policy.enforce === "block");
+  if (mustGoOn && !task.paused && refusals < (child ? MAX_REFUSED_STOPS : 1)) {
     draft.emit({ type: "stop.refused", who, call });
     return;
   }

@@ -2,8 +2,9 @@
 
 import { own } from "../../../core/json.ts";
 import { hasTool, type Policy, type WorkStep } from "../../../core/policy.ts";
-import { descendantsOf, findStep, lineageOf, reviewedBy, roleOf } from "../queries.ts";
+import { descendantsOf, findStep, isUnattended, lineageOf, reviewedBy, roleOf } from "../queries.ts";
 import type { StepRun, Task } from "../state.ts";
+import { handInLine } from "./hand-in.ts";
 
 const REPORT_CHARS = 600;
 const EARLIER_STEPS = 12;
@@ -78,6 +79,25 @@ function toolsOf(policy: Policy, def: WorkStep): string[] {
   ];
 }
 
+/** A report has no place for `output`, and only a child in a chat ends with one that a hook reads. */
+function howToReport(policy: Policy, task: Task, step: StepRun, def: WorkStep): string[] {
+  const isReview = def.reviews !== undefined;
+  const subject = isReview ? "your reasons" : "what you did";
+  const call = `step_submit with task "${task.id}", step "${step.id}"`;
+  const isChilds = !isUnattended(task) && task.children.some((child) => child.call === step.owner);
+  if (!isChilds || !own(policy.hosts, task.host)?.readsReports || Object.keys(def.output).length > 0)
+    return [
+      `Call ${call} and a summary of ${subject}${isReview ? ", and verdict approve or reject" : ""}.`,
+      "If only the user can unblock you, call it with `blocked` set to your question.",
+    ];
+  const outcomes = isReview ? (["approve", "reject"] as const) : (["done"] as const);
+  const lines = outcomes.map((outcome) => `\`${handInLine(step.id, outcome)}\``).join(" or ");
+  return [
+    `End with a short report of ${subject}, whose last line is exactly ${lines}. That hands the step in, so call no tool for it.`,
+    `If only the user can unblock you, call ${call} and \`blocked\` set to your question.`,
+  ];
+}
+
 export function unreadFor(task: Task, role: string): string[] {
   return task.messages
     .filter((message) => message.to === role && (!message.read || (message.blocking && !message.replied)))
@@ -115,7 +135,6 @@ export function packetFor(policy: Policy, task: Task, step: StepRun, remembered:
   const isTitleNew = ![brief, ...inputs.map(({ text }) => text)].some((text) => repeats(text, task.title));
   const goal = [task.title, ...values.map(({ text }) => text)];
   const frozen = task.steps.flatMap((each) => Object.keys(each.frozen?.hashes ?? {}));
-  const report = `Call step_submit with task "${task.id}", step "${step.id}" and a summary`;
   return [
     `# rolepack task packet: ${task.id}, step ${step.id}, for ${def.role}`,
     ...section("Goal", [...(isTitleNew ? [`The task: ${task.title}`] : []), ...(brief ? [`Your part: ${brief}`] : [])]),
@@ -144,11 +163,6 @@ export function packetFor(policy: Policy, task: Task, step: StepRun, remembered:
       ...unreadFor(task, def.role),
       ...remembered.map((text) => `From memory: ${text}`),
     ]),
-    ...section("How to report", [
-      def.reviews === undefined
-        ? `${report} of what you did.`
-        : `${report} of your reasons, and verdict approve or reject.`,
-      "If only the user can unblock you, call it with `blocked` set to your question.",
-    ]),
+    ...section("How to report", howToReport(policy, task, step, def)),
   ].join("\n\n");
 }
