@@ -13,7 +13,7 @@ const SCHEME = /^(?:bearer|basic|token)(?: +|$)/i;
 /** Letters and digits in a long run are hardly a name. */
 const RANDOM_WORD = /(?<![A-Za-z0-9]|sha\d{1,3}[:-]|#)(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{24,}/;
 
-function isSecretName(name: string): boolean {
+export function isSecretName(name: string): boolean {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
   return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
 }

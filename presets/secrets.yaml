@@ -71,6 +71,7 @@ gates:
         - gh auth token
         - gh auth status --show-token
         - git credential fill
+        - printenv *{token,secret,password,api_key,access_key}*
         - gcloud print-{access,identity}-token
         - gcloud secrets versions access
         - az get-access-token
@@ -86,5 +87,5 @@ gates:
       message: This command prints a credential.
       instead: let the tool use its own login
       examples:
-        stops: [gh auth token, kubectl get secret db -o yaml, vault kv get secret/db]
-        passes: [gh auth status, kubectl get secrets]
+        stops: [gh auth token, kubectl get secret db -o yaml, vault kv get secret/db, printenv GITHUB_TOKEN]
+        passes: [gh auth status, printenv PATH, kubectl get secrets]
