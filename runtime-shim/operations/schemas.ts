@@ -25,16 +25,17 @@ function openProperty({ type, about, values, range, obvious }: Parameter): JsonO
 }
 
 /** Flat, plain and required, with no bounds: the subset that every vendor's strict mode accepts. */
-function strictProperty({ type, about, values, range, required }: Parameter): JsonObject {
+function strictProperty({ type, about, values, range, required, obvious }: Parameter): JsonObject {
   const blank = values ? NO_CHOICE : { string: '""', json: '""', list: "[]", integer: "-1", boolean: "false" }[type];
   const notes = [
-    about,
+    !obvious && about,
     type === "json" && "As JSON text.",
-    range && `From ${range[0]} to ${range[1]}.`,
+    !obvious && range && `From ${range[0]} to ${range[1]}.`,
     !required && `Give ${blank} to leave it out.`,
   ];
   const choices = values && { enum: required ? [...values] : [...values, NO_CHOICE] };
-  return { ...SHAPES[type === "json" ? "string" : type], description: notes.filter(Boolean).join(" "), ...choices };
+  const description = notes.filter(Boolean).join(" ");
+  return { ...SHAPES[type === "json" ? "string" : type], ...(description && { description }), ...choices };
 }
 
 export function toolDefinitions(dialect: "open" | "strict"): ToolDefinition[] {

@@ -21,9 +21,10 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, " ").trim();
 }
 
+/** A model takes a field for text unless it is told otherwise. */
 function describeInput(input: Fields): string {
   return Object.entries(input)
-    .map(([name, { type }]) => `\`${name}\` (${type ?? "any"})`)
+    .map(([name, { type }]) => (type === "string" ? `\`${name}\`` : `\`${name}\`: ${type ?? "any"}`))
     .join(", ");
 }
 
