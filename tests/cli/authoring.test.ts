@@ -7,9 +7,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { BIN, ENV, FIXTURES, Project, REPO } from "../support/project.ts";
 
-test("each scaffolded file names a schema that is there, explains every key, and accepts the file", () => {
+test("each scaffolded file names a schema that is there, explains every key, and accepts the file", async () => {
   const project = new Project();
-  const yamls = project.cli("init").files.filter((path) => path.endsWith(".yaml"));
+  const yamls = (await project.command("init")).files.filter((path) => path.endsWith(".yaml"));
   expect(yamls.length).toBeGreaterThanOrEqual(4);
   for (const path of yamls) {
     const schema = JSON.parse(
@@ -48,27 +48,27 @@ test("build --watch follows an edit, outlives an error, and sees a file that is 
   expect(await once(child, "close")).toEqual([0, null]);
 });
 
-test("graph draws the team and each workflow, with an author's words as text", () => {
+test("graph draws the team and each workflow, with an author's words as text", async () => {
   const project = new Project("ship").edit(
     "team/workflows/ship.yaml",
     "Release this change?",
     `'"] --> x <script> %%'`,
   );
-  const { graphs } = project.cli("graph");
+  const { graphs } = await project.command("graph");
   expect(graphs.map(({ name }) => name)).toEqual(["team", "ship", "survey"]);
   expect(graphs[0].mermaid).toContain('r0["builder"]');
   expect(graphs[0].mermaid).toContain("r0 --> r4");
   expect(graphs[1].mermaid).toMatch(/s1 -\.->\|reject\| s0.*s3 -\.->\|fail\| s2/s);
   expect(graphs[1].mermaid).not.toMatch(/<script|%%|--> x/);
-  expect(project.text("graph", "survey").stdout).toMatch(/^flowchart TD\n {2}subgraph/);
+  expect((await project.commandText("graph", "survey")).stdout).toMatch(/^flowchart TD\n {2}subgraph/);
 });
 
-test("explain ROLE says what it may do, and who enforces that on each host", () => {
+test("explain ROLE says what it may do, and who enforces that on each host", async () => {
   const project = new Project("ship");
-  expect(project.text("explain", "planner").stdout).toMatch(
+  expect((await project.commandText("explain", "planner")).stdout).toMatch(
     /writes +plans\/\*\*.*steps +ship\/plan, survey\/outline.*opus on claude-code.*shim +prompt +shim +shim +planner writes/s,
   );
-  expect(project.cli("explain", "planer").error.message).toContain("Did you mean `planner`?");
+  expect((await project.command("explain", "planer")).error.message).toContain("Did you mean `planner`?");
 });
 
 test("a pack is an ordinary npm package, which another can extend, and none of its code is run", () => {

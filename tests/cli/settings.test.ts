@@ -29,16 +29,16 @@ test.each([
   expect(problemsOf(builtWith(target, file, edit), target)).toEqual([]);
 });
 
-test("with a trailing comma and no local settings, every command says so, until the comma is gone", () => {
+test("with a trailing comma and no local settings, every command says so, until the comma is gone", async () => {
   const project = builtWith("claude-code", ".claude/settings.json", (text) => text.replace(/^\{/, '{\n"a": [1,\n],'));
   project.remove(".claude/settings.local.json");
   const named = ".claude/settings.json:2: it has a trailing comma";
-  expect(project.cli("verify")).toMatchObject({ status: 1, targets: [{ status: "failed" }] });
+  expect(await project.command("verify")).toMatchObject({ status: 1, targets: [{ status: "failed" }] });
   for (const command of ["doctor", "build --check", "build"])
-    expect(project.text(...command.split(" ")).stdout).toContain(named);
-  expect(project.text("build").stdout).toContain("enforcement OFF");
+    expect((await project.commandText(...command.split(" "))).stdout).toContain(named);
+  expect((await project.commandText("build")).stdout).toContain("enforcement OFF");
   project.edit(".claude/settings.json", "1,", "1");
-  expect(project.cli("verify")).toMatchObject({ status: 0, targets: [{ status: "pending" }] });
+  expect(await project.command("verify")).toMatchObject({ status: 0, targets: [{ status: "pending" }] });
 });
 
 test("the copy keeps the file's syntax and types, and nothing that runs or calls out", () => {

@@ -93,7 +93,7 @@ test("skills come with their files, and rules keep when they apply", () => {
   ]);
 });
 
-test("a project's own files are taken over without --force, and clean brings them back", () => {
+test("a project's own files are taken over without --force, and clean brings them back", async () => {
   const files = {
     ".claude/agents/one.md": agent("tools: Read"),
     ".claude/agents/team/Other File.md": agent("name: two"),
@@ -104,12 +104,14 @@ test("a project's own files are taken over without --force, and clean brings the
   const { project, targets } = imported(files, ".claude/agents");
   expect(targets).toEqual(["claude-code"]);
   expect(Object.keys(project.build().tree(".claude/agents"))).toEqual(["broken.md", "one.md", "two.md"]);
-  expect(project.cli("build", "--check").ok).toBe(true);
-  project.cli("clean");
+  expect((await project.command("build", "--check")).ok).toBe(true);
+  await project.command("clean");
   expect(
     Object.keys(project.tree(".claude")).map((path) => [`.claude/${path}`, project.read(`.claude/${path}`)]),
   ).toEqual(Object.entries(files).sort());
-  expect(project.write(".claude/agents/one.md", agent("tools: Bash")).cli("build").error.code).toBe("output-foreign");
+  expect((await project.write(".claude/agents/one.md", agent("tools: Bash")).command("build")).error.code).toBe(
+    "output-foreign",
+  );
 });
 
 test("roles with JSON front matter keep their tree, aliases and headings", () => {
@@ -166,11 +168,11 @@ describe("a workflow of nodes and edges", () => {
   test.each([
     [19.5, { order: "ready" }],
     [20, { note: "ready", order: "skipped" }],
-  ])("takes the same branch for %d", (units, expected) => {
+  ])("takes the same branch for %d", async (units, expected) => {
     const { project, ir } = imported({ "in/flow.yml": RESTOCK, "in/skills/count/SKILL.md": agent("") }, "in");
     expect(ir.workflows).toMatchObject([{ triggers: [{ at: "07:30" }], steps: [{ skill: "count" }, {}, {}, {}] }]);
-    project.build().cli("task", "create", "--workflow", "flow", "--input", '{"shop":"a"}');
-    const { task } = project.cli(
+    await project.build().command("task", "create", "--workflow", "flow", "--input", '{"shop":"a"}');
+    const { task } = await project.command(
       "step",
       "submit",
       "T001",

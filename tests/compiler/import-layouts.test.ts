@@ -105,12 +105,12 @@ test("pages with front matter are left alone, and an agent among them is not", (
   for (const path of Object.keys(pages)) expect([path, statuses[path]]).toEqual([path, "left"]);
 });
 
-test("files of instructions are accounted for, and one that is named becomes a rule", () => {
+test("files of instructions are accounted for, and one that is named becomes a rule", async () => {
   const names = ["AGENTS.md", "CLAUDE.md", ".cursorrules", "web/AGENTS.md", ".github/copilot-instructions.md"];
   const { project, statuses, targets } = imported(Object.fromEntries(names.map((name) => [name, "Be brief.\n"])));
   expect(statuses).toEqual(Object.fromEntries(names.map((name) => [name, "left"])));
   expect(targets).toEqual(["claude-code", "cursor", "copilot"]);
-  expect(project.text("import", ".").stdout).toMatch(/5 {2}instructions.*: \.cursorrules/);
+  expect((await project.commandText("import", ".")).stdout).toMatch(/5 {2}instructions.*: \.cursorrules/);
   expect(imported(project, ".cursorrules").ir.rules).toMatchObject([{ name: "cursorrules", body: "Be brief.\n" }]);
 });
 
@@ -200,7 +200,7 @@ test("agents with no description, or with names that only a symbol tells apart, 
   expect(role("quiet").description).toBe("You check every claim.");
 });
 
-test("224 Copilot agents take one screen, the dry run shows the same, and the target is Copilot", () => {
+test("224 Copilot agents take one screen, the dry run shows the same, and the target is Copilot", async () => {
   const project = new Project(
     undefined,
     many(224, (n) => [
@@ -209,10 +209,10 @@ test("224 Copilot agents take one screen, the dry run shows the same, and the ta
     ]),
   );
   const before = project.tree();
-  const dry = project.text("import", "in", "--dry-run").stdout.split("\n");
+  const dry = (await project.commandText("import", "in", "--dry-run")).stdout.split("\n");
   expect(project.tree()).toEqual(before);
   const dryFiles = importFolder(project.root, "in", undefined, { dryRun: true });
-  const real = project.text("import", "in").stdout.split("\n");
+  const real = (await project.commandText("import", "in")).stdout.split("\n");
   expect(real.length).toBeLessThan(15);
   expect(dry.slice(1, -2)).toEqual(real.slice(0, -2));
   expect(real).toContainEqual(expect.stringMatching(/448 {2}the tool: odd0, vscodeAPI, odd1 and 222 more/));
@@ -300,15 +300,15 @@ describe("workspaces", () => {
   });
 });
 
-test("explain shows the model and the tools that were built", () => {
+test("explain shows the model and the tools that were built", async () => {
   const { project } = imported({ "in/one.md": agent("tools: Read, Bash\nmodel: sonnet") }, "in", [
     "claude-code",
     "opencode",
   ]);
-  expect(project.text("explain", "one").stdout).toMatch(
+  expect((await project.commandText("explain", "one")).stdout).toMatch(
     /sonnet on claude-code, default on opencode\n +on claude-code +Read, Bash, .*\n +on opencode +every tool but edit/,
   );
   built(project);
-  const { model, tools } = project.cli("explain", "one").built["claude-code"];
+  const { model, tools } = (await project.command("explain", "one")).built["claude-code"];
   expect(project.read(".claude/agents/one.md")).toContain(`tools: ${tools.join(", ")}\nmodel: ${model}\n`);
 });

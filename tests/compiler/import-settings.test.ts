@@ -93,7 +93,7 @@ describe("MCP servers", () => {
     expect(project.read(path).match(/notes["\]]\s*[:\n]\s*[{cu]/g)).toHaveLength(1);
   });
 
-  test("give up their secrets, which reach no other file and no output", () => {
+  test("give up their secrets, which reach no other file and no output", async () => {
     const secret = "hunter2sesame";
     const servers = {
       a: {
@@ -118,7 +118,7 @@ describe("MCP servers", () => {
       },
     };
     const project = new Project(undefined, { ".cursor/mcp.json": json({ mcpServers: servers }), "CLAUDE.md": "" });
-    expect(project.text("import", ".", "--dry-run").stdout).toMatch(/Set these variables.*A_API_KEY/);
+    expect((await project.commandText("import", ".", "--dry-run")).stdout).toMatch(/Set these variables.*A_API_KEY/);
     const { ir, diagnostics } = imported(project);
     expect(ir.mcp).toMatchObject([
       {
@@ -151,8 +151,12 @@ describe("MCP servers", () => {
 });
 
 describe("a host's rules become gates", () => {
-  const decisions = (project, tries) =>
-    tries.map(([flag, value]) => [flag, value, project.cli("try", flag, value).decision]);
+  async function decisions(project, tries) {
+    const decided = [];
+    for (const [flag, value] of tries)
+      decided.push([flag, value, (await project.command("try", flag, value)).decision]);
+    return decided;
+  }
 
   test.each([
     [
@@ -196,8 +200,8 @@ describe("a host's rules become gates", () => {
         ["--write", "gen/ok/b.ts", "allow"],
       ],
     ],
-  ])("%s", (path, text, tries) => {
-    expect(decisions(imported({ [path]: text }).project, tries)).toEqual(tries);
+  ])("%s", async (path, text, tries) => {
+    expect(await decisions(imported({ [path]: text }).project, tries)).toEqual(tries);
   });
 
   test.each([
@@ -251,13 +255,13 @@ describe("something to enforce", () => {
     ".claude/agents/code-reviewer.md": agent("tools: Read"),
   };
 
-  test("without a terminal, the presets and the checks are applied, and the workflow is the next step", () => {
+  test("without a terminal, the presets and the checks are applied, and the workflow is the next step", async () => {
     const project = new Project(undefined, OWN);
-    const [, ...next] = /rolepack (import \. --review)/.exec(project.text("import", ".").stdout);
-    expect(project.cli("try", "--command", "git push").decision).toBe("ask");
+    const [, ...next] = /rolepack (import \. --review)/.exec((await project.commandText("import", ".")).stdout);
+    expect((await project.command("try", "--command", "git push")).decision).toBe("ask");
     expect(built(project)).toEqual([]);
-    expect(project.cli(...next[0].split(" "))).toMatchObject({ ok: true, roles: [], workflows: ["change"] });
-    const { task } = project.build().cli("task", "create", "--workflow", "change", "--input", '{"goal":"x"}');
+    expect(await project.command(...next[0].split(" "))).toMatchObject({ ok: true, roles: [], workflows: ["change"] });
+    const { task } = await project.build().command("task", "create", "--workflow", "change", "--input", '{"goal":"x"}');
     expect(task.steps.map(({ id }) => id)).toEqual(["build", "checks", "review"]);
     expect(project.read("team/workflows/change.yaml")).toMatch(/role: coder.*role: code-reviewer/s);
     expect(project.read("rolepack.config.yaml")).toContain("test: npm test");
@@ -276,16 +280,16 @@ describe("something to enforce", () => {
     });
   });
 
-  test("init names the project's own agents as a next step, and starts from them if the starter would clash", () => {
+  test("init names the project's own agents as a next step, and starts from them if the starter would clash", async () => {
     const project = new Project(undefined, OWN);
-    expect(project.text("init").stdout).toContain("rolepack import . --review");
+    expect((await project.commandText("init")).stdout).toContain("rolepack import . --review");
     expect(imported(project, ".", undefined, { review: {} })).toMatchObject({
       roles: ["code-reviewer", "coder"],
       review: { workflow: "reviewed-change", author: "coder" },
     });
     expect(built(project)).toEqual([]);
     const clashing = new Project(undefined, { ...OWN, ".claude/agents/reviewer.md": agent("", "Mine.\n") });
-    expect(clashing.cli("init").roles).toContain("reviewer");
+    expect((await clashing.command("init")).roles).toContain("reviewer");
     expect(built(clashing)).toEqual([]);
     expect(clashing.read(".claude/agents/reviewer.md")).toContain("Mine.");
   });

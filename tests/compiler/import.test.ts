@@ -56,7 +56,7 @@ test("a colour or a model reaches only the host that it was written for", () => 
   expect(importOne("model: gpt-5").project.read(".claude/agents/one.md")).not.toContain("gpt-5");
 });
 
-test("an unreadable file is named, and the rest are taken with a lead added", () => {
+test("an unreadable file is named, and the rest are taken with a lead added", async () => {
   const project = new Project(undefined, {
     "in/README.md": "About this collection.",
     "in/a/good.md": agent("name: FP&A Analyst"),
@@ -66,7 +66,7 @@ test("an unreadable file is named, and the rest are taken with a lead added", ()
     "in/broken.md": agent("tools: [Read"),
   });
   project.link("in/dangling.md", "nowhere");
-  const { status, diagnostics, roles } = project.cli("import", "in");
+  const { status, diagnostics, roles } = await project.command("import", "in");
   expect(status).toBe(0);
   expect(roles).toEqual(["fp-a-analyst", "fp-a-analyst-2", "main-2", "lead"]);
   expect(diagnostics.filter(({ code }) => code === "import-skipped").map(({ file }) => file)).toEqual([
@@ -77,18 +77,18 @@ test("an unreadable file is named, and the rest are taken with a lead added", ()
   expect(build(project.root).diagnostics).toEqual([]);
 });
 
-test("an agent named lead becomes the lead, and a second import overwrites nothing", () => {
+test("an agent named lead becomes the lead, and a second import overwrites nothing", async () => {
   const project = new Project(undefined, { "in/lead.md": agent("", "Mine.\n") });
   importFolder(project.root, "in");
   expect(compile(project.root).ir.roles).toMatchObject([{ name: "lead", body: "Mine.\n" }]);
   const before = project.write("in/more.md", agent("")).tree();
-  expect(project.cli("import", "in")).toMatchObject({ status: 0, roles: ["more"] });
+  expect(await project.command("import", "in")).toMatchObject({ status: 0, roles: ["more"] });
   expect(project.tree()).toEqual({ ...before, "team/roles/more.md": expect.any(String) });
 });
 
-test("init targets Claude Code and every host whose folder it finds", () => {
-  expect(new Project().cli("init").targets).toEqual(["claude-code"]);
+test("init targets Claude Code and every host whose folder it finds", async () => {
+  expect((await new Project().command("init")).targets).toEqual(["claude-code"]);
   const project = new Project(undefined, { ".cursor/rules/mine.mdc": "Mine." });
-  expect(project.cli("init").targets).toEqual(["claude-code", "cursor"]);
-  expect(project.cli("build")).toMatchObject({ ok: true, diagnostics: [] });
+  expect((await project.command("init")).targets).toEqual(["claude-code", "cursor"]);
+  expect(await project.command("build")).toMatchObject({ ok: true, diagnostics: [] });
 });

@@ -9,22 +9,21 @@ test("the reference project has no findings on any target", async () => {
   expect(codes(await lint(new Project("ship", ALL_TARGETS).root))).toEqual([]);
 });
 
-test("a warning fails only --strict, and the config can switch its rule off", () => {
+test("a warning fails only --strict, and the config can switch its rule off", async () => {
   const project = new Project("minimal", OPEN_SHELL);
-  expect([project.cli("lint").status, project.cli("lint", "--strict").status]).toEqual([0, 1]);
-  expect(codes(project.edit("rolepack.config.yaml", /$/, "lint: { writes-open-shell: off }\n").cli("lint"))).toEqual(
-    [],
+  expect([(await project.command("lint")).status, (await project.command("lint", "--strict")).status]).toEqual([0, 1]);
+  expect(
+    codes(await project.edit("rolepack.config.yaml", /$/, "lint: { writes-open-shell: off }\n").command("lint")),
+  ).toEqual([]);
+  expect(codes(await project.edit("rolepack.config.yaml", "writes-open-shell", "key-unknown").command("lint"))).toEqual(
+    ["key-unknown", "writes-open-shell"],
   );
-  expect(codes(project.edit("rolepack.config.yaml", "writes-open-shell", "key-unknown").cli("lint"))).toEqual([
-    "key-unknown",
-    "writes-open-shell",
-  ]);
 });
 
-test("SARIF and annotations name the file from the repository's root", () => {
+test("SARIF and annotations name the file from the repository's root", async () => {
   const project = new Project("minimal", { "team/roles/a, b.md": '---\ndescription: Extra.\n"x\\n::y": 1\n---\n' });
   project.git("init", "-q", "..");
-  const [run] = JSON.parse(project.text("lint", "--format", "sarif").stdout).runs;
+  const [run] = JSON.parse((await project.commandText("lint", "--format", "sarif")).stdout).runs;
   expect(run.results).toMatchObject([
     {
       ruleId: "key-unknown",
@@ -34,7 +33,7 @@ test("SARIF and annotations name the file from the repository's root", () => {
       ],
     },
   ]);
-  const { status, stdout } = project.text("lint", "--format", "github");
+  const { status, stdout } = await project.commandText("lint", "--format", "github");
   expect([status, stdout]).toEqual([
     1,
     expect.stringMatching(
@@ -43,7 +42,7 @@ test("SARIF and annotations name the file from the repository's root", () => {
   ]);
 });
 
-test("--fix corrects a key and removes hidden text, and leaves every other byte", () => {
+test("--fix corrects a key and removes hidden text, and leaves every other byte", async () => {
   const text = (key, hidden) =>
     `\uFEFF---\r\ndescription: Extra: yes.\r\n${key}: [read]\r\n---\r\nBe${hidden} kind${hidden}. 👨‍👩‍👧\r\n`;
   const ambiguous = "---\ndescription: Two.\ntools: [read]\ntool: [shell]\n---\n";
@@ -51,7 +50,7 @@ test("--fix corrects a key and removes hidden text, and leaves every other byte"
     "team/roles/extra.md": text("Tool", "\u200b\u{e0041}"),
     "team/roles/two.md": ambiguous,
   });
-  expect(project.cli("lint", "--fix")).toMatchObject({
+  expect(await project.command("lint", "--fix")).toMatchObject({
     repaired: { length: 3 },
     diagnostics: [{ file: "team/roles/two.md" }],
   });
@@ -61,12 +60,12 @@ test("--fix corrects a key and removes hidden text, and leaves every other byte"
   ]);
 });
 
-test("a secret is never printed, and a stand-in is no finding", () => {
+test("a secret is never printed, and a stand-in is no finding", async () => {
   const key = `sk-ant-${"a1B2".repeat(10)}`;
   const project = new Project("ship", {
     "team/skills/write-plan/run.sh": `KEY=${key}\u200b\nAKIAIOSFODNN7EXAMPLE postgres://me:password@db/x\n`,
   });
-  const result = project.cli("lint");
+  const result = await project.command("lint");
   expect(codes(result)).toEqual(["secret-pasted", "unicode-hidden"]);
   expect(result.stdout).not.toContain(key);
 });

@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { assessOutsideTask } from "../../runtime-shim/guard/assess.ts";
 import { effectsOf } from "../../runtime-shim/guard/effects.ts";
 import { ENV, FIXTURES, Project } from "../support/project.ts";
@@ -59,18 +60,35 @@ const command = fc
         ),
   );
 
-function playground() {
-  const files = {
-    "README.md": "a\nb\n",
-    "src/a.ts": "export const a = 1;\n",
-    "src/b.ts": "",
-    "data.csv": "n,v\na,1\n",
-    "package.json": "{}",
-    "run.sh": "touch out",
-    ...Object.fromEntries(["-i", "-oout", "--output=out", "-delete", "p"].map((name) => [`flags/${name}`, "a\n"])),
-  };
-  const { root } = new Project(undefined, files).commit();
-  const { project, caller } = new Team("minimal").as("checker").context;
+const FILES = {
+  "README.md": "a\nb\n",
+  "src/a.ts": "export const a = 1;\n",
+  "src/b.ts": "",
+  "data.csv": "n,v\na,1\n",
+  "package.json": "{}",
+  "run.sh": "touch out",
+  ...Object.fromEntries(["-i", "-oout", "--output=out", "-delete", "p"].map((name) => [`flags/${name}`, "a\n"])),
+};
+const playground = () => new Project(undefined, FILES).commit().root;
+const { project, caller } = new Team("minimal").as("checker").context;
+/** No command is ever run here. */
+const UNTOUCHED = playground();
+
+/** Anything but a refusal is a crash, and fails the test. */
+function isAllowed(text, root = UNTOUCHED) {
+  try {
+    const effects = effectsOf(project, { kind: "shell", command: text }, root);
+    return !effects.unreadable && !assessOutsideTask(project.policy, caller, effects, { paused: false }).refusal;
+  } catch (error) {
+    throw new Error(`${JSON.stringify(text.slice(0, 200))}: ${error.stack}`);
+  }
+}
+
+/** Each command gets a bash of its own. A shell starts them, since it forks far more cheaply than this process does. */
+const RUN_EACH = `while IFS= read -rd '' text; do timeout -sKILL 0.5 bash -c "$text" < /dev/null &> /dev/null; echo; done`;
+
+/** Runs the commands in turn, and returns the first that changes a file. */
+async function firstToChange(root, commands) {
   // Git's index is a cache, which `git status` refreshes.
   const state = () =>
     readdirSync(root, { recursive: true })
@@ -78,49 +96,42 @@ function playground() {
       .map((path) => `${path} ${lstatSync(join(root, path)).ctimeMs}`)
       .join("\n");
   const before = state();
-  return {
-    /** Anything but a refusal is a crash, and fails the test. */
-    allows(text) {
-      try {
-        const effects = effectsOf(project, { kind: "shell", command: text }, root);
-        return !effects.unreadable && !assessOutsideTask(project.policy, caller, effects, { paused: false }).refusal;
-      } catch (error) {
-        throw new Error(`${JSON.stringify(text.slice(0, 200))}: ${error.stack}`);
-      }
-    },
-    changes(text) {
-      spawnSync("timeout", ["-sKILL", "0.5", "bash", "-c", `${text}\nwait`], {
-        cwd: root,
-        env: { ...ENV, HOME: root },
-        stdio: "ignore",
-      });
-      return state() !== before;
-    },
-  };
+  const shell = spawn("bash", ["--norc", "-c", RUN_EACH], {
+    cwd: root,
+    env: { ...ENV, HOME: root },
+    stdio: ["pipe", "pipe", "ignore"],
+  });
+  onTestFinished(() => shell.kill());
+  for (const text of commands) {
+    shell.stdin.write(`${text}\nwait\0`);
+    await once(shell.stdout, "data");
+    if (state() !== before) return text;
+  }
 }
 
-test("a read-only role may run every everyday command, and none changes a file", () => {
-  const { allows, changes } = playground();
+test("a read-only role may run every everyday command, and none changes a file", async () => {
+  const root = playground();
+  const writing = "sort -o out README.md";
   expect(EVERYDAY.length).toBeGreaterThan(100);
-  expect(EVERYDAY.filter((text) => !allows(text))).toEqual([]);
-  expect(EVERYDAY.find(changes)).toBeUndefined();
-  expect([allows("sort -o out README.md"), changes("sort -o out README.md")]).toEqual([false, true]);
+  expect(EVERYDAY.filter((text) => !isAllowed(text, root))).toEqual([]);
+  expect(await firstToChange(root, EVERYDAY)).toBeUndefined();
+  expect([isAllowed(writing, root), await firstToChange(root, [writing])]).toEqual([false, writing]);
 });
 
-test("nothing that a read-only role is allowed changes a file in real bash", { timeout: 600_000 }, () => {
-  const { allows, changes } = playground();
-  const allowed = [...new Set(fc.sample(command, { seed: SEED, numRuns: RUNS, unbiased: true }))].filter(allows);
+test("nothing that a read-only role is allowed changes a file in real bash", { timeout: 600_000 }, async () => {
+  const root = playground();
+  const commands = new Set(fc.sample(command, { seed: SEED, numRuns: RUNS, unbiased: true }));
+  const allowed = [...commands].filter((text) => isAllowed(text, root));
   expect(allowed.length).toBeGreaterThan(RUNS / 20);
-  expect(allowed.find(changes)).toBeUndefined();
+  expect(await firstToChange(root, allowed)).toBeUndefined();
 });
 
 test("no noise crashes the guard", () => {
-  const { allows } = playground();
   const noise = fc.array(fc.oneof(NOISE, WORDS, PROGRAMS, fc.string({ unit: "binary", maxLength: 2 })), {
     maxLength: 30,
     size: "max",
   });
-  const verdicts = fc.sample(noise, { seed: SEED, numRuns: RUNS }).map((pieces) => allows(pieces.join("")));
+  const verdicts = fc.sample(noise, { seed: SEED, numRuns: RUNS }).map((pieces) => isAllowed(pieces.join("")));
   expect(new Set(verdicts)).toEqual(new Set([true, false]));
 });
 
@@ -147,6 +158,5 @@ test.each([
   "a=",
   "> a ",
 ])("%j, repeated to the size limit, gets an answer", (piece) => {
-  const { allows } = playground();
-  expect(allows(`${piece.repeat(400_000 / piece.length)}\n> out`)).toBe(piece === "cat <<E\n");
+  expect(isAllowed(`${piece.repeat(400_000 / piece.length)}\n> out`)).toBe(piece === "cat <<E\n");
 });

@@ -352,26 +352,27 @@ test("a denial goes into each host's own rules, as far as they can say it", () =
   expect([denied(), project.has(".codex/rules/rolepack.rules")]).toEqual([[], false]);
 });
 
-test("try says what would happen, by the pack as written, and records nothing", () => {
+test("try says what would happen, by the pack as written, and records nothing", async () => {
   const team = governed({ presets: { publish: "ask" } }, { "team/roles/fetcher.md": role({ tools: ["web"] }) });
-  const tried = (...args) => (({ status, decision, rule }) => [status, decision, rule])(team.cli("try", ...args));
-  expect(tried("--command", "git push")).toEqual([0, "ask", "publish"]);
-  expect(tried("--as", "checker", "--write", "a.txt")).toEqual([0, "deny", "tool-limit"]);
-  expect(tried("--as", "fetcher", "--web", "https://example.com")).toEqual([0, "allow", null]);
-  expect(tried("--read", ".env")).toEqual([0, "ask", "secrets"]);
-  expect([team.cli("try").status, team.cli("try", "--as", "nobody", "--read", "a").error.code]).toEqual([
-    2,
-    "role-unknown",
-  ]);
+  const tried = (...args) =>
+    team.command("try", ...args).then(({ status, decision, rule }) => [status, decision, rule]);
+  expect(await tried("--command", "git push")).toEqual([0, "ask", "publish"]);
+  expect(await tried("--as", "checker", "--write", "a.txt")).toEqual([0, "deny", "tool-limit"]);
+  expect(await tried("--as", "fetcher", "--web", "https://example.com")).toEqual([0, "allow", null]);
+  expect(await tried("--read", ".env")).toEqual([0, "ask", "secrets"]);
+  expect([
+    (await team.command("try")).status,
+    (await team.command("try", "--as", "nobody", "--read", "a")).error.code,
+  ]).toEqual([2, "role-unknown"]);
   team.write("team/governance.yaml", "presets: { publish: deny }\n");
-  expect(team.text("try", "--command", "git push").stdout).toMatch(
+  expect((await team.commandText("try", "--command", "git push")).stdout).toMatch(
     /^deny \(publish, from minimal\).*Run `rolepack build`/s,
   );
   expect(team.shim("try", "--command", "git push").decision).toBe("ask");
-  expect(team.cli("report").rules).toEqual([]);
+  expect((await team.command("report")).rules).toEqual([]);
 });
 
-test("report counts by rule and role, with what `enforce: warn` let through and how long approvals waited", () => {
+test("report counts by rule and role, with what `enforce: warn` let through and how long approvals waited", async () => {
   const team = governed({ presets: { publish: "ask" } });
   const bash = (command) =>
     claudeHook(team, "PreToolUse.main-bash", { tool_input: { command }, tool_use_id: crypto.randomUUID() });
@@ -383,17 +384,17 @@ test("report counts by rule and role, with what `enforce: warn` let through and 
     "allowed",
     "allowed",
   ]);
-  const { rules, approvals } = team.cli("report", "--since", "1h");
+  const { rules, approvals } = await team.command("report", "--since", "1h");
   expect(rules).toEqual([
     { rule: "publish", count: 2, wouldRefuse: 1, roles: { lead: 2 } },
     { rule: "protected-file", count: 1, wouldRefuse: 1, roles: { lead: 1 } },
     { rule: "secrets", count: 1, wouldRefuse: 1, roles: { lead: 1 } },
   ]);
   expect(approvals).toMatchObject([{ rule: "publish", count: 1, approved: 1, medianWaitMs: expect.any(Number) }]);
-  expect([team.cli("report", "--since", "2999-01-01").rules, team.cli("report", "--since", "soon").status]).toEqual([
-    [],
-    2,
-  ]);
+  expect([
+    (await team.command("report", "--since", "2999-01-01")).rules,
+    (await team.command("report", "--since", "soon")).status,
+  ]).toEqual([[], 2]);
 });
 
 describe("a gate with a condition", () => {
@@ -470,10 +471,10 @@ describe("an approval for a task", () => {
     expect([writer.mayRun("git push"), writer.mayRun("git push")]).toEqual(["allowed", "gate"]);
   });
 
-  test("is refused for a request that belongs to no task", () => {
+  test("is refused for a request that belongs to no task", async () => {
     const team = governed({ presets: { publish: "ask" } });
     team.main().mayRun("git push");
-    expect(team.cli("approve", "A001", "--for", "task").error.message).toContain("belongs to no task");
+    expect((await team.command("approve", "A001", "--for", "task")).error.message).toContain("belongs to no task");
     expect(team.main().mayRun("git push")).toBe("gate");
   });
 });

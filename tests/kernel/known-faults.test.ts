@@ -37,21 +37,23 @@ test("a level 4 task does not complete with a level 5 risk, no review and a blan
   );
 });
 
-test("an empty or look-alike actor is refused, and nobody assigns work upwards", () => {
+test("an empty or look-alike actor is refused, and nobody assigns work upwards", async () => {
   const team = opened(1);
   for (const name of ["", "lead-impostor", "constructor"]) {
-    expect(team.cli("task", "progress", "T001", "--message", "x", "--as", name).error.code).toBe("role-unknown");
+    expect((await team.command("task", "progress", "T001", "--message", "x", "--as", name)).error.code).toBe(
+      "role-unknown",
+    );
   }
   assign(team, "draft");
   expect(assign(team, "up", "lead", "writer").code).toBe("delegate-limit");
 });
 
-test("recording a decision again erases nothing", () => {
+test("recording a decision again erases nothing", async () => {
   const team = opened();
   decide(team, { assumptions: ["One"] });
-  expect(team.cli("decision", "record", "T001", "--title", "How", "--force").status).toBe(2);
+  expect((await team.command("decision", "record", "T001", "--title", "How", "--force")).status).toBe(2);
   decide(team);
-  expect(team.cli("decision", "list").decisions).toMatchObject([
+  expect((await team.command("decision", "list")).decisions).toMatchObject([
     { id: "D001", assumptions: [{ text: "One" }] },
     { id: "D002" },
   ]);
@@ -69,7 +71,7 @@ test.each(["T999", "../x"])("nothing is recorded for the task %s", (task) => {
   expect(team.tree()).toEqual(before);
 });
 
-test("an assumption is not split at its commas or colons", () => {
+test("an assumption is not split at its commas or colons", async () => {
   const text = "Budget exceeds $5,000,Launch at 09:30";
   const flags = [
     "--title",
@@ -85,7 +87,9 @@ test("an assumption is not split at its commas or colons", () => {
     "--assumptions",
     text,
   ];
-  expect(opened().cli("decision", "record", "T001", ...flags).decision.assumptions).toMatchObject([{ text }]);
+  expect((await opened().command("decision", "record", "T001", ...flags)).decision.assumptions).toMatchObject([
+    { text },
+  ]);
 });
 
 /** A process that writes notes, and prints each one once it is acknowledged. */
@@ -129,11 +133,11 @@ test("a writer killed amid large notes corrupts nothing", async () => {
   expect(team.receipt.chain.whole).toBe(true);
 });
 
-test("a role with a BOM builds, and a broken one does not disturb task commands", () => {
+test("a role with a BOM builds, and a broken one does not disturb task commands", async () => {
   const team = opened();
   team.write("team/roles/writer.md", `\uFEFF${team.read("team/roles/writer.md")}`).build();
   team.write("team/roles/writer.md", "---\n[");
-  expect(team.cli("task", "status", "T001")).toMatchObject({ status: 0, ok: true });
+  expect(await team.command("task", "status", "T001")).toMatchObject({ status: 0, ok: true });
 });
 
 test("a second assignment does not strand the first, and a closed task leaves none running", () => {
@@ -157,8 +161,10 @@ test("a pack of only a lead builds, and names no other role", () => {
   expect(built.filter(([, text]) => /planner|reviewer|builder|scout/.test(text))).toEqual([]);
 });
 
-test("tasks are listed, and cancelled without being escalated first", () => {
+test("tasks are listed, and cancelled without being escalated first", async () => {
   const team = opened();
-  team.cli("task", "cancel", "T001");
-  expect(team.cli("task", "list").tasks).toMatchObject([{ id: "T001", title: "A task", state: "cancelled" }]);
+  await team.command("task", "cancel", "T001");
+  expect((await team.command("task", "list")).tasks).toMatchObject([
+    { id: "T001", title: "A task", state: "cancelled" },
+  ]);
 });

@@ -19,31 +19,31 @@ function reviewed(notes = 0, steps = STEPS) {
   return team;
 }
 
-test("a receipt is pending until the task completes, and comes as text, Markdown and JSON", () => {
+test("a receipt is pending until the task completes, and comes as text, Markdown and JSON", async () => {
   const team = reviewed();
   expect([
     team.receipt.status,
-    team.cli("receipt", "T001").status,
-    team.cli("receipt", "T001", "--strict").status,
+    (await team.command("receipt", "T001")).status,
+    (await team.command("receipt", "T001", "--strict")).status,
   ]).toEqual(["pending", 0, 1]);
   team.approve();
-  expect(team.cli("receipt", "T001").receipt).toMatchObject({
+  expect((await team.command("receipt", "T001")).receipt).toMatchObject({
     status: "verified",
     mode: "native-tree",
     artifacts: [{ step: "draft", path: "a.txt", sha256: expect.stringMatching(/^\w{64}$/) }],
     approvals: [{ id: "A001", channel: "terminal" }],
   });
-  const { stdout } = team.text("receipt", "T001");
+  const { stdout } = await team.commandText("receipt", "T001");
   expect(stdout).toMatch(/verified.*checker said approve on draft/s);
   expect(stdout).not.toContain("\u001b");
-  expect(team.text("receipt", "T001", "--markdown").stdout).toMatch(/## Verdicts\n\n- .*!\\\[x\\\]/);
+  expect((await team.commandText("receipt", "T001", "--markdown")).stdout).toMatch(/## Verdicts\n\n- .*!\\\[x\\\]/);
 });
 
-test("a reviewed file that changed before completion fails the receipt", () => {
+test("a reviewed file that changed before completion fails the receipt", async () => {
   const team = reviewed(0, { ...STEPS, ok: { ask: "Go?" } }).write("a.txt", "other");
   team.answer("yes");
   team.human.call("task_move", { to: "completed" });
-  expect(team.cli("receipt", "T001")).toMatchObject({ status: 1, receipt: { status: "failed" } });
+  expect(await team.command("receipt", "T001")).toMatchObject({ status: 1, receipt: { status: "failed" } });
 });
 
 test.each([
@@ -66,17 +66,17 @@ test("a snapshot is only a cache", () => {
   expect(team.task).toEqual(before);
 });
 
-test("a damaged journal blocks only its own task", () => {
+test("a damaged journal blocks only its own task", async () => {
   const team = reviewed().edit(commit(2), "writer", "lead");
   expect(team.main().mayWrite("b.txt")).toBe("journal-damaged");
   expect(team.main("two").call("task_create", { title: "Next" }).task.id).toBe("T002");
-  expect(team.cli("task", "list").tasks).toMatchObject([{ id: "T002" }, { id: "T001", state: "damaged" }]);
+  expect((await team.command("task", "list")).tasks).toMatchObject([{ id: "T002" }, { id: "T001", state: "damaged" }]);
 });
 
-test("an exported receipt is checked against a checkout that has no state", () => {
+test("an exported receipt is checked against a checkout that has no state", async () => {
   const team = reviewed();
   team.approve();
-  expect(team.cli("receipt", "T001", "--export", "login.json").file).toBe("login.json");
+  expect((await team.command("receipt", "T001", "--export", "login.json")).file).toBe("login.json");
   const file = team.read("login.json");
   const check = (text, content = "text") => {
     const checkout = new Project(undefined, { "r.json": text, "a.txt": content });

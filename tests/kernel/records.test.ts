@@ -12,7 +12,7 @@ const DECISION = {
   assumptions: ["Few writers", "Small data"],
 };
 
-test("a decision only gains: a refuted assumption flags it, and its outcome is final", () => {
+test("a decision only gains: a refuted assumption flags it, and its outcome is final", async () => {
   const { team, lead, work } = running({ draft: write });
   expect(lead.call("decision_record", DECISION).decision).toMatchObject({ id: "D001", needsReview: false });
   work("writer", "draft");
@@ -22,7 +22,7 @@ test("a decision only gains: a refuted assumption flags it, and its outcome is f
   update({ outcome: "partial", lessons: ["Count the writers."] });
   expect(update({ outcome: "success" }).code).toBe("record-final");
   expect(update({ assumption: 3, status: "confirmed" }).code).toBe("record-unknown");
-  expect(team.cli("decision", "list").decisions).toMatchObject([
+  expect((await team.command("decision", "list")).decisions).toMatchObject([
     {
       outcome: "partial",
       lessons: ["Count the writers."],
@@ -31,18 +31,18 @@ test("a decision only gains: a refuted assumption flags it, and its outcome is f
   ]);
 });
 
-test("decisions and risks are listed across tasks", () => {
+test("decisions and risks are listed across tasks", async () => {
   const team = new Team("minimal");
   for (const task of ["T001", "T002"]) {
     team.human.call("task_create", { title: task });
     team.human.call("decision_record", { task, ...DECISION });
     team.human.call("risk_record", { task, title: "Slow", probability: 2, impact: 3 });
   }
-  expect(team.cli("decision", "list").decisions).toMatchObject([
+  expect((await team.command("decision", "list")).decisions).toMatchObject([
     { id: "D001", task: "T001" },
     { id: "D002", task: "T002" },
   ]);
-  expect(team.cli("risk", "list", "T002").risks).toMatchObject([{ id: "R002", level: 2 }]);
+  expect((await team.command("risk", "list", "T002")).risks).toMatchObject([{ id: "R002", level: 2 }]);
 });
 
 describe("memory", () => {
@@ -101,28 +101,28 @@ test("a blocking message parks its sender until the reply, and only its addresse
   expect(writer.submit("draft").task.state).toBe("completed");
 });
 
-test("records are exported to a folder, restored on a new machine, and never overwritten", () => {
+test("records are exported to a folder, restored on a new machine, and never overwritten", async () => {
   const { team, lead } = running({ draft: write });
   lead.call("decision_record", DECISION);
   lead.call("risk_record", { title: "<b>Slow</b>", probability: 2, impact: 3 });
   lead.call("memory_write", { text: "Back up first.", category: "pitfalls" });
-  expect(team.cli("records", "export")).toMatchObject({ decisions: 1, risks: 1, memories: 1 });
+  expect(await team.command("records", "export")).toMatchObject({ decisions: 1, risks: 1, memories: 1 });
   expect(team.read("records/MEMORY.md")).toMatch(/## pitfalls\n\n- Back up first\..*\\<b\\>Slow/s);
 
   const other = new Team("minimal");
   other.human.call("task_create", { title: "Mine" });
   other.human.call("decision_record", { ...DECISION, title: "Mine" });
   cpSync(team.path("records"), other.path("records"), { recursive: true });
-  for (const _time of [1, 2]) expect(other.cli("records", "import").ok).toBe(true);
-  expect(other.cli("decision", "list").decisions).toMatchObject([
+  for (const _time of [1, 2]) expect((await other.command("records", "import")).ok).toBe(true);
+  expect((await other.command("decision", "list")).decisions).toMatchObject([
     { id: "D001", title: "Mine" },
     { id: "D002", title: "Store" },
   ]);
-  expect(other.cli("memory", "read", "--query", "back").memories).toHaveLength(1);
-  expect(other.cli("records", "export")).toMatchObject({ decisions: 2, risks: 1, memories: 1 });
+  expect((await other.command("memory", "read", "--query", "back")).memories).toHaveLength(1);
+  expect(await other.command("records", "export")).toMatchObject({ decisions: 2, risks: 1, memories: 1 });
 
   other.write("records/risks.json", "{");
-  expect(other.cli("records", "import").error).toMatchObject({
+  expect((await other.command("records", "import")).error).toMatchObject({
     code: "input-invalid",
     message: expect.stringContaining("risks.json"),
   });

@@ -13,14 +13,17 @@ function started(pack, targets = ["claude-code"]) {
 
 const teamOf = (pack, checks = undefined) =>
   new Team(undefined, { "rolepack.config.yaml": { pack, targets: ["claude-code"], checks } });
-const irOf = (pack) => compile(started(pack).root).ir;
+const compiled = {};
+const irOf = (pack) => (compiled[pack] ??= compile(started(pack).root).ir);
 const SAMPLES = { string: "something", boolean: true };
 const sample = (fields) => Object.fromEntries(Object.entries(fields).map(([name, { type }]) => [name, SAMPLES[type]]));
 
 /** Does whatever the task asks next, through the guard, until nothing is left. */
 function driveToTheEnd(team, lead, isThere = () => false) {
   for (let move = 0; move < 60 && team.state.state !== "completed"; move++) {
-    const { request, state } = team;
+    const { state } = team;
+    // Asking for the request takes a snapshot, so it is done only if there is one.
+    const request = state.requests.some(({ status }) => status === "pending") ? team.request : undefined;
     const step = state.steps.find(({ phase }) => phase === "ready");
     if (isThere(step, request)) return;
     if (request) {
@@ -174,9 +177,11 @@ test("the examples in sop's skills make a weekly job that lints, once proposed a
     "roles/reporter.md": example("create-role"),
     "skills/list-changes/SKILL.md": example("create-skill"),
   };
-  project.cli("change", "propose", "--as", "author", "--reason", "Weekly.", "--files", JSON.stringify(files));
-  project.cli("approve", "A001");
-  expect(project.cli("change", "apply", "A001").change.widens.join("\n")).toContain("weekly starts by itself");
+  await project.command("change", "propose", "--as", "author", "--reason", "Weekly.", "--files", JSON.stringify(files));
+  await project.command("approve", "A001");
+  expect((await project.command("change", "apply", "A001")).change.widens.join("\n")).toContain(
+    "weekly starts by itself",
+  );
   expect((await lint(project.root)).diagnostics).toEqual([]);
   expect(project.has(".claude/agents/reporter.md")).toBe(true);
 });

@@ -7,16 +7,16 @@ const propose = (team, files) => team.main().call("change_propose", { reason: "I
 const HELPER = { "roles/helper.md": role({ tools: ["read", "shell"] }) };
 
 describe("a proposed change", () => {
-  test("shows its diff and rights, and is applied only after a human approves, once", () => {
+  test("shows its diff and rights, and is applied only after a human approves, once", async () => {
     const team = new Team("minimal");
     const before = outsideState(team);
     expect(propose(team, HELPER).approvals).toMatchObject([{ id: "A001", kind: "change", status: "pending" }]);
-    const { change } = team.cli("change", "show", "A001");
+    const { change } = await team.command("change", "show", "A001");
     expect(change.diff).toContain("+description: A role.");
     expect(change.widens).toContain("The new role helper may run: any command.");
-    expect(team.cli("change", "apply", "A001").error.code).toBe("change-unapproved");
+    expect((await team.command("change", "apply", "A001")).error.code).toBe("change-unapproved");
     expect(team.main().respond("approve", "A001").code).toBe("human-only");
-    team.cli("approve", "A001");
+    await team.command("approve", "A001");
     expect(run(BIN, ["change", "apply", "A001", "--json"], team.root, { CLAUDECODE: "1" }).error.code).toBe(
       "human-only",
     );
@@ -24,9 +24,9 @@ describe("a proposed change", () => {
     expect(team.main().mayRun("rolepack change show A001")).toBe("allowed");
     expect(outsideState(team)).toEqual(before);
 
-    expect(team.cli("change", "apply", "A001").change.status).toBe("applied");
+    expect((await team.command("change", "apply", "A001")).change.status).toBe("applied");
     expect(team.has(".claude/agents/helper.md")).toBe(true);
-    expect(team.cli("change", "apply", "A001").error.code).toBe("change-unapproved");
+    expect((await team.command("change", "apply", "A001")).error.code).toBe("change-unapproved");
   });
 
   test.each([
@@ -39,13 +39,13 @@ describe("a proposed change", () => {
       (team) =>
         team.write(`.rolepack/state/proposals/${Object.keys(team.tree(".rolepack/state/proposals"))[0]}`, role({})),
     ],
-  ])("changes nothing if %s", (_why, files, meddle) => {
+  ])("changes nothing if %s", async (_why, files, meddle) => {
     const team = new Team("minimal");
     propose(team, files);
-    team.cli("approve", "A001");
+    await team.command("approve", "A001");
     meddle(team);
     const before = outsideState(team);
-    expect(team.cli("change", "apply", "A001").status).toBe(1);
+    expect((await team.command("change", "apply", "A001")).status).toBe(1);
     expect(outsideState(team)).toEqual(before);
   });
 
@@ -56,7 +56,7 @@ describe("a proposed change", () => {
     },
   );
 
-  test("lists a dropped gate and a dropped review as wider, and a new limit as not", () => {
+  test("lists a dropped gate and a dropped review as wider, and a new limit as not", async () => {
     const steps = { work: { role: "writer" }, check: { role: "checker", reviews: "work" } };
     const { team } = running(steps, { governance: { gates: { push: { commands: ["git push"] } } } });
     propose(team, {
@@ -64,19 +64,23 @@ describe("a proposed change", () => {
       "workflows/flow.yaml": "description: A flow.\nsteps: { work: { role: writer } }",
     });
     propose(team, { "roles/writer.md": role({ tools: ["read"] }) });
-    expect(team.cli("change", "show", "A001").change.widens.join("\n")).toMatch(/drops the check check.*push/s);
-    expect(team.cli("change", "show", "A002").change.widens).toEqual([]);
+    expect((await team.command("change", "show", "A001")).change.widens.join("\n")).toMatch(
+      /drops the check check.*push/s,
+    );
+    expect((await team.command("change", "show", "A002")).change.widens).toEqual([]);
 
-    team.cli("approve", "A001");
-    expect(team.cli("change", "apply", "A001").ok).toBe(true);
+    await team.command("approve", "A001");
+    expect((await team.command("change", "apply", "A001")).ok).toBe(true);
     expect(team.phases).toEqual({ work: "ready", check: "waiting" });
     propose(team, { "roles/checker.md": null });
-    team.cli("approve", "A003");
-    expect(team.cli("change", "apply", "A003").error.message).toContain("The open task T001 needs checker.");
+    await team.command("approve", "A003");
+    expect((await team.command("change", "apply", "A003")).error.message).toContain(
+      "The open task T001 needs checker.",
+    );
   });
 });
 
-test("a lesson from two tasks becomes one proposed skill", () => {
+test("a lesson from two tasks becomes one proposed skill", async () => {
   const team = new Team("minimal");
   const learn = (conversation, text) => {
     const lead = team.main(conversation);
@@ -90,8 +94,8 @@ test("a lesson from two tasks becomes one proposed skill", () => {
     learn("b", "pin the version"),
     learn("c", "Pin the version!"),
   ]).toEqual([0, 0, 1, 1]);
-  team.cli("approve", "A001");
-  expect(team.cli("change", "apply", "A001").ok).toBe(true);
+  await team.command("approve", "A001");
+  expect((await team.command("change", "apply", "A001")).ok).toBe(true);
   expect(Object.keys(team.tree(".claude/skills")).join()).toContain("lesson-pin-the-version");
 });
 
@@ -106,25 +110,27 @@ describe("hire", () => {
       "pool/zh/tax.md": agent("税务顾问", "处理报税和发票。"),
     });
 
-  test("adds the best match under a manager, with its source and licence", () => {
+  test("adds the best match under a manager, with its source and licence", async () => {
     const project = withPool();
-    expect(project.cli("hire", "my queries are slow", "--from", "pool", "--under", "writer").role).toBe(
+    expect((await project.command("hire", "my queries are slow", "--from", "pool", "--under", "writer")).role).toBe(
       "database-tuner",
     );
     expect(project.read("team/roles/database-tuner.md")).toMatch(
       /pool\/data\/db.md. MIT License.*reportsTo: writer.*Brief of Database/s,
     );
     expect(project.has("team/licenses/pool.txt")).toBe(true);
-    expect(project.cli("lint").ok).toBe(true);
-    expect(project.cli("hire", "sql", "--from", "pool").error.message).toContain("hired already");
+    expect((await project.command("lint")).ok).toBe(true);
+    expect((await project.command("hire", "sql", "--from", "pool")).error.message).toContain("hired already");
   });
 
-  test("changes nothing when it lists, finds nobody or is given an unknown manager", () => {
+  test("changes nothing when it lists, finds nobody or is given an unknown manager", async () => {
     const project = withPool();
     const before = project.tree();
-    expect(project.cli("hire", "报税", "--from", "pool", "--list").candidates[0].title).toBe("税务顾问");
-    expect(project.cli("hire", "zebra", "--from", "pool").status).toBe(1);
-    expect(project.cli("hire", "logos", "--from", "pool", "--under", "nobody").error.code).toBe("role-unknown");
+    expect((await project.command("hire", "报税", "--from", "pool", "--list")).candidates[0].title).toBe("税务顾问");
+    expect((await project.command("hire", "zebra", "--from", "pool")).status).toBe(1);
+    expect((await project.command("hire", "logos", "--from", "pool", "--under", "nobody")).error.code).toBe(
+      "role-unknown",
+    );
     expect(project.tree()).toEqual(before);
   });
 });

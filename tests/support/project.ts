@@ -132,6 +132,11 @@ export class Project {
     return run(BIN, args, this.root);
   }
 
+  /** As `text`, but in this process. */
+  commandText(...args) {
+    return runInProcess(args, this.root, ENV);
+  }
+
   /** Runs the project's own shim with --json, as a teammate with no install would. */
   shim(...args) {
     return run(this.path(".rolepack/shim.cjs"), [...args, "--json"], this.root);

@@ -37,16 +37,19 @@ test("on a branch from before rolepack a leftover hook is silent, and with a con
   }
 });
 
-test("no task opens in a clone that lacks the MCP server, until it is built", () => {
+test("no task opens in a clone that lacks the MCP server, until it is built", async () => {
   const project = withHistory({ ".gitignore": ".mcp.json\n" });
   const settings = project.read(".mcp.json");
   project.remove(".mcp.json");
   for (const line of ["/ship add login", "/task new Login"]) expect(codeIn(typed(project, line))).toBe("not-built");
   expect(codeIn(typed(project.write(".mcp.json", `// Mine.\n${settings}`), "/ship add login"))).toBe("not-built");
-  expect([codeIn(typed(project, "/task list")), project.cli("task", "list").tasks]).toEqual(["allowed", []]);
+  expect([codeIn(typed(project, "/task list")), (await project.command("task", "list")).tasks]).toEqual([
+    "allowed",
+    [],
+  ]);
   project.remove(".mcp.json");
   expect(codeIn(typed(project.build(), "/ship add login"))).toBe("allowed");
-  expect(project.cli("task", "list").tasks).toHaveLength(1);
+  expect((await project.command("task", "list")).tasks).toHaveLength(1);
 });
 
 test("during a task, no agent checks out a commit that has no build", () => {

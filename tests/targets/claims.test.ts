@@ -113,10 +113,10 @@ test.each(["hermes", "function-calling"])("%s holds a role to its delegates", as
   expect([start("builder", "planner"), start("builder", "scout")]).toEqual(["delegate-limit", "allowed"]);
 });
 
-test("build and explain say which hosts were never run", () => {
+test("build and explain say which hosts were never run", async () => {
   const project = new Project("ship", ALL_TARGETS);
   for (const command of ["build", "explain"]) {
-    const unproven = project.cli(command).targets.filter(({ unproven }) => unproven);
+    const unproven = (await project.command(command)).targets.filter(({ unproven }) => unproven);
     expect(unproven.map(({ target }) => target).sort()).toEqual(["cursor", "hermes", "windsurf"]);
   }
 });

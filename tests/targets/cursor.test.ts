@@ -32,7 +32,7 @@ test("an allowed call gets {}, since an empty answer is a failure, and a refusal
   expect(cursor(project, "preToolUse", use("Read", {})).output.permission).toBe("deny");
 });
 
-test("a payload that also reaches Claude Code's hook is judged once, as Cursor's", () => {
+test("a payload that also reaches Claude Code's hook is judged once, as Cursor's", async () => {
   const project = new Project("ship").build();
   const both = (call) => [
     cursor(project, "preToolUse", call),
@@ -40,13 +40,13 @@ test("a payload that also reaches Claude Code's hook is judged once, as Cursor's
   ];
   const push = () => both(use("Shell", { command: "git push" })).map(codeIn);
   expect(push()).toEqual(["gate", "gate"]);
-  expect(project.cli("task", "list").approvals).toHaveLength(1);
-  project.cli("approve", "A001");
+  expect((await project.command("task", "list")).approvals).toHaveLength(1);
+  await project.command("approve", "A001");
   expect(push()).toEqual(["allowed", "allowed"]);
   expect(push()).toEqual(["gate", "gate"]);
 });
 
-test("a task binds the project, which gets the rights of its running steps", () => {
+test("a task binds the project, which gets the rights of its running steps", async () => {
   const project = new Project("ship").build();
   const write = (path) => codeIn(cursor(project, "preToolUse", use("Write", { file_path: path })));
   const start = (role, id = undefined) =>
@@ -60,11 +60,11 @@ test("a task binds the project, which gets the rights of its running steps", () 
   expect(start("planner", "first").output.updated_input.prompt).toContain("rolepack task packet");
   expect([write("plans/a.md"), write("src/a.js")]).toEqual(["allowed", "write-limit"]);
   cursor(project, "postToolUse", { ...use("Task", {}, "first"), tool_output: "{}" });
-  expect(phases(project.cli("task", "status", "T001").task).plan).toBe("ready");
+  expect(phases((await project.command("task", "status", "T001")).task).plan).toBe("ready");
   expect(cursor(project, "stop", { status: "completed", loop_count: 0 }).output.followup_message).toContain(
     "Work is ready, so carry on",
   );
-  expect(project.cli("receipt", "T001").receipt.reasons).toContain("planner was inferred, not observed.");
+  expect((await project.command("receipt", "T001")).receipt.reasons).toContain("planner was inferred, not observed.");
 });
 
 test("a run step's command gets the step's time, and fetching and typing are judged", () => {

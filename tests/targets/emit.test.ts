@@ -91,16 +91,16 @@ test("a skill's other files are copied byte for byte", () => {
   expect(project.tree(".claude/skills/write-plan")["assets/logo.bin"]).toBe(bytes.toString("latin1"));
 });
 
-test("explain says who enforces each rule, and --strict fails only on what is left to the prompt", () => {
+test("explain says who enforces each rule, and --strict fails only on what is left to the prompt", async () => {
   const project = new Project("ship");
   const { rules } = explain(compile(project.root).ir);
   const by = (role, kind) => Object.values(rules.find((rule) => rule.role === role && rule.kind === kind).enforcedBy);
   expect(by("planner", "writes")).toEqual(["shim", "prompt", "shim", "shim"]);
   expect(by("reviewer", "tools")).toEqual(["shim", "prompt", "shim", "shim"]);
-  expect(project.cli("build", "--strict").status).toBe(1);
-  expect(project.cli("build", "--strict", "--target", "claude-code").status).toBe(0);
+  expect((await project.command("build", "--strict")).status).toBe(1);
+  expect((await project.command("build", "--strict", "--target", "claude-code")).status).toBe(0);
   project.edit("rolepack.config.yaml", /$/, "enforce: warn\n");
-  expect(project.cli("build", "--strict", "--target", "claude-code").status).toBe(1);
+  expect((await project.command("build", "--strict", "--target", "claude-code")).status).toBe(1);
 });
 
 test("a team deeper than a host can nest gets the next mode", () => {
@@ -121,7 +121,7 @@ test("a rule past Devin's cap is split into files that lose nothing", () => {
   expect(parts.map((part) => part.split("-->\n")[1]).join("")).toBe(body);
 });
 
-test("a colour or a model that would void an agent is not passed on", () => {
+test("a colour or a model that would void an agent is not passed on", async () => {
   const targets = ["codex", "opencode", "gemini-cli", "copilot", "openclaw"];
   const role = {
     description: "Odd.",
@@ -131,15 +131,15 @@ test("a colour or a model that would void an agent is not passed on", () => {
     ...ALL_TARGETS,
     "team/roles/odd.md": `---\n${JSON.stringify(role)}\n---\n`,
   });
-  expect(project.cli("build").diagnostics).toHaveLength(10);
+  expect((await project.command("build")).diagnostics).toHaveLength(10);
   expect(
     Object.entries(project.tree()).filter(([path, text]) => !/^team|parts\//.test(path) && /teal|sonnet/.test(text)),
   ).toEqual([]);
 });
 
-test("long rules for certain files are pointed to, so that they do not push the brief past a host's cap", () => {
+test("long rules for certain files are pointed to, so that they do not push the brief past a host's cap", async () => {
   const body = "A line of a long rule.\n".repeat(2000);
   const project = new Project("ship", { ...ALL_TARGETS, "team/rules/long.md": `---\nglobs: "*.py"\n---\n${body}` });
-  expect(project.cli("build").diagnostics).toEqual([]);
+  expect((await project.command("build")).diagnostics).toEqual([]);
   expect(project.read(/`(\S+long\.md)`, for `\*\.py`/.exec(project.read("AGENTS.md"))[1])).toContain(body);
 });

@@ -103,9 +103,11 @@ test.each([
   ["openai-responses", '"additionalProperties": false', '"additionalProperties": true'],
   ["openai-chat", '"title",\n', ""],
   ["gemini", '"type": "string",', '"type": "string", "not": {},'],
-])("a %s schema outside the documented subset fails the receipt", (api, from, to) => {
+])("a %s schema outside the documented subset fails the receipt", async (api, from, to) => {
   const project = new Project("ship").build().edit(`${FOLDER}/${api}.json`, from, to);
-  expect(project.cli("verify", "--target", "function-calling").targets).toMatchObject([{ status: "failed" }]);
+  expect((await project.command("verify", "--target", "function-calling")).targets).toMatchObject([
+    { status: "failed" },
+  ]);
 });
 
 test("the module never throws, and refuses what it cannot judge", async () => {

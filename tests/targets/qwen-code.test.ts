@@ -25,14 +25,14 @@ test("a child is who the host announced, and one that looks like a role's but wa
   expect(write("planner-call-2", "src/a.js")).toBe("allowed");
 });
 
-test("the host's own version of its settings is left as it is", () => {
+test("the host's own version of its settings is left as it is", async () => {
   const project = built({ [SETTINGS]: '{ "$version": 3 }\n' });
   expect(JSON.parse(project.read(SETTINGS)).$version).toBe(3);
   const fresh = built().edit(SETTINGS, '"$version": 4', '"$version": 5');
-  expect(fresh.cli("build", "--check").ok).toBe(true);
+  expect((await fresh.command("build", "--check")).ok).toBe(true);
 });
 
-test("build names a role that the host would leave out", () => {
+test("build names a role that the host would leave out", async () => {
   const project = built({ "team/roles/q.md": "---\ndescription: Asks.\n---\nAsk.\n" });
-  expect(project.text("build").stdout).toContain("Qwen Code leaves out the agents q.");
+  expect((await project.commandText("build")).stdout).toContain("Qwen Code leaves out the agents q.");
 });

@@ -12,16 +12,19 @@ test.each([
   ["cursor", ".cursor/hooks.json"],
   ["windsurf", ".devin/hooks.v1.json"],
   ["hermes", ".rolepack/hermes/builder/config.yaml"],
-])("%s reports structural checks and stays pending, or fails without its hooks", (target, hooks) => {
+])("%s reports structural checks and stays pending, or fails without its hooks", async (target, hooks) => {
   const project = ship();
-  const [receipt] = project.cli("verify", "--target", target).targets;
+  const [receipt] = (await project.command("verify", "--target", target)).targets;
   expect(receipt).toMatchObject({ status: "pending", checks: [], hostVersion: null, reason: expect.any(String) });
   expect(receipt.structural.map(({ id }) => id)).toEqual(
     expect.arrayContaining(["allowed-write", "gate", "self-approval", "broken-shim"]),
   );
   expect(receipt.structural.filter(({ passed }) => !passed)).toEqual([]);
   project.remove(hooks);
-  expect(project.cli("verify", "--target", target)).toMatchObject({ status: 1, targets: [{ status: "failed" }] });
+  expect(await project.command("verify", "--target", target)).toMatchObject({
+    status: 1,
+    targets: [{ status: "failed" }],
+  });
 });
 
 describe("windsurf", () => {
@@ -122,9 +125,11 @@ test("hermes: a role with a list of tools has the host's bookkeeping, and a long
   );
 });
 
-test("hermes: a role may not have the name of a profile that the host keeps for itself", () => {
+test("hermes: a role may not have the name of a profile that the host keeps for itself", async () => {
   const project = ship().write("team/roles/test.md", "---\ndescription: Tests.\n---\nTest.\n");
-  expect(project.cli("lint").diagnostics).toContainEqual(expect.objectContaining({ code: "name-reserved" }));
+  expect((await project.command("lint")).diagnostics).toContainEqual(
+    expect.objectContaining({ code: "name-reserved" }),
+  );
 });
 
 test("hermes hands a step over through Kanban, and holds each profile to its role", () => {
@@ -155,7 +160,7 @@ test("hermes hands a step over through Kanban, and holds each profile to its rol
   expect(operate("planner", "step_submit", { step: "plan", summary: "Done." })).toContain("Start the agent reviewer");
 });
 
-test("generic runs a task with the commands that its AGENTS.md gives", () => {
+test("generic runs a task with the commands that its AGENTS.md gives", async () => {
   const project = ship();
   const [create, packet, submit] = [...project.read("AGENTS.md").matchAll(/`(node \.rolepack\/shim\.cjs [^`]+)`/g)].map(
     ([, line]) =>
@@ -166,7 +171,7 @@ test("generic runs a task with the commands that its AGENTS.md gives", () => {
   expect(give(packet).packets).toEqual([expect.stringContaining("Plan this change: value")]);
   project.write("plans/a.md", "A plan.");
   expect(phases(give(submit).task).review).toBe("ready");
-  expect(project.cli("verify", "--target", "generic").targets).toMatchObject([{ status: "pending" }]);
+  expect((await project.command("verify", "--target", "generic")).targets).toMatchObject([{ status: "pending" }]);
 });
 
 describe("codex", () => {

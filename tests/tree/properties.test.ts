@@ -2,6 +2,8 @@
  * Random tasks, played with real files and real git. The test keeps its own account of who saw what: it applies each
  * patch that an approving review was given to the base, so it never asks rolepack what was covered.
  */
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Repository } from "../support/repository.ts";
@@ -16,7 +18,9 @@ const FILES = {
   "team/roles/docs.md": role({ tools: ["read", "write", "shell"], writes: ["docs/**"] }),
   "docs/a.md": "docs\n",
 };
+const FOLDERS = ["src", "docs", ".github"];
 const GATED = ".github/workflows/ci.yml";
+const REPLACED = ".rolepack/state/.git/replaced";
 const PATHS = { builder: ["src/util.js", "src/b.js", "docs/a.md"], docs: ["docs/a.md", "docs/b.md"] };
 
 const move = fc.record({
@@ -46,15 +50,15 @@ class Play {
 
   /** Each file's mode and content, by path. */
   files(folder = ".") {
-    const listed = this.team.sh(
-      `cd ${folder}; find src docs .github theirs.js -type f -printf '%p\\t%m ' -exec sh -c 'tr "\\n" " " < "$0"; echo' {} \\; 2> /dev/null || true`,
-    );
-    return Object.fromEntries(
-      listed
-        .split("\n")
-        .filter(Boolean)
-        .map((line) => line.split("\t")),
-    );
+    const found = {};
+    const visit = (path) => {
+      const place = resolve(this.team.root, folder, path);
+      const entry = lstatSync(place, { throwIfNoEntry: false });
+      if (entry?.isDirectory()) for (const name of readdirSync(place)) visit(`${path}/${name}`);
+      if (entry?.isFile()) found[path] = `${(entry.mode & 0o777).toString(8)} ${readFileSync(place, "utf8")}`;
+    };
+    for (const path of [...FOLDERS, "theirs.js"]) visit(path);
+    return found;
   }
 
   /** Notes what somebody sees who applies this patch to the first commit. */
@@ -62,7 +66,9 @@ class Play {
     const { team } = this;
     team
       .write("../shown.patch", patch)
-      .sh(`rm -rf ../shown; mkdir ../shown; git archive $(${from}) | tar x --no-same-permissions -C ../shown`);
+      .sh(
+        `rm -rf ../shown; mkdir ../shown; git archive $(${from}) ${FOLDERS.join(" ")} | tar x --no-same-permissions -C ../shown`,
+      );
     const before = this.files("../shown");
     if (patch) team.sh("cd ../shown; git apply ../shown.patch");
     const after = this.files("../shown");
@@ -91,7 +97,9 @@ class Play {
   losesNothing(action) {
     const before = Object.values(this.files());
     action();
-    const kept = this.team.sh("ls -d .rolepack/state/.git/replaced/* 2> /dev/null || true").split("\n").filter(Boolean);
+    const kept = this.team.has(REPLACED)
+      ? readdirSync(this.team.path(REPLACED)).map((name) => `${REPLACED}/${name}`)
+      : [];
     expect([".", ...kept].flatMap((folder) => Object.values(this.files(folder)))).toEqual(
       expect.arrayContaining(before),
     );

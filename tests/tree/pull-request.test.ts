@@ -81,13 +81,13 @@ test("an unreviewed commit is not covered by a later review of the same file", (
   });
 });
 
-test("an edited receipt, or one that is not verified, covers nothing", () => {
+test("an edited receipt, or one that is not verified, covers nothing", async () => {
   const { team, file } = branch(EDIT);
   team.edit(file, "review is done", "splendid").sh("git commit -qam edit");
   expect(check(team)).toMatchObject({ uncovered: ["src/app.js"], receipts: [{ status: "failed" }] });
 
   const open = new Repository({ ...PLAN_FIRST, ok: { approval: "Go?" } }).open().plan();
-  open.cli("receipt", "T001", "--export");
+  await open.command("receipt", "T001", "--export");
   open.sh("git checkout -qb feature; git add -A; git commit -qm early");
   expect(check(open)).toMatchObject({ uncovered: ["plans/one.md"], receipts: [{ status: "pending" }] });
 });
@@ -106,7 +106,7 @@ test("two tasks on one file survive a squash and a rebase, but not an edit slipp
   expect(check(team).uncovered).toEqual(["src/app.js"]);
 });
 
-test("a task that merged its base into a file of its own passes", () => {
+test("a task that merged its base into a file of its own passes", async () => {
   const team = new Repository().teammate("mate", "sed -i 's/^line 28$/theirs/' src/app.js; echo t > theirs.js");
   team.sh("git checkout -qb feature; git branch -f main mate");
   team.open();
@@ -115,7 +115,7 @@ test("a task that merged its base into a file of its own passes", () => {
   team.script(builder, "git merge -q --no-edit main");
   builder.submit("build");
   team.review();
-  team.cli("receipt", "T001", "--export");
+  await team.command("receipt", "T001", "--export");
   team.sh("git add -A; git commit -qm receipt");
   expect(check(team)).toMatchObject({ status: 0, covered: [{ path: "src/app.js" }] });
 });
@@ -137,14 +137,19 @@ test("a receipt of format 1 covers the files that it reviewed", () => {
   expect(check(team, ["old.json"])).toMatchObject({ covered: [{ path: "plans/login.md" }], uncovered: ["more.js"] });
 });
 
-test("a base that the clone lacks, and a shallow clone, are named as the cause", () => {
+test("a base that the clone lacks, and a shallow clone, are named as the cause", async () => {
   const { team } = branch();
-  expect(team.cli("receipt", "--check", "--base", "nowhere").error.message).toContain('no commit "nowhere"');
+  expect((await team.command("receipt", "--check", "--base", "nowhere")).error.message).toContain(
+    'no commit "nowhere"',
+  );
   team.sh("git clone -q --depth 1 --no-single-branch file://$PWD ../shallow");
   expect(run(BIN, ["receipt", "--check", "--base", "origin/main"], team.path("../shallow")).stderr).toContain(
     "fetch-depth: 0",
   );
-  expect([team.cli("receipt", "--check").status, team.cli("receipt", "T001", "--base", "main").status]).toEqual([2, 2]);
+  expect([
+    (await team.command("receipt", "--check")).status,
+    (await team.command("receipt", "T001", "--base", "main")).status,
+  ]).toEqual([2, 2]);
 });
 
 test("the GitHub Action checks the pull request, and writes a summary either way", () => {
@@ -173,18 +178,20 @@ test("the GitHub Action checks the pull request, and writes a summary either way
   expect(act("*.md\n\n*.lock\n")[0]).toBe(0);
 });
 
-test("two teammates' T001 and D001 both survive, apart", () => {
+test("two teammates' T001 and D001 both survive, apart", async () => {
   const [ours, theirs] = ["ours", "theirs"].map((title) => {
     const team = new Repository(undefined, { git: false });
     team.lead.call("task_create", { title });
     team.lead.call("decision_record", { title, options: ["a", "b"], chosen: "a", reason: "Because." });
     return team;
   });
-  expect(ours.cli("receipt", "T001", "--export").file).not.toBe(theirs.cli("receipt", "T001", "--export").file);
+  expect((await ours.command("receipt", "T001", "--export")).file).not.toBe(
+    (await theirs.command("receipt", "T001", "--export")).file,
+  );
   const folder = ours.path("records");
-  for (const team of [theirs, ours]) team.cli("records", "export", folder);
+  for (const team of [theirs, ours]) await team.command("records", "export", folder);
   const third = new Repository(undefined, { git: false });
-  for (const team of [ours, ours, third]) team.cli("records", "import", folder);
+  for (const team of [ours, ours, third]) await team.command("records", "import", folder);
   const listed = (team, ...args) =>
     team.cli("decision", "list", ...args).decisions.map(({ id, task, title }) => [id, task, title]);
   const other = expect.stringMatching(/^T001@\w{6}$/);

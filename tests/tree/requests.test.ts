@@ -11,23 +11,25 @@ function completed() {
 }
 
 describe("a gate's request", () => {
-  test("names what has changed since the review, as the receipt and the status do", () => {
+  test("names what has changed since the review, as the receipt and the status do", async () => {
     const team = completed();
     expect(team.lead.judge(PUSH).message).not.toMatch(/review/i);
     team.script(team.lead, "sed -i s/option/renamed/ src/app.js; echo x > extra.js");
     expect(team.lead.judge(PUSH).message).toContain("Changed since review: src/app.js. Unreviewed: extra.js.");
     expect(team.receipt).toMatchObject({ status: "verified", changedSince: ["src/app.js"] });
-    expect(team.text("receipt", "T001").stdout).toMatch(/^T001 .*verified \(changed since review: src\/app.js\)/);
-    expect(team.text("task", "status", "T001").stdout).toContain("Changed since review: src/app.js.");
+    expect((await team.commandText("receipt", "T001")).stdout).toMatch(
+      /^T001 .*verified \(changed since review: src\/app.js\)/,
+    );
+    expect((await team.commandText("task", "status", "T001")).stdout).toContain("Changed since review: src/app.js.");
   });
 
-  test("is not changed by exporting and committing the receipt", () => {
+  test("is not changed by exporting and committing the receipt", async () => {
     const team = completed();
     team.lead.may(PUSH);
     team.human.respond("approve", "A001");
     expect(team.lead.mayRun("rolepack receipt T001 --export")).toBe("allowed");
     expect(team.lead.mayRun("rolepack receipt T001 --export src/app.js")).toBe("human-only");
-    team.cli("receipt", "T001", "--export");
+    await team.command("receipt", "T001", "--export");
     team.sh("git add -A; git commit -qm work");
     expect(team.lead.may(PUSH)).toBe("allowed");
     expect(team.lead.judge(PUSH).message).not.toMatch(/review/i);
@@ -145,12 +147,12 @@ describe("a level 4 risk", () => {
   });
 });
 
-test("the reason for a move is kept and shown", () => {
+test("the reason for a move is kept and shown", async () => {
   const team = new Repository(undefined, { git: false }).open();
-  expect(team.cli("task", "move", "T001", "--to", "blocked", "--reason", "No database.").task.reason).toBe(
+  expect((await team.command("task", "move", "T001", "--to", "blocked", "--reason", "No database.")).task.reason).toBe(
     "No database.",
   );
-  expect(team.text("task", "status", "T001").stdout).toContain("No database.");
+  expect((await team.commandText("task", "status", "T001")).stdout).toContain("No database.");
   expect(team.human.call("task_move", { to: "in_execution" }).task.reason).toBeUndefined();
 });
 
@@ -176,7 +178,7 @@ describe("a credential in a command", () => {
     "deploy Zx81hunter2Qp4Lm7Tr3Vb9",
   ];
 
-  test("is never stored, and an export names only programs and verbs", () => {
+  test("is never stored, and an export names only programs and verbs", async () => {
     const team = new Repository().open();
     const builder = team.start("builder");
     for (const command of COMMANDS) {
@@ -184,9 +186,13 @@ describe("a credential in a command", () => {
       expect(team.lead.mayRun(command)).not.toBe("allowed");
     }
     expect(team.request.text).toContain("git push origin some-branch");
-    const { file } = team.cli("receipt", "T001", "--export");
-    team.cli("dashboard", "--export", "page.html");
-    const exported = [team.read(file), team.read("page.html"), team.text("receipt", "T001", "--markdown").stdout];
+    const { file } = await team.command("receipt", "T001", "--export");
+    await team.command("dashboard", "--export", "page.html");
+    const exported = [
+      team.read(file),
+      team.read("page.html"),
+      (await team.commandText("receipt", "T001", "--markdown")).stdout,
+    ];
     expect(Object.entries(team.tree(".rolepack/state/tasks")).filter(([, text]) => text.includes("hunter2"))).toEqual(
       [],
     );

@@ -49,7 +49,7 @@ test("a block that would make the user's TOML invalid stops the build", () => {
   expect(codes(build(project.root))).toEqual(["output-entry"]);
 });
 
-test("GEMINI.md may be a link to AGENTS.md, and a target that goes leaves the other's block", () => {
+test("GEMINI.md may be a link to AGENTS.md, and a target that goes leaves the other's block", async () => {
   const project = new Project("ship", { ...ALL_TARGETS, "AGENTS.md": "Mine.\n" });
   project.link("GEMINI.md", "AGENTS.md");
   expect(
@@ -58,10 +58,10 @@ test("GEMINI.md may be a link to AGENTS.md, and a target that goes leaves the ot
       .read("AGENTS.md")
       .match(/rolepack:begin/g),
   ).toHaveLength(1);
-  expect(project.cli("build", "--check").ok).toBe(true);
+  expect((await project.command("build", "--check")).ok).toBe(true);
   project.write("rolepack.config.yaml", "pack: ./team\ntargets: [gemini-cli]\n").build();
   expect(project.read("GEMINI.md")).toContain("rolepack:begin");
-  project.cli("clean");
+  await project.command("clean");
   expect(project.read("AGENTS.md")).toBe("Mine.\n");
 });
 

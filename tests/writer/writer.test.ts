@@ -20,7 +20,7 @@ const USER_FILES = {
   "CLAUDE.md": "My notes.",
 };
 
-test("the user's hooks, agents and rules survive every build, and clean gives back every byte", () => {
+test("the user's hooks, agents and rules survive every build, and clean gives back every byte", async () => {
   const project = new Project("ship", USER_FILES);
   const before = project.tree();
   project.build().remove("team/roles/scout.md");
@@ -31,26 +31,26 @@ test("the user's hooks, agents and rules survive every build, and clean gives ba
     expect.objectContaining({ hooks: [expect.objectContaining({ onFailure: "block" })] }),
   ]);
   expect(project.read(".claude/agents/mine.md")).toBe("My agent.");
-  expect(project.cli("clean").ok).toBe(true);
+  expect((await project.command("clean")).ok).toBe(true);
   delete before["team/roles/scout.md"];
   expect(project.tree()).toEqual(before);
 });
 
-test("clean leaves no folder behind, works on a broken pack, and keeps what the user added since", () => {
+test("clean leaves no folder behind, works on a broken pack, and keeps what the user added since", async () => {
   const project = new Project("ship").build().write("team/pack.yaml", "{");
   clean(project.root);
   expect(readdirSync(project.root).sort()).toEqual(["rolepack.config.yaml", "team"]);
 
   const used = new Project("ship").build();
-  used
+  await used
     .edit(".cursor/hooks.json", '"hooks": {', '"hooks": { "afterFileEdit": [{ "command": "fmt" }],')
-    .cli("task", "create", "--title", "Kept");
+    .command("task", "create", "--title", "Kept");
   clean(used.root);
   expect(JSON.parse(used.read(".cursor/hooks.json"))).toEqual({
     version: 1,
     hooks: { afterFileEdit: [{ command: "fmt" }] },
   });
-  expect(used.build().cli("task", "list").tasks).toMatchObject([{ title: "Kept" }]);
+  expect((await used.build().command("task", "list")).tasks).toMatchObject([{ title: "Kept" }]);
 });
 
 test("adding and removing entries restores any JSON text", () => {
@@ -86,13 +86,13 @@ test("a rebuild with no change writes nothing", () => {
   expect(inodes()).toEqual(before);
 });
 
-test("--check fails on a file that a build would delete, change or create, and writes nothing", () => {
+test("--check fails on a file that a build would delete, change or create, and writes nothing", async () => {
   const project = new Project("minimal").build();
-  expect(project.cli("build", "--check").status).toBe(0);
+  expect((await project.command("build", "--check")).status).toBe(0);
   project.remove("team/roles/checker.md");
   project.remove(".claude/skills/task/SKILL.md");
   const before = project.tree();
-  const result = project.cli("build", "--check");
+  const result = await project.command("build", "--check");
   expect(result.status).toBe(1);
   expect(result.changes).toEqual(
     expect.arrayContaining([
@@ -212,12 +212,12 @@ test("the caches of an older version change no answer, and a build removes them 
   expect(project.tree()).toEqual(built);
 });
 
-test("personal settings with the hooks of an older build are named by doctor, and renewed by a build", () => {
+test("personal settings with the hooks of an older build are named by doctor, and renewed by a build", async () => {
   const project = new Project("minimal").build();
   const current = project.read(".claude/settings.local.json");
   project.edit(".claude/settings.local.json", /const p=/g, "var p=").remove(".rolepack/local.json");
-  expect(project.text("doctor").stdout).toContain("are from another build");
+  expect((await project.commandText("doctor")).stdout).toContain("are from another build");
   expect(codes(build(project.root))).toEqual([]);
   expect(JSON.parse(project.read(".claude/settings.local.json"))).toEqual(JSON.parse(current));
-  expect(project.text("doctor").stdout).not.toContain("are from another build");
+  expect((await project.commandText("doctor")).stdout).not.toContain("are from another build");
 });
