@@ -1,9 +1,15 @@
 /** The command line, run in the test's own process, which spares it the start of Node and the loading of the code. */
 import { defineCommands } from "../../cli/project-commands.ts";
+import { defineShimCommands } from "../../cli/shim-commands.ts";
 import { runProgram } from "../../runtime-shim/cli/terminal.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 let isTaken = false;
+
+function defineEveryCommand(program, session) {
+  defineCommands(program, session);
+  defineShimCommands(program, session);
+}
 
 function replaceEnvironment(env) {
   for (const name of Object.keys(process.env)) delete process.env[name];
@@ -36,6 +42,6 @@ export async function runInProcess(args, cwd, env) {
     printed[stream] += text;
   };
   const terminal = { cwd, env, out: printTo("stdout"), err: printTo("stderr") };
-  const status = await lendProcess(cwd, env, () => runProgram(args, terminal, defineCommands));
+  const status = await lendProcess(cwd, env, () => runProgram(args, terminal, defineEveryCommand));
   return { status, ...printed, ...(args.includes("--json") && JSON.parse(printed.stdout)) };
 }
