@@ -2,11 +2,10 @@ import { nameOf } from "../../core/caller.ts";
 import { redact } from "../../core/redact.ts";
 import { isRefusal } from "../../core/refusal.ts";
 import { arrowsOf, captionOf, END } from "../../core/workflow-graph.ts";
-import { applyCommit } from "../../runtime-shim/journal/commit.ts";
+import { replay } from "../../runtime-shim/journal/commit.ts";
 import { refresh } from "../../runtime-shim/journal/execute.ts";
 import { readTask } from "../../runtime-shim/journal/tasks.ts";
 import { projectContext } from "../../runtime-shim/journal/world.ts";
-import { emptyLedger } from "../../runtime-shim/kernel/fold.ts";
 import { descendantsOf, isTask, reviewedBy } from "../../runtime-shim/kernel/queries.ts";
 import {
   type CurrentDecision,
@@ -135,7 +134,7 @@ export async function taskPageOf(project: Project, id: string): Promise<TaskPage
     if (!isRefusal(error)) throw error;
   }
   const { receipt, commits } = readReceipt(project, id);
-  const state = structuredClone(commits).reduce(applyCommit, emptyLedger());
+  const state = replay(commits);
   const task = isTask(state) ? state : undefined;
   const timeline = commits.flatMap(({ at, actor, events }) =>
     events.flatMap((event) => {

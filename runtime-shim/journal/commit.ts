@@ -2,7 +2,7 @@ import type { Agent, Caller } from "../../core/caller.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
-import { apply } from "../kernel/fold.ts";
+import { apply, emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 
 const JOURNAL_FORMAT = 1;
@@ -53,4 +53,8 @@ export function flawIn(commit: Commit | undefined, after: Link): string | undefi
 
 export function applyCommit(state: Ledger, { events, at }: Commit): Ledger {
   return events.reduce((current, event) => apply(current, event, at), state);
+}
+
+export function replay(commits: Commit[]): Ledger {
+  return commits.reduce(applyCommit, emptyLedger());
 }

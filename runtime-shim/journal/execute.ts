@@ -7,7 +7,7 @@ import type { CallContext } from "../context.ts";
 import { type Command, decide } from "../kernel/decide.ts";
 import type { World } from "../kernel/draft.ts";
 import type { Event } from "../kernel/events.ts";
-import { apply, hasSeen } from "../kernel/fold.ts";
+import { apply, copyOf, hasSeen } from "../kernel/fold.ts";
 import { findStep, isOpen, isTask, isUnattended } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import { noteChecksPassed } from "../tree/tree.lazy.ts";
@@ -109,6 +109,6 @@ export function recordRefusal(
   const event: Event = { type: "call.refused", code: refusal.code, rule: refusal.rule, message, call, enforced };
   commit(context, stream, ({ now }, state) => {
     const isMoot = hasSeen(state, "call.refused", call) || (isTask(state) && !isOpen(state));
-    return isMoot ? { events: [], state } : { events: [event], state: apply(state, event, now) };
+    return isMoot ? { events: [], state } : { events: [event], state: apply(copyOf(state), event, now) };
   });
 }

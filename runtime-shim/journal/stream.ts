@@ -5,7 +5,7 @@ import { errorCode, listFolder, readText, writeAtomically } from "../../core/dis
 import { sha256 } from "../../core/hash.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
-import { emptyLedger } from "../kernel/fold.ts";
+import { copyOf, emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "../state-folder.ts";
@@ -66,8 +66,12 @@ export function readChain(project: Project, stream: string): { commits: Commit[]
 function readSnapshot(dir: string): Head | undefined {
   const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
   if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
-  const head = JSON.parse(body) as Head;
-  return tryParseJson<Commit>(readPublished(commitPath(dir, head.seq)))?.hash === head.hash ? head : undefined;
+  return JSON.parse(body) as Head;
+}
+
+/** Returns the head only if the journal still has the commit that it was folded up to. */
+function ifStored(dir: string, head: Head | undefined): Head | undefined {
+  return head && readPublished(commitPath(dir, head.seq))?.includes(head.hash) ? head : undefined;
 }
 
 export function refuseDamaged(stream: string, flaw: string): never {
@@ -77,13 +81,23 @@ export function refuseDamaged(stream: string, flaw: string): never {
   return refuse("journal-damaged", `The journal of ${stream} is damaged: ${flaw}.`, next);
 }
 
+/** A project is opened anew for each call, and a call asks for one stream several times. */
+const LAST_READ = new WeakMap<Project, Map<string, Head>>();
+
+/** The state is shared with other readers, so events are applied only to a copy of it. */
 export function readHead(project: Project, stream: string): Head {
   const dir = streamDir(project, stream);
-  const start = readSnapshot(dir) ?? { ...ORIGIN, state: emptyLedger() };
+  const lastRead = LAST_READ.get(project) ?? new Map<string, Head>();
+  const start = ifStored(dir, lastRead.get(stream)) ??
+    ifStored(dir, readSnapshot(dir)) ?? { ...ORIGIN, state: emptyLedger() };
   const { commits, flaw } = readAfter(dir, start);
   if (flaw) refuseDamaged(stream, flaw);
-  const { seq, hash } = commits.at(-1) ?? start;
-  return { seq, hash, state: commits.reduce(applyCommit, start.state) };
+  const last = commits.at(-1);
+  const head = last
+    ? { seq: last.seq, hash: last.hash, state: commits.reduce(applyCommit, copyOf(start.state)) }
+    : start;
+  LAST_READ.set(project, lastRead.set(stream, head));
+  return head;
 }
 
 /** Returns false if another writer took the commit's number first. `state` is the state after the commit. */

@@ -3,7 +3,7 @@ import { nameOf } from "../../core/caller.ts";
 import type { Policy } from "../../core/policy.ts";
 import type { Event } from "./events.ts";
 import type { Files } from "./files.ts";
-import { apply } from "./fold.ts";
+import { apply, copyOf } from "./fold.ts";
 import type { Ledger, Task } from "./state.ts";
 
 /** Everything the kernel may know besides the state. It reads no clock, disk or random source of its own. */
@@ -28,7 +28,7 @@ export class Draft<State extends Ledger = Task> {
 
   constructor(world: World, state: State) {
     this.world = world;
-    this.state = structuredClone(state);
+    this.state = copyOf(state);
   }
 
   emit(event: Event): void {

@@ -100,10 +100,19 @@ function variablesFor(task: Task, step: StepRun | undefined): Variables {
   const lineage = step ? lineageOf(task, step) : [];
   const container = lineage.slice(1).find(({ def }) => def.kind === "workflow");
   const workflow = own(task.workflows, container?.def.kind === "workflow" ? container.def.workflow : task.workflow);
+  let steps: Variables | undefined;
+  let facts: unknown;
+  // These two grow with the task, so each is worked out only for an expression that names it.
   const variables: Variables = {
     input: toCel(container?.entry.input ?? task.input, { properties: workflow?.input ?? {} }),
-    steps: outputsOf(task, membersOf(task, container?.id)),
-    task: taskVariable(task),
+    get steps() {
+      steps ??= outputsOf(task, membersOf(task, container?.id));
+      return steps;
+    },
+    get task() {
+      facts ??= taskVariable(task);
+      return facts;
+    },
   };
   const loop = step?.round === undefined ? undefined : findStep(task, step.parent);
   if (loop?.def.kind === "each") variables.item = (evaluate(task, loop, loop.def.items) as unknown[])[step?.round ?? 0];

@@ -2,6 +2,7 @@
 import type { Event, LedgerEvent, StepEvent, TaskEvent } from "./events.ts";
 import { findStep, isTask, isWaitingForHuman, lineageOf, reviewedBy } from "./queries.ts";
 import type { Ledger, NewStep, StepRun, Task, TaskOrigin } from "./state.ts";
+import { insertStep } from "./step-index.ts";
 
 const SEEN_CALLS_KEPT = 32;
 
@@ -55,13 +56,13 @@ function applyToLedger(ledger: Ledger, event: LedgerEvent): void {
       patch(ledger.requests, named, { usedBy: event.call });
       break;
     case "decision.recorded":
-      ledger.decisions.push({ ...event.decision, updates: [...event.decision.updates] });
+      ledger.decisions.push(...withOwnUpdates([event.decision]));
       break;
     case "decision.updated":
       ledger.decisions.find(named)?.updates.push(event.update);
       break;
     case "risk.recorded":
-      ledger.risks.push({ ...event.risk, updates: [...event.risk.updates] });
+      ledger.risks.push(...withOwnUpdates([event.risk]));
       break;
     case "risk.updated":
       ledger.risks.find(named)?.updates.push(event.update);
@@ -154,10 +155,12 @@ function applyToTask(task: Task, event: TaskEvent): void {
     case "message.read":
       patch(task.messages, ({ id }) => event.ids.includes(id), { read: true });
       break;
-    case "steps.removed":
-      task.steps = task.steps.filter(({ id }) => !event.steps.includes(id));
-      task.rejections = task.rejections.filter(({ of }) => !event.steps.includes(of));
+    case "steps.removed": {
+      const removed = new Set(event.steps);
+      task.steps = task.steps.filter(({ id }) => !removed.has(id));
+      task.rejections = task.rejections.filter(({ of }) => !removed.has(of));
       break;
+    }
   }
 }
 
@@ -166,7 +169,7 @@ function addStep(task: Task, spec: NewStep): void {
   const inFamily = (step: StepRun): boolean => lineageOf(task, step).some(({ id }) => id === spec.parent);
   const index = spec.parent === undefined ? task.steps.length : task.steps.findLastIndex(inFamily) + 1;
   const counters = { entries: 0, interruptions: 0 };
-  task.steps.splice(index, 0, { ...spec, ...counters, phase: "waiting", entry: {}, workers: [], written: [] });
+  insertStep(task.steps, index, { ...spec, ...counters, phase: "waiting", entry: {}, workers: [], written: [] });
 }
 
 function union(known: string[], more: string[]): string[] {
@@ -255,12 +258,38 @@ function applyToStep(task: Task, event: StepEvent, at: number): void {
     event.type === "step.judged" ? !event.advisory : event.type === "step.finished" && event.result.overridden;
   if (settled) task.rejections = task.rejections.filter((each) => each.of !== reviewedBy(step) || each.role !== role);
   if (settled && event.type === "step.judged" && event.verdict === "reject")
-    task.rejections.push({ of: event.of, role });
+    task.rejections = [...task.rejections, { of: event.of, role }];
 }
 
 function keepClock(task: Task, at: number): void {
   if (task.waitingSince !== undefined) task.waitedMs += Math.max(0, at - task.waitingSince);
   task.waitingSince = isWaitingForHuman(task) ? at : undefined;
+}
+
+function copies<T extends object>(items: T[]): T[] {
+  return items.map((item) => ({ ...item }));
+}
+
+function withOwnUpdates<T extends { updates: unknown[] }>(records: T[]): T[] {
+  return records.map((record) => ({ ...record, updates: [...record.updates] }));
+}
+
+/** A state that events can be applied to while the original stays as it is. The two share all that `apply` never changes. */
+export function copyOf<State extends Ledger>(state: State): State {
+  return {
+    ...state,
+    requests: copies(state.requests),
+    decisions: withOwnUpdates(state.decisions),
+    risks: withOwnUpdates(state.risks),
+    memories: [...state.memories],
+    ...(isTask(state) && {
+      steps: copies(state.steps),
+      children: copies(state.children),
+      messages: copies(state.messages),
+      stops: { ...state.stops },
+      worktrees: { ...state.worktrees },
+    }),
+  };
 }
 
 /** Returns the same object, except that `task.created` turns an empty ledger into a task. */

@@ -3,6 +3,7 @@
 import { type Agent, isChild, isLeading } from "../../core/caller.ts";
 import { WHOLE_CHANGE } from "../../core/policy.ts";
 import { type Child, type Ledger, type Request, SELF, type StepRun, type Task } from "./state.ts";
+import { indexOfSteps } from "./step-index.ts";
 
 export function isTask(state: Ledger): state is Task {
   return "steps" in state;
@@ -16,15 +17,12 @@ export function isFinished(step: StepRun): boolean {
   return step.phase === "done" || step.phase === "skipped";
 }
 
-/** The steps already found in each list. The fold makes a new list when it removes one, so no entry goes stale. */
-const FOUND = new WeakMap<StepRun[], Map<string, StepRun>>();
-
 export function findStep({ steps }: Task, id: string | undefined): StepRun | undefined {
-  if (id === undefined) return undefined;
-  const found = FOUND.get(steps) ?? new Map<string, StepRun>();
-  const step = found.get(id) ?? steps.find((each) => each.id === id);
-  if (step) FOUND.set(steps, found.set(id, step));
-  return step;
+  return id === undefined ? undefined : indexOfSteps(steps).byId.get(id);
+}
+
+function stepsUnder({ steps }: Task, parent: string | undefined): readonly StepRun[] {
+  return indexOfSteps(steps).byParent.get(parent) ?? [];
 }
 
 export function roleOf(step: StepRun): string | undefined {
@@ -38,11 +36,11 @@ export function reviewedBy(step: StepRun): string | undefined {
 
 /** The steps that a workflow wrote directly under `parent`, or at its top, in order. */
 export function membersOf(task: Task, parent: string | undefined): StepRun[] {
-  return task.steps.filter((step) => step.parent === parent && !step.assigned);
+  return stepsUnder(task, parent).filter(({ assigned }) => !assigned);
 }
 
 export function descendantsOf(task: Task, step: StepRun): StepRun[] {
-  return task.steps.filter(({ parent }) => parent === step.id).flatMap((each) => [each, ...descendantsOf(task, each)]);
+  return stepsUnder(task, step.id).flatMap((each) => [each, ...descendantsOf(task, each)]);
 }
 
 /** The step, then each step that contains it. */
@@ -64,7 +62,7 @@ export function isWaitingForHuman(task: Task): boolean {
 }
 
 export function awaitsAssignments(task: Task, step: StepRun): boolean {
-  return task.steps.some((each) => each.parent === step.id && !isFinished(each));
+  return !stepsUnder(task, step.id).every(isFinished);
 }
 
 /** What starts the conversation of a task that the engine drives. The rest names one process, or one Temporal workflow. */

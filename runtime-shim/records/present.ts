@@ -1,11 +1,10 @@
 /** A task's records beside the files as they are now. */
 import type { CallContext } from "../context.ts";
-import { applyCommit, type Commit } from "../journal/commit.ts";
+import { type Commit, replay } from "../journal/commit.ts";
 import { readChain, TASK_ID } from "../journal/stream.ts";
 import { refuseUnknownTask } from "../journal/tasks.ts";
 import { inspect, projectContext } from "../journal/world.ts";
 import { type Coverage, changedAfterRuns, coverageOf, hasReview } from "../kernel/flow/coverage.ts";
-import { emptyLedger } from "../kernel/fold.ts";
 import { isOpen, isTask } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
@@ -23,7 +22,7 @@ export function readReceipt(project: Project, id: string): { receipt: Receipt; c
   const { commits, flaw } = TASK_ID.test(id) ? readChain(project, id) : { commits: [] };
   if (commits.length === 0 && !flaw) refuseUnknownTask(id);
   const receipt = deriveReceipt(id, commits, flaw);
-  const task = structuredClone(commits).reduce(applyCommit, emptyLedger());
+  const task = replay(commits);
   if (!isTask(task) || flaw) return { receipt, commits };
   const context = projectContext(project);
   const changedAfter = isOpen(task) ? inspect(context, task, changedAfterRuns) : {};

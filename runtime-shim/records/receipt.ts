@@ -4,10 +4,9 @@ import type { Evidence } from "../../core/caller.ts";
 import { nameOf } from "../../core/caller.ts";
 import { digest } from "../../core/hash.ts";
 import { isEmptyCheck } from "../../core/policy.ts";
-import { applyCommit, type Commit } from "../journal/commit.ts";
+import { type Commit, replay } from "../journal/commit.ts";
 import type { Event } from "../kernel/events.ts";
 import type { Hashes } from "../kernel/files.ts";
-import { emptyLedger } from "../kernel/fold.ts";
 import { isTask, roleOf } from "../kernel/queries.ts";
 import { type CurrentRisk, currentRisk, isLive } from "../kernel/records.ts";
 import type { AuditedFile, Child, Task, Verdict } from "../kernel/state.ts";
@@ -135,7 +134,7 @@ function usageOf({ children, lead, leadTokens = {}, host = "" }: Task): Receipt[
 
 /** `commits` are those that checked out, and `flaw` says why the chain stops there if it is broken. */
 export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Receipt {
-  const state = structuredClone(commits).reduce(applyCommit, emptyLedger());
+  const state = replay(commits);
   const task = isTask(state) ? state : undefined;
   const view = task && viewTask(task);
   const steps = task?.steps ?? [];
@@ -150,9 +149,8 @@ export function deriveReceipt(id: string, commits: Commit[], flaw?: string): Rec
   }));
   const starts = eventsOf(commits, "step.started").map(({ step, role }) => ({ step, role: role ?? null }));
   const consultations = (task?.children ?? []).flatMap(({ step, role }) => (step ? [] : { step: null, role }));
-  const unstarted = steps.filter(
-    ({ id: step, def }) => ["work", "run"].includes(def.kind) && !starts.some((start) => start.step === step),
-  );
+  const started = new Set(starts.map(({ step }) => step));
+  const unstarted = steps.filter(({ id: step, def }) => ["work", "run"].includes(def.kind) && !started.has(step));
   const endedAt = commits.find(({ events }) => events.some(({ type }) => type === "task.audited"))?.at;
   const finished = eventsOf(commits, "step.finished");
   return {

@@ -70,6 +70,13 @@ const NO_FILES = {
   versionsIn: () => ({}),
 };
 
+/** A frozen object throws when anything tries to change it. */
+function deepFrozen(value) {
+  if (value === null || typeof value !== "object" || Object.isFrozen(value)) return value;
+  for (const inner of Object.values(value)) deepFrozen(inner);
+  return Object.freeze(value);
+}
+
 /** A task driven through the pure kernel, with no disk. */
 class Run {
   state = emptyLedger();
@@ -98,10 +105,11 @@ class Run {
       newId: (letter) => letter + ++this.serial,
       newMarker: () => "m",
     };
-    const { kind, events, state } = decide(world, this.state, command);
+    const { kind, events, state } = decide(world, deepFrozen(this.state), command);
     if (kind === "refused") return false;
     this.log.push(...events.map((event) => JSON.stringify([event, this.now])));
     this.state = state;
+    deepFrozen(events);
     return events.length > 0;
   }
 
@@ -201,7 +209,9 @@ function holds(seed, check) {
 test("replaying the events gives the same state", () => {
   holds(1, ({ log, state }) => {
     expect(
-      log.map((line) => JSON.parse(line)).reduce((current, [event, at]) => apply(current, event, at), emptyLedger()),
+      log
+        .map((line) => deepFrozen(JSON.parse(line)))
+        .reduce((current, [event, at]) => apply(current, event, at), emptyLedger()),
     ).toEqual(state);
   });
 });

@@ -72,6 +72,6 @@ export function requireActive(draft: Draft, { finishing = false } = {}): void {
 }
 
 export function requireStep({ state }: Draft, id: string): StepRun {
-  const known = state.steps.map((step) => step.id).join(", ") || "(none yet)";
-  return findStep(state, id) ?? refuse("step-unknown", `${state.id} has no step "${id}".`, `use one of: ${known}.`);
+  const known = (): string => state.steps.map((step) => step.id).join(", ") || "(none yet)";
+  return findStep(state, id) ?? refuse("step-unknown", `${state.id} has no step "${id}".`, `use one of: ${known()}.`);
 }

@@ -37,6 +37,7 @@ export function sweep(draft: Draft, { run, live }: { run: string; live: string[]
   // This comes first, so that a role which stopped at the limit does not count as interrupted.
   checkBudget(draft);
   for (const child of task.children) {
+    if (child.gone) continue;
     const starter = task.children.find(({ call }) => call === child.parent);
     if (starter ? starter.gone : !live.includes(child.call)) dismiss(draft, child);
   }

@@ -98,7 +98,8 @@ export function familyOf(draft: Draft, step: StepRun): StepRun[] {
 
 /** Tells whether a change belongs to a step outside `family`: one that handed it in, or that is still at that file. */
 function belongsToOthers(draft: Draft, family: StepRun[]): (change: FileChange) => boolean {
-  const others = draft.state.steps.filter((step) => !family.includes(step));
+  const members = new Set(family);
+  const others = draft.state.steps.filter((step) => !members.has(step));
   const handedIn = new Set(
     others.flatMap(({ result }) => result?.changes ?? []).map((each) => keyOf(each) + each.after),
   );
