@@ -5,12 +5,15 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { benchBuilds } from "./builds.mjs";
+import { benchFeatures } from "./features.mjs";
 import { benchHooks } from "./hooks.mjs";
 import { benchLists } from "./lists.mjs";
+import { benchMemories } from "./memories.mjs";
 import { benchPlugin } from "./plugin.mjs";
 import { bodiesFrom } from "./roles.mjs";
-import { benchEveryTarget, benchMemories, benchUnclosedLinks, benchWideGlob } from "./scale.mjs";
+import { benchEveryTarget, benchUnclosedLinks, benchWideGlob } from "./scale.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
+import { benchSteps } from "./steps.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
 const bodies = bodiesFrom(positionals[0]);
@@ -32,6 +35,8 @@ try {
     targets: benchEveryTarget,
     glob: benchWideGlob,
     memories: benchMemories,
+    steps: benchSteps,
+    features: benchFeatures,
     links: benchUnclosedLinks,
   }))
     if ((values.only ?? name) === name) await bench(scratch, bodies);

@@ -1,15 +1,12 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { chromium } from "playwright-core";
-import { BIN, ENV, median, ms, ratioRow, row, sideBySide, time } from "./measure.mjs";
+import { launchBrowser, serveDashboard } from "./interfaces.mjs";
+import { BIN, median, ms, ratioRow, row, sideBySide, time } from "./measure.mjs";
 import { builtProject, withTasks } from "./tasks.mjs";
 
 /** From asking for the page until a filter that was typed shows its card, with a new server each time. */
 async function timeBoard(browser, root) {
-  const server = spawn(process.execPath, [BIN, "dashboard", "--json"], { cwd: root, env: ENV });
+  const { url, close } = await serveDashboard(root);
   try {
-    const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
     const page = await browser.newPage();
     const start = performance.now();
     await page.goto(url);
@@ -19,7 +16,7 @@ async function timeBoard(browser, root) {
     await page.close();
     return took;
   } finally {
-    server.kill();
+    close();
   }
 }
 
@@ -36,10 +33,7 @@ export async function benchLists(scratch, bodies) {
     5,
   );
 
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const browser = await launchBrowser();
   const times = [];
   for (let round = 0; round < 7; round++) times.push(await timeBoard(browser, root));
   await browser.close();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { hookCall } from "./hooks.mjs";
 import { BIN, ms, ratioRow, row, sideBySide, time, writeAll } from "./measure.mjs";
 import { packAt, roleFiles } from "./roles.mjs";
-import { builtProject, operator } from "./tasks.mjs";
+import { builtProject } from "./tasks.mjs";
 
 const LINT_SECONDS = 10;
 
@@ -41,23 +41,6 @@ export function benchWideGlob(scratch, bodies) {
   const call = hookCall(root, { tool_name: "Bash", tool_input: { command: "sed -i s/a/b/ src/*/*.js" } });
   const { hook } = sideBySide(3, { hook: call });
   row("Hook on `sed -i src/*/*.js` among 50000 files", ms(hook), "at most 1000", hook <= 1000);
-}
-
-export function benchMemories(scratch, bodies) {
-  const root = builtProject(scratch, bodies);
-  const words = bodies.join(" ").match(/\p{L}+/gu);
-  const call = operator(root);
-  for (let n = 0; n < 10_000; n++) {
-    const start = (n * 37) % words.length;
-    call("", "memory_write", { text: `Lesson ${n}: ${words.slice(start, start + 20).join(" ")}` });
-  }
-  call("", "task_create", { title: "Check the report with care", workflow: "flow" });
-  const { delegation, node } = sideBySide(5, {
-    delegation: hookCall(root, { tool_name: "Agent", tool_input: { subagent_type: "role-0", prompt: "Step work." } }),
-    reopen: () => call("", "task_resume", {}) && 0,
-    node: () => time(["sh", "-c", "node -e 0"], root, ""),
-  });
-  ratioRow("A delegation with 10000 memories, against `node -e 0`", delegation, node, 5);
 }
 
 export function benchUnclosedLinks(scratch, bodies) {
