@@ -7,9 +7,13 @@ import { packAt, roleFiles } from "./roles.mjs";
 import { operator } from "./tasks.mjs";
 import { inTurns, outputOf, timeAnswer } from "./time-answer.mjs";
 
-function longWorkflow(count) {
-  const steps = Object.fromEntries(Array.from({ length: count }, (_each, n) => [`s${n}`, { role: "role-0" }]));
-  return JSON.stringify({ description: "Many steps.", steps });
+const LOOPS = 25;
+
+/** A workflow may list only 500 steps, so its loops make the rest. */
+function wideWorkflow() {
+  const loops = Array.from({ length: LOOPS }, (_each, n) => [`s${n}`, { each: "input.items", do: { role: "role-0" } }]);
+  const steps = { all: { parallel: Object.fromEntries(loops) } };
+  return JSON.stringify({ description: "Many steps.", input: { items: { type: "array" } }, steps });
 }
 
 function projectWith(scratch, bodies, workflow, config = "") {
@@ -35,12 +39,12 @@ async function benchEach(scratch, bodies) {
 
 async function benchLongTask(scratch, bodies) {
   const handIn = (count) => {
-    const root = projectWith(scratch, bodies, longWorkflow(count));
-    operator(root)("lead", "task_create", { workflow: "flow" });
+    const root = projectWith(scratch, bodies, wideWorkflow());
+    operator(root)("lead", "task_create", { workflow: "flow", input: itemsInput(count / LOOPS) });
     let step = 0;
     return () => {
-      const args = `step submit T001 --step s${step++} --as role-0 --summary Done`.split(" ");
-      return timeAnswer({ command: [process.execPath, BIN, ...args], cwd: root }, new RegExp(`s${step} is ready`));
+      const args = `step submit T001 --step s0[${step++}] --as role-0 --summary Done`.split(" ");
+      return timeAnswer({ command: [process.execPath, BIN, ...args], cwd: root }, new RegExp(`s0.${step}. is ready`));
     };
   };
   const { many, fewer } = await inTurns(7, { many: handIn(5000), fewer: handIn(500) });

@@ -2,7 +2,10 @@
 export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const answers = new Map<string, T>();
   return (text) => {
-    if (!answers.has(text)) answers.set(text, compute(text));
-    return answers.get(text) as T;
+    const known = answers.get(text);
+    if (known !== undefined || answers.has(text)) return known as T;
+    const answer = compute(text);
+    answers.set(text, answer);
+    return answer;
   };
 }

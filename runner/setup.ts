@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import type { Ir } from "../compiler/ir.ts";
 import type { CallContext } from "../runtime-shim/context.ts";
-import { openProject } from "../runtime-shim/project.ts";
+import { openProject, type Project } from "../runtime-shim/project.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -14,6 +14,8 @@ export interface Setup {
   folders: string[];
   ir: Ir;
   env: Env;
+  /** Within one job, how far the journals have been read. */
+  heads?: Project["heads"];
 }
 
 export function homeOf({ env }: Pick<Setup, "env">): string {
@@ -21,6 +23,6 @@ export function homeOf({ env }: Pick<Setup, "env">): string {
 }
 
 /** Returns the engine as a caller of the kernel. The policy is read from disk on every call. */
-export function engineContext({ root }: Pick<Setup, "root">): CallContext {
-  return { project: openProject(root), caller: { kind: "system" }, cwd: root };
+export function engineContext({ root, heads = new Map() }: Pick<Setup, "root" | "heads">): CallContext {
+  return { project: { ...openProject(root), heads }, caller: { kind: "system" }, cwd: root };
 }

@@ -38,11 +38,11 @@ function jobStatus(task: Task, run: Run, { call, step, role }: Job): "wanted" | 
   return role ? "released" : "lost";
 }
 
-function watch(project: Project, run: Run, job: Job, unwanted: AbortController): NodeJS.Timeout {
+function watch(setup: Setup, run: Run, job: Job, unwanted: AbortController): NodeJS.Timeout {
   let wantedAt = Date.now();
   return setInterval(() => {
     try {
-      const status = jobStatus(readTask(project, run.task), run, job);
+      const status = jobStatus(readTask(engineContext(setup).project, run.task), run, job);
       if (status === "wanted") wantedAt = Date.now();
       if (status === "lost" || Date.now() - wantedAt > GRACE_MS) unwanted.abort();
     } catch {
@@ -63,11 +63,12 @@ export async function work(setup: Setup, run: Run, job: Job, tries: number, inte
   const engine = engineContext(setup);
   const unwanted = new AbortController();
   const signal = AbortSignal.any([interruption, unwanted.signal]);
-  const watching = watch(engine.project, run, job, unwanted);
+  const watching = watch(setup, run, job, unwanted);
   try {
     const reason = reasonToGiveUp(engine.project, readTask(engine.project, run.task), job, tries);
     if (reason !== undefined) throw new Error(reason);
-    await (job.role === undefined ? runCommand : runRole)(setupFor(setup, run.task), run, job, signal);
+    const ofJob = { ...setupFor(setup, run.task), heads: engine.project.heads };
+    await (job.role === undefined ? runCommand : runRole)(ofJob, run, job, signal);
   } catch (error) {
     if (signal.aborted || (isRefusal(error) && OBSOLETE_JOB_CODES.includes(error.code))) return;
     const cause = redact(mask(setup, messageOf(error)))

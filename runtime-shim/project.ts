@@ -5,6 +5,7 @@ import { ROLEPACK_DIR } from "../core/names.ts";
 import { ancestors } from "../core/paths.ts";
 import { POLICY_FORMAT, type Policy } from "../core/policy.ts";
 import { REPAIR, refuse } from "../core/refusal.ts";
+import type { Head } from "./journal/commit.ts";
 
 interface Checkout {
   top: string;
@@ -24,6 +25,8 @@ export interface Project {
   witnessDir: string;
   checkout?: Checkout;
   policy: Policy;
+  /** By folder, how far each stream has been read, so that a call reads no commit twice. Each call opens the project anew. */
+  heads: Map<string, Head>;
   /** Set when the shim that runs is a plugin's, and not the project's own. */
   plugin?: {
     folder: string;
@@ -99,5 +102,13 @@ export function projectWith(root: string, policy: Policy): Project {
   const witnessDir = checkout
     ? join(checkout.common, ROLEPACK_DIR, encodeURIComponent(`./${relative(checkout.top, root)}`))
     : join(root, ROLEPACK_DIR, "open");
-  return { root, mainRoot, stateDir: join(mainRoot, ROLEPACK_DIR, "state"), witnessDir, checkout, policy };
+  return {
+    root,
+    mainRoot,
+    stateDir: join(mainRoot, ROLEPACK_DIR, "state"),
+    witnessDir,
+    checkout,
+    policy,
+    heads: new Map(),
+  };
 }

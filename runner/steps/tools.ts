@@ -17,6 +17,7 @@ import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { toolDefinitions } from "../../runtime-shim/operations/schemas.ts";
 import { isOperation } from "../../runtime-shim/operations/table.ts";
 import { mask } from "../secrets.ts";
+import { engineContext } from "../setup.ts";
 import type { McpTool } from "./mcp.ts";
 import type { Call } from "./model.ts";
 import type { RoleRun } from "./role-run.ts";
@@ -160,7 +161,8 @@ function textOf(outcome: Outcome): string | undefined {
 }
 
 function outcomeOf(roleRun: RoleRun, event: HookEvent): Outcome {
-  return runPipeline(adapter, { roleRun, event }, { root: roleRun.setup.root });
+  const { setup } = roleRun;
+  return runPipeline(adapter, { roleRun, event }, { root: setup.root }, () => engineContext(setup).project);
 }
 
 /** Returns what the model must be told, if anything. */

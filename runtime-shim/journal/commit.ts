@@ -12,6 +12,11 @@ export interface Link {
   hash: string;
 }
 
+/** A stream's state as of one of its commits. */
+export interface Head extends Link {
+  state: Ledger;
+}
+
 export interface Commit extends Link {
   format: number;
   prev: string;

@@ -9,7 +9,7 @@ import { copyOf, emptyLedger } from "../kernel/fold.ts";
 import type { Ledger } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "../state-folder.ts";
-import { applyCommit, type Commit, flawIn, type Link, ORIGIN } from "./commit.ts";
+import { applyCommit, type Commit, flawIn, type Head, type Link, ORIGIN } from "./commit.ts";
 import { createExclusively, readPublished } from "./exclusive.ts";
 
 export { PROJECT_STREAM } from "../../core/names.ts";
@@ -21,10 +21,6 @@ export const TASK_ID = /^T\d{3,}$/;
 const SNAPSHOT_EVERY = 64;
 /** Raise this when the fold changes, so that old snapshots are dropped. */
 const SNAPSHOT_SHAPE = 3;
-
-export interface Head extends Link {
-  state: Ledger;
-}
 
 export function streamDir({ stateDir }: Project, stream: string): string {
   return TASK_ID.test(stream) ? join(stateDir, "tasks", stream) : join(stateDir, stream);
@@ -81,14 +77,10 @@ export function refuseDamaged(stream: string, flaw: string): never {
   return refuse("journal-damaged", `The journal of ${stream} is damaged: ${flaw}.`, next);
 }
 
-/** A project is opened anew for each call, and a call asks for one stream several times. */
-const LAST_READ = new WeakMap<Project, Map<string, Head>>();
-
 /** The state is shared with other readers, so events are applied only to a copy of it. */
 export function readHead(project: Project, stream: string): Head {
   const dir = streamDir(project, stream);
-  const lastRead = LAST_READ.get(project) ?? new Map<string, Head>();
-  const start = ifStored(dir, lastRead.get(stream)) ??
+  const start = ifStored(dir, project.heads.get(dir)) ??
     ifStored(dir, readSnapshot(dir)) ?? { ...ORIGIN, state: emptyLedger() };
   const { commits, flaw } = readAfter(dir, start);
   if (flaw) refuseDamaged(stream, flaw);
@@ -96,7 +88,7 @@ export function readHead(project: Project, stream: string): Head {
   const head = last
     ? { seq: last.seq, hash: last.hash, state: commits.reduce(applyCommit, copyOf(start.state)) }
     : start;
-  LAST_READ.set(project, lastRead.set(stream, head));
+  project.heads.set(dir, head);
   return head;
 }
 

@@ -17,19 +17,29 @@ function stemOf(word: string): string {
     .replace(/(?<=\w{2}[^aeiou])y$/, "i");
 }
 
-const termsOfWord = memoize((word) => (STOP_WORDS.has(word) ? [] : [stemOf(word)]));
+/** A stop word's term is empty. */
+const termOf = memoize((word) => (STOP_WORDS.has(word) ? "" : stemOf(word)));
+
+function termsOf(words: string[]): string[] {
+  const terms: string[] = [];
+  for (const word of words) {
+    const term = termOf(word);
+    if (term) terms.push(term);
+  }
+  return terms;
+}
 
 /** Chinese is written without spaces, and no dictionary knows a team's own terms, so it is indexed by character pairs. */
 function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
   // Most text is plain ASCII, which a simpler pattern splits in the same way and several times as fast.
-  if (/^[\t-~]*$/.test(text)) return (text.toLowerCase().match(/[a-z\d]+/g) ?? []).flatMap(termsOfWord);
+  if (/^[\t-~]*$/.test(text)) return termsOf(text.toLowerCase().match(/[a-z\d]+/g) ?? []);
   const runs =
     text
       .normalize("NFKC")
       .toLowerCase()
       .match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu) ?? [];
   return runs.flatMap((run) => {
-    if (!/\p{Script=Han}/u.test(run)) return termsOfWord(run);
+    if (!/\p{Script=Han}/u.test(run)) return termsOf([run]);
     const letters = [...run];
     const pairs = letters.slice(1).map((letter, index) => letters[index] + letter);
     return singles || pairs.length === 0 ? [...letters, ...pairs] : pairs;
@@ -54,7 +64,7 @@ export function searchIn(
       fuzzy: (term) => term.length >= SHORTEST.fuzzy && 1,
     },
   });
-  index.addAll(documents.map((document, id) => ({ ...document, id })));
+  index.addAll(documents.map((document, id) => ({ id, ...document })));
   return (query) => index.search(query).map(({ id }) => id as number);
 }
 
