@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+const TASK_EVERY_MS = 2 * 3_600_000;
+
 const stateIn = (root, ...path) => join(root, ".rolepack/state", ...path);
 const idOf = (letter, number) => letter + String(number).padStart(3, "0");
 
@@ -23,7 +25,7 @@ function writeCommits(folder, commits) {
   writeFileSync(join(folder, "head"), String(commits.length));
 }
 
-/** Repeats the project's tasks until there are `count`. Each copy has ids of its own, and its "number N" counts on. */
+/** Repeats the project's tasks until there are `count`. Each copy has ids and times of its own, and its "number N" counts on. */
 export function repeatTasks(root, count) {
   const originals = readdirSync(stateIn(root, "tasks"))
     .sort()
@@ -40,6 +42,7 @@ export function repeatTasks(root, count) {
         claimed.add(id);
         return `"${id}"`;
       })
+      .replace(/(?<="at":)\d+/g, (at) => Number(at) - (count - n) * TASK_EVERY_MS)
       .replace(/number \d+/g, `number ${n}`);
     for (const id of claimed) writeFileSync(stateIn(root, "ids", id[0], id), task);
     writeCommits(stateIn(root, "tasks", task), JSON.parse(copy));

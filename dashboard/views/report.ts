@@ -21,12 +21,16 @@ export function reportPageOf(project: Project, period: string | undefined): Repo
   const count = Math.ceil((end - since) / barMs);
   const starts = Array.from({ length: count }, (_each, bar) => end - (count - bar) * barMs);
   const barOf = (time: number): number => starts.findLastIndex((start) => start <= time);
+  const barsOf = (times: number[]): number[] => {
+    const places = times.map(barOf);
+    return starts.map((_start, bar) => places.filter((place) => place === bar).length);
+  };
   return {
     ...rest,
     starts,
     rules: rules.map(({ times = [], ...rule }) => ({
       ...rule,
-      bars: starts.map((_start, bar) => times.filter((time) => barOf(time) === bar).length),
+      bars: barsOf(times),
       meaning: own(project.policy.gates, rule.rule) ? "A gate." : (own<string>(REFUSAL_CODES, rule.rule) ?? ""),
     })),
   };

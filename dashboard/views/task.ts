@@ -100,7 +100,7 @@ function drawingOf(task: Task): Diagram {
   };
 }
 
-export function inputOf({ input }: Task): TaskDetails["input"] {
+export function inputOf({ input }: Pick<Task, "input">): TaskDetails["input"] {
   const inWords = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
   return Object.entries(input).map(([name, value]) => [name, redact([value].flat().map(inWords).join("\n"))]);
 }

@@ -30,10 +30,18 @@ function commitPath(dir: string, seq: number): string {
   return join(dir, `${String(seq).padStart(6, "0")}.json`);
 }
 
+function lastReached(dir: string): number {
+  return Number(readText(join(dir, "head")) ?? 0);
+}
+
+function countStored(dir: string): number {
+  return listFolder(dir).filter((name) => /^\d+\.json$/.test(name)).length;
+}
+
 /** The commits that follow `from`, up to the first flaw. */
 function readAfter(dir: string, from: Link): { commits: Commit[]; flaw?: string } {
   // Read first, so that it is never ahead of the commits. It shows a loss at the end, which the chain cannot.
-  const reached = Number(readText(join(dir, "head")) ?? 0);
+  const reached = lastReached(dir);
   const commits: Commit[] = [];
   for (let last = from; ; last = commits.at(-1) as Commit) {
     const text = readPublished(commitPath(dir, last.seq + 1));
@@ -53,10 +61,17 @@ export function commitsAfter(project: Project, stream: string, from: Link): Comm
 /** Reads and checks every commit, trusting no snapshot. */
 export function readChain(project: Project, stream: string): { commits: Commit[]; flaw?: string } {
   const dir = streamDir(project, stream);
-  const stored = listFolder(dir).filter((name) => /^\d+\.json$/.test(name)).length;
+  const stored = countStored(dir);
   const chain = readAfter(dir, ORIGIN);
   if (chain.flaw || chain.commits.length >= stored) return chain;
   return { ...chain, flaw: `commit ${chain.commits.length + 1} is missing` };
+}
+
+/** Whether the stream's last commit is older than `time`. It is not, if that commit is lost or unreadable. */
+export function endsBefore(project: Project, stream: string, time: number): boolean {
+  const dir = streamDir(project, stream);
+  const last = readPublished(commitPath(dir, Math.max(lastReached(dir), countStored(dir))));
+  return (tryParseJson<Commit | null>(last)?.at ?? time) < time;
 }
 
 function readSnapshot(dir: string): Head | undefined {

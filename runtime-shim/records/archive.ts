@@ -9,11 +9,11 @@ import type { CallContext } from "../context.ts";
 import { execute } from "../journal/execute.ts";
 import { allocateId, byId, claimId } from "../journal/ids.ts";
 import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
+import { readTaskRecords, type TaskRecords } from "../journal/task-records.ts";
 import { readAllTasks } from "../journal/tasks.ts";
 import type { Records } from "../kernel/commands/memory.ts";
 import { checkFields } from "../kernel/fields.lazy.ts";
 import { currentDecision, currentRisk, type Decision, type Memory, type Risk } from "../kernel/records.ts";
-import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
 import { MEMORY_PAGE_MARK, memoryPage } from "./memory-page.ts";
 import { keyOfTask } from "./receipt.ts";
@@ -40,8 +40,11 @@ const SHAPES: Record<keyof Records, Fields> = {
   memories: { ...stamp, tier: { enum: ["summary", "long"] }, text },
 };
 
-export function allRecords(project: Project): Records & { notes: Memory[]; tasks: Task[]; damaged: string[] } {
-  const { tasks, damaged } = readAllTasks(project);
+/** An export and an import give the tasks as read from their journals, so that no damage goes unnoticed. */
+export function allRecords(
+  project: Project,
+  { tasks, damaged } = readTaskRecords(project),
+): Records & { notes: Memory[]; tasks: TaskRecords[]; damaged: string[] } {
   const lasting = readHead(project, RECORDS_STREAM).state;
   const ledgers = [lasting, ...tasks];
   return {
@@ -117,7 +120,7 @@ function count({ decisions, risks, memories }: Records): RecordCounts {
 }
 
 export function exportRecords(project: Project, folder: string): RecordCounts & { damaged: string[] } {
-  const local = allRecords(project);
+  const local = allRecords(project, readAllTasks(project));
   const stored = readFolder(folder) ?? { decisions: [], risks: [], memories: [] };
   const page = join(folder, "MEMORY.md");
   if (readText(page)?.includes(MEMORY_PAGE_MARK) === false) {
@@ -166,7 +169,7 @@ export function importRecords(context: CallContext, folder: string): RecordCount
   const incoming =
     readFolder(folder) ??
     refuse("input-invalid", `${folder} holds no records.`, "name a folder that `records export` wrote.");
-  const all = allRecords(project);
+  const all = allRecords(project, readAllTasks(project));
   const imported = readHead(project, RECORDS_STREAM).state;
   // New tasks must not take the ids that the restored records point to.
   for (const task of new Set(KINDS.flatMap((kind) => incoming[kind].flatMap((record) => record.task ?? [])))) {

@@ -1,6 +1,6 @@
 import { isRefusal, messageOf } from "../../core/refusal.ts";
 import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
-import { readAllTasks } from "../journal/tasks.ts";
+import { readTaskRecords } from "../journal/task-records.ts";
 import type { Memory } from "../kernel/records.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
@@ -21,7 +21,7 @@ function search(memories: Memory[], query: string): Memory[] {
 
 /** Notes are those of `task` or, with no task, of every task. */
 export function readMemory(project: Project, task: Task | undefined, { query, tier, category }: MemoryQuery): Memory[] {
-  const notes = (task ? [task] : readAllTasks(project).tasks).flatMap(({ memories }) => memories);
+  const notes = (task ? [task] : readTaskRecords(project).tasks).flatMap(({ memories }) => memories);
   const wanted = [...readHead(project, RECORDS_STREAM).state.memories, ...notes].filter(
     (memory) => (tier ?? memory.tier) === memory.tier && (category ?? memory.category) === memory.category,
   );

@@ -11,6 +11,9 @@ import { compareBranch, fingerprintsInBranch, hashesInBranch, versionsInHistory 
 import type { Receipt, Status } from "./receipt.ts";
 import { RECEIPTS_FOLDER, readExport } from "./receipt-file.ts";
 
+/** Both versions of this many files are held in memory together. */
+const FILES_AT_ONCE = 50;
+
 export interface PullRequestCheck {
   base: string;
   /** `by` says who saw the file, in words. */
@@ -65,6 +68,20 @@ function rebasedAs(edits: Edit[], change: FileChange, fingerprint: string | unde
       );
     }),
   );
+}
+
+/** Starts git once for a batch of files, and only when the fingerprint of one of them is asked for. */
+function fingerprinter(root: string, changes: FileChange[]): (change: FileChange) => string | undefined {
+  const known = new Map<FileChange, string | undefined>();
+  return (change) => {
+    if (!known.has(change)) {
+      const start = changes.indexOf(change);
+      const batch = changes.slice(start, start + FILES_AT_ONCE);
+      const fingerprints = fingerprintsInBranch(root, batch);
+      for (const [index, each] of batch.entries()) known.set(each, fingerprints[index]);
+    }
+    return known.get(change);
+  };
 }
 
 function whyUncovered({ path, after }: FileChange, edits: Edit[], sources: Source[]): string {
@@ -146,6 +163,10 @@ export function checkPullRequest(
     for (const each of source.receipt.files ?? [])
       if (each.coveredBy) editsByPath.set(each.path, [...(editsByPath.get(each.path) ?? []), { ...each, ...source }]);
   const byHash = coveredByHash(root, changes, sources);
+  const fingerprintOf = fingerprinter(
+    root,
+    changes.filter(({ path }) => editsByPath.has(path)),
+  );
 
   for (const change of changes) {
     const { path, before, after } = change;
@@ -155,7 +176,7 @@ export function checkPullRequest(
         ? undefined
         : // A review that saw the file as new has seen all of it.
           (chainTo(edits, [before, null], after) ??
-          rebasedAs(edits, change, fingerprintsInBranch(root, [change])[0]) ??
+          rebasedAs(edits, change, fingerprintOf(change)) ??
           // The task merged its base, so its review saw that part of the base's change as well.
           chainTo(edits, versionsInHistory(root, fork, path), after));
     const old = byHash.get(path);

@@ -71,7 +71,7 @@ export interface Receipt {
 }
 
 /** Ids are counted on each machine. Two tasks with one id do not also share their title and their millisecond. */
-export function keyOfTask({ id, title, createdAt }: Task): string {
+export function keyOfTask({ id, title, createdAt }: Pick<Task, "id" | "title" | "createdAt">): string {
   return digest([id, title, createdAt]).slice(0, 10);
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { nameOf } from "../../core/caller.ts";
 import { listFolder } from "../../core/disk.ts";
 import type { Commit } from "../journal/commit.ts";
-import { PROJECT_STREAM, readChain, TASK_ID } from "../journal/stream.ts";
+import { endsBefore, PROJECT_STREAM, readChain, TASK_ID } from "../journal/stream.ts";
 import type { Event } from "../kernel/events.ts";
 import type { Request, Tokens } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
@@ -34,7 +34,7 @@ export interface Report {
   rework: { step: string; count: number }[];
   /** Only hosts that report their tokens are counted. */
   tokens: ({ role: string } & Tokens)[];
-  /** The journals that could be read only in part. */
+  /** The journals of the period that could be read only in part. */
   damaged: string[];
 }
 
@@ -137,6 +137,7 @@ export function reportOn(project: Project, since: number, { withTimes = false } 
   const tasks = listFolder(join(project.stateDir, "tasks")).filter((name) => TASK_ID.test(name));
   const damaged: string[] = [];
   const all = [PROJECT_STREAM, ...tasks].flatMap((stream) => {
+    if (endsBefore(project, stream, since)) return [];
     const { commits, flaw } = readChain(project, stream);
     if (flaw) damaged.push(stream);
     const isRecent = (commits.at(-1)?.at ?? 0) >= since;

@@ -1,6 +1,6 @@
 /** Task ids are counted on each machine, so a record that travels names its task by id and key. */
+import type { TaskRecords } from "../journal/task-records.ts";
 import type { OfTask } from "../kernel/records.ts";
-import type { Task } from "../kernel/state.ts";
 import { keyOfTask } from "./receipt.ts";
 
 const SEPARATOR = "@";
@@ -11,7 +11,7 @@ function plainId(name: string): string {
 }
 
 /** Gives each record its task's plain id and its key. */
-export function withTaskKeys<T extends OfTask>(records: T[], tasks: Task[]): T[] {
+export function withTaskKeys<T extends OfTask>(records: T[], tasks: TaskRecords[]): T[] {
   const keys = new Map(tasks.map((task) => [task.id, keyOfTask(task)]));
   return records.map((record) =>
     record.task === undefined
