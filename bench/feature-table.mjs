@@ -27,7 +27,7 @@ function asked(project) {
 async function gated({ root, fresh }) {
   const push = { tool_name: "Bash", tool_input: { command: `git push origin ${fresh}` }, tool_use_id: fresh };
   const hook = hookOf(root, "PreToolUse", { ...push, session_id: "elsewhere" });
-  return /\bA\d+/.exec(await outputOf(hook))[0];
+  return /\bA\d+/.exec(await outputOf({ ...hook, exit: 2 }))[0];
 }
 
 /** Has the hook admit a call, and returns the payload of its result. */

@@ -10,6 +10,8 @@ import { inTurns, timeAnswer } from "./time-answer.mjs";
 
 const SCALE = 10;
 const ROUNDS = 3;
+/** The first round makes the indexes, and is left out. Only what takes longer than this is not run again. */
+const SLOW_MS = 2000;
 
 export async function benchFeatures(scratch, bodies) {
   const model = await startModel(mkdtempSync(join(scratch, "home-")));
@@ -24,7 +26,8 @@ export async function benchFeatures(scratch, bodies) {
           (project, index) => async () =>
             timeAnswer(await prepare(clients[index].ask, { ...project, fresh: `new-${serial++}` }), expected),
         );
-        const times = await inTurns(ROUNDS, { usual, larger });
+        const first = await inTurns(1, { usual, larger });
+        const times = first.larger > SLOW_MS ? first : await inTurns(ROUNDS, { usual, larger });
         ratioRow(`${through}: ${name}, at ${SCALE} times the usual size`, times.larger, times.usual, SCALE);
       }
     } finally {

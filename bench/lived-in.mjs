@@ -86,16 +86,18 @@ export async function livedIn(scratch, bodies, model, scale) {
   await outputOf(rolepack("build"));
   await outputOf(rolepack("trust", "--yes"));
   const call = operator(root, { evidence: "observed" });
-  const memories = Array.from({ length: size.memories }, (_each, n) => passage(n, 25));
-  storeMemories(root, memories, (text) => call("", "memory_write", { text }));
-  for (const n of [0, 1]) reviewedTask(call, passage, `Task number ${n}`);
-  repeatTasks(root, size.tasks);
-
   writeAll(
     root,
     Array.from({ length: size.files }, (_each, n) => [pathOf(n), sourceOf(n)]),
   );
-  git(root, "add -A", "commit -qm start", "checkout -qb work");
+  git(root, "add -A", "commit -qm start");
+  const memories = Array.from({ length: size.memories }, (_each, n) => passage(n, 25));
+  storeMemories(root, memories, (text) => call("", "memory_write", { text }));
+  for (const n of [0, 1])
+    reviewedTask(call, passage, `Task number ${n}`, () => edit(root, size.files - 2 - 2 * n, 2, "Earlier."));
+  repeatTasks(root, size.tasks);
+
+  git(root, "commit -qam earlier", "checkout -qb work");
   const done = reviewedTask(call, passage, "Reviewed", () => edit(root, 0, size.changedFiles, "Reviewed."));
   await outputOf(rolepack("receipt", done, "--export"));
   git(root, "add -A", "commit -qm reviewed");

@@ -5,11 +5,11 @@ import { text } from "node:stream/consumers";
 import { ENV, median } from "./measure.mjs";
 
 /** This leaves the benchmark's own process free, so that it can play a model meanwhile. */
-export async function outputOf({ command: [program, ...args], cwd, input, env }) {
+export async function outputOf({ command: [program, ...args], cwd, input, env, exit = 0 }) {
   const child = spawn(program, args, { cwd, env: { ...ENV, ...env } });
   child.stdin.end(input);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  if (status !== 0) throw new Error(`${args.join(" ").slice(-200)} exited with ${status}: ${stdout}${stderr}`);
+  if (status !== exit) throw new Error(`${args.join(" ").slice(-200)} exited with ${status}: ${stdout}${stderr}`);
   return stdout;
 }
 

@@ -1,5 +1,6 @@
 /** What the page can read. A view's name may carry parameters, as in `diff?of=T001`. */
 import { own } from "../core/json.ts";
+import { atOneMoment } from "../runtime-shim/journal/world.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import { offersForTask } from "./offers/task-offers.ts";
 import { boardOf } from "./views/board.ts";
@@ -23,7 +24,8 @@ const VIEWS: Record<string, (project: Project, parameters: Record<string, string
   offers: (project, { task = "", step }) => offersForTask(project, task, step),
 };
 
-export function readView(project: Project, address: string): unknown {
+export function readView(opened: Project, address: string): unknown {
+  const project = atOneMoment(opened);
   const [name = "", query] = address.split("?");
   const view = own(VIEWS, name);
   return view ? view(project, Object.fromEntries(new URLSearchParams(query))) : taskPageOf(project, name);

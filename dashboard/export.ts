@@ -1,6 +1,7 @@
 /** A copy of the page that needs no server. It is made to be shared, so it holds no file's content and no command's values. */
 import { homedir } from "node:os";
 import { asRefusal } from "../core/refusal.ts";
+import { atOneMoment } from "../runtime-shim/journal/world.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import { shareable } from "../runtime-shim/records/shareable.ts";
 import { readView } from "./api.ts";
@@ -17,7 +18,8 @@ function withoutOwnPaths({ root }: Project, value: unknown): unknown {
   return JSON.parse(JSON.stringify(value, (_key, each) => (typeof each === "string" ? shorten(each) : each)));
 }
 
-export async function exportedDocument(project: Project): Promise<string> {
+export async function exportedDocument(opened: Project): Promise<string> {
+  const project = atOneMoment(opened);
   const board = await boardOf(project, { most: Number.POSITIVE_INFINITY });
   const readers = new Map<string, () => unknown>([["board", () => board]]);
   const reports = Object.keys(PERIODS).map((since) => `report?since=${since}`);

@@ -6,6 +6,7 @@ import { ancestors } from "../core/paths.ts";
 import { POLICY_FORMAT, type Policy } from "../core/policy.ts";
 import { REPAIR, refuse } from "../core/refusal.ts";
 import type { Head } from "./journal/commit.ts";
+import type { Files } from "./kernel/files.ts";
 
 interface Checkout {
   top: string;
@@ -27,6 +28,8 @@ export interface Project {
   policy: Policy;
   /** By folder, how far each stream has been read, so that a call reads no commit twice. Each call opens the project anew. */
   heads: Map<string, Head>;
+  /** By worktree, the one look at the files that all questions share. Only a call that changes no file has this. */
+  moment?: Map<string, Files>;
   /** Set when the shim that runs is a plugin's, and not the project's own. */
   plugin?: {
     folder: string;

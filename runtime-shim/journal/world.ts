@@ -26,10 +26,15 @@ function worktreeFor(context: CallContext, state: Ledger | undefined): string {
 }
 
 /** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
-export function worldFor(context: CallContext, stream: string, reserved: string[], state?: Ledger): World {
+export function worldFor(
+  context: CallContext,
+  stream: string,
+  reserved: string[],
+  state?: Ledger,
+  worktrees = new Map<string, Files>(),
+): World {
   const { project, caller } = context;
   const used = new Set<string>();
-  const worktrees = new Map<string, Files>();
   return {
     policy: project.policy,
     caller,
@@ -53,7 +58,12 @@ export function worldFor(context: CallContext, stream: string, reserved: string[
 
 /** Asks the kernel about a task and the files as they are now. Nothing is recorded. */
 export function inspect<T>(context: CallContext, task: Task, question: (draft: Draft) => T): T {
-  return question(new Draft(worldFor(context, task.id, [], task), task));
+  return question(new Draft(worldFor(context, task.id, [], task, context.project.moment), task));
+}
+
+/** For a call that only shows things: however much it inspects, it takes one snapshot. A command still takes its own. */
+export function atOneMoment(project: Project): Project {
+  return { moment: new Map(), ...project };
 }
 
 export function projectContext(project: Project): CallContext {

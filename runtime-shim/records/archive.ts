@@ -7,8 +7,8 @@ import type { Fields } from "../../core/policy.ts";
 import { messageOf, refuse } from "../../core/refusal.ts";
 import type { CallContext } from "../context.ts";
 import { execute } from "../journal/execute.ts";
-import { allocateId, byId, claimId } from "../journal/ids.ts";
-import { RECORDS_STREAM, readHead } from "../journal/stream.ts";
+import { byId, claimId, highestNumberOf, idFrom, newIds } from "../journal/ids.ts";
+import { RECORDS_STREAM, readHead, TASK_ID } from "../journal/stream.ts";
 import { readTaskRecords, type TaskRecords } from "../journal/task-records.ts";
 import { readAllTasks } from "../journal/tasks.ts";
 import type { Records } from "../kernel/commands/memory.ts";
@@ -150,7 +150,13 @@ export function exportRecords(project: Project, folder: string): RecordCounts & 
 }
 
 /** A record whose id is taken here gets the next free one. One that a task of this machine holds stays with that task. */
-function localize<T extends Decision | Risk>(project: Project, incoming: T[], imported: T[], all: T[]): T[] {
+function localize<T extends Decision | Risk>(
+  project: Project,
+  letter: string,
+  incoming: T[],
+  imported: T[],
+  all: T[],
+): T[] {
   const idsOf = (records: T[]): Map<string, string> =>
     new Map(records.map((record) => [identityOf(record), record.id]));
   const [importedIds, allIds] = [idsOf(imported), idsOf(all)];
@@ -158,10 +164,8 @@ function localize<T extends Decision | Risk>(project: Project, incoming: T[], im
   const kept = wanted.map(
     (record) => importedIds.get(identityOf(record)) ?? (claimId(project, record.id, RECORDS_STREAM) && record.id),
   );
-  return wanted.map((record, index) => ({
-    ...record,
-    id: kept[index] || allocateId(project, record.id.charAt(0), RECORDS_STREAM),
-  }));
+  const free = newIds(project, letter, RECORDS_STREAM);
+  return wanted.map((record, index) => ({ ...record, id: kept[index] || free.next().value }));
 }
 
 export function importRecords(context: CallContext, folder: string): RecordCounts {
@@ -171,10 +175,10 @@ export function importRecords(context: CallContext, folder: string): RecordCount
     refuse("input-invalid", `${folder} holds no records.`, "name a folder that `records export` wrote.");
   const all = allRecords(project, readAllTasks(project));
   const imported = readHead(project, RECORDS_STREAM).state;
-  // New tasks must not take the ids that the restored records point to.
-  for (const task of new Set(KINDS.flatMap((kind) => incoming[kind].flatMap((record) => record.task ?? [])))) {
-    if (/^T\d+$/.test(task)) claimId(project, task, task);
-  }
+  // New tasks must not take the ids that the restored records point to, and they count on from the highest.
+  const tasks = KINDS.flatMap((kind) => incoming[kind].flatMap(({ task = "" }) => (TASK_ID.test(task) ? task : [])));
+  const last = idFrom("T", highestNumberOf(tasks));
+  if (tasks.length > 0) claimId(project, last, last);
   const earlier = [...imported.decisions, ...imported.risks, ...imported.memories];
   const named = taskNamer(
     new Map([
@@ -182,8 +186,8 @@ export function importRecords(context: CallContext, folder: string): RecordCount
       ...all.tasks.map((task): [string, string] => [task.id, keyOfTask(task)]),
     ]),
   );
-  const decisions = localize(project, incoming.decisions, imported.decisions, all.decisions).map(named);
-  const risks = localize(project, incoming.risks, imported.risks, all.risks).map(named);
+  const decisions = localize(project, "D", incoming.decisions, imported.decisions, all.decisions).map(named);
+  const risks = localize(project, "R", incoming.risks, imported.risks, all.risks).map(named);
   const known = new Set(imported.memories.map(identityOf));
   const memories = incoming.memories.filter((memory) => !known.has(identityOf(memory))).map(named);
   execute(context, RECORDS_STREAM, { type: "restoreRecords", decisions, risks, memories });

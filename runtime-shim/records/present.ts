@@ -3,8 +3,8 @@ import type { CallContext } from "../context.ts";
 import { type Commit, replay } from "../journal/commit.ts";
 import { readChain, TASK_ID } from "../journal/stream.ts";
 import { refuseUnknownTask } from "../journal/tasks.ts";
-import { inspect, projectContext } from "../journal/world.ts";
-import { type Coverage, changedAfterRuns, coverageOf, hasReview } from "../kernel/flow/coverage.ts";
+import { atOneMoment, inspect, projectContext } from "../journal/world.ts";
+import { type Coverage, changedAfterRuns, changedSinceSeen, coverageOf, hasReview } from "../kernel/flow/coverage.ts";
 import { isOpen, isTask } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
@@ -14,8 +14,10 @@ import { deriveReceipt, type Receipt } from "./receipt.ts";
 export function presentCoverage(context: CallContext, task: Task): Pick<Coverage, "unreviewed" | "changedSince"> {
   const mayHaveAny = hasReview(task) || task.steps.some(({ covers, frozen }) => covers || frozen);
   if (!mayHaveAny) return { unreviewed: [], changedSince: [] };
-  const { unreviewed, changedSince } = inspect(context, task, coverageOf);
-  return { unreviewed: isOpen(task) ? unreviewed : (task.audit?.unreviewed ?? []), changedSince };
+  const { unreviewed, changedSince } = isOpen(task)
+    ? inspect(context, task, coverageOf)
+    : { ...inspect(context, task, changedSinceSeen), unreviewed: task.audit?.unreviewed ?? [] };
+  return { unreviewed, changedSince };
 }
 
 export function readReceipt(project: Project, id: string): { receipt: Receipt; commits: Commit[] } {
@@ -24,7 +26,7 @@ export function readReceipt(project: Project, id: string): { receipt: Receipt; c
   const receipt = deriveReceipt(id, commits, flaw);
   const task = replay(commits);
   if (!isTask(task) || flaw) return { receipt, commits };
-  const context = projectContext(project);
+  const context = projectContext(atOneMoment(project));
   const changedAfter = isOpen(task) ? inspect(context, task, changedAfterRuns) : {};
   const checks = receipt.checks.map((check) => ({
     ...check,

@@ -46,14 +46,17 @@ function coversOf(task: Task): Cover[] {
   return [...produced, ...accepted, ...(approvals ?? []), ...(reviews ?? [])];
 }
 
-export function coverageOf(draft: Draft): Coverage {
-  const task = draft.state;
-  const covers = coversOf(task);
+function coverFinder(covers: Cover[]): (change: FileChange) => AuditedFile["coveredBy"] {
   // A file is covered in whichever worktree its content was seen.
   const seen = new Map(covers.map(({ path, after, coveredBy }) => [`${path}\0${after}`, coveredBy]));
-  const coverOf = ({ path, after }: FileChange): AuditedFile["coveredBy"] => seen.get(`${path}\0${after}`);
-  const files = taskChange(draft).map((change) => ({ ...change, coveredBy: coverOf(change) }));
+  return ({ path, after }) => seen.get(`${path}\0${after}`);
+}
 
+/** This looks only at the files that somebody saw, so it costs little however far the project has moved on. */
+export function changedSinceSeen(draft: Draft): Pick<Coverage, "changedSince" | "broken"> {
+  const task = draft.state;
+  const covers = coversOf(task);
+  const coverOf = coverFinder(covers);
   const reviewed = [
     ...new Map(
       covers.filter(({ coveredBy }) => coveredBy.kind !== "produces").map((each) => [keyOf(each), each]),
@@ -66,11 +69,17 @@ export function coverageOf(draft: Draft): Coverage {
     .flatMap(({ frozen }) => (frozen ? differingFrom(draft, frozen) : []))
     .filter((path) => !settled.has(path));
   return {
-    files,
-    unreviewed: hasReview(task) ? pathsOf(files.filter(({ coveredBy }) => !coveredBy)) : [],
     changedSince: [...new Set([...pathsOf(now.filter((change) => !isSeen(change))), ...broken])].sort(),
     broken: [...new Set(broken)],
   };
+}
+
+export function coverageOf(draft: Draft): Coverage {
+  const task = draft.state;
+  const coverOf = coverFinder(coversOf(task));
+  const files = taskChange(draft).map((change) => ({ ...change, coveredBy: coverOf(change) }));
+  const unreviewed = hasReview(task) ? pathsOf(files.filter(({ coveredBy }) => !coveredBy)) : [];
+  return { files, unreviewed, ...changedSinceSeen(draft) };
 }
 
 /** For each `run` step that passed, the files that have changed since its command began. One that had to fail expects changes. */

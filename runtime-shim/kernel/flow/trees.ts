@@ -1,7 +1,7 @@
 /** What a task, and each of its steps, has changed. */
-import type { Draft } from "../draft.ts";
+import type { AnyDraft, Draft } from "../draft.ts";
 import type { FileChange, Snapshot } from "../files.ts";
-import { descendantsOf, isFinished } from "../queries.ts";
+import { descendantsOf, isFinished, isTask } from "../queries.ts";
 import type { StepRun, Trees, Worktree } from "../state.ts";
 
 export function keyOf({ worktree = "", path }: Pick<FileChange, "worktree" | "path">): string {
@@ -133,10 +133,10 @@ export function stepChange(draft: Draft, step: StepRun, produced: string[] = [])
 }
 
 /** The present versions of these files, in the same order. A file in a removed worktree is taken as it was. */
-export function presentVersions({ world }: Pick<Draft, "world">, files: FileChange[]): FileChange[] {
+export function presentVersions({ world, state }: AnyDraft, files: FileChange[]): FileChange[] {
   const now = new Map<string, string | null>();
   for (const worktree of new Set(files.map((file) => file.worktree ?? ""))) {
-    const snapshot = world.files(worktree).snapshot();
+    const snapshot = world.files(worktree).snapshot(isTask(state) ? state.createdAt : undefined);
     if (snapshot.kind !== "taken") continue;
     const paths = files.flatMap((file) => ((file.worktree ?? "") === worktree ? file.path : []));
     for (const [path, version] of Object.entries(world.files(worktree).versionsIn(snapshot.tree, paths)))
