@@ -1,7 +1,9 @@
 /** A copy of the page that needs no server. It is made to be shared, so it holds no file's content and no command's values. */
 import { homedir } from "node:os";
 import { asRefusal } from "../core/refusal.ts";
-import { atOneMoment } from "../runtime-shim/journal/world.ts";
+import { readAllTasks } from "../runtime-shim/journal/tasks.ts";
+import { atOneMoment, inspect, projectContext } from "../runtime-shim/journal/world.ts";
+import { presentVersions } from "../runtime-shim/kernel/flow/trees.ts";
 import type { Project } from "../runtime-shim/project.ts";
 import { shareable } from "../runtime-shim/records/shareable.ts";
 import { readView } from "./api.ts";
@@ -14,13 +16,23 @@ import { requestPageOf } from "./views/request.ts";
 const AS_WRITTEN = ["team", "hosts"];
 
 function withoutOwnPaths({ root }: Project, value: unknown): unknown {
-  const shorten = (text: string): string => text.replaceAll(root, ".").replaceAll(`${homedir()}/`, "~/");
+  const home = `${homedir()}/`;
+  const shorten = (text: string): string => text.replaceAll(root, ".").replaceAll(home, "~/");
   return JSON.parse(JSON.stringify(value, (_key, each) => (typeof each === "string" ? shorten(each) : each)));
+}
+
+/** Each task's page says which of its reviewed files differ now. Asked for all tasks at once, git starts only once. */
+function lookUpReviewedFiles(project: Project): void {
+  const { tasks } = readAllTasks(project);
+  const reviewed = tasks.flatMap(({ steps }) => steps.flatMap(({ covers = [] }) => covers));
+  const newest = tasks.at(-1);
+  if (newest) inspect(projectContext(project), newest, (draft) => presentVersions(draft, reviewed));
 }
 
 export async function exportedDocument(opened: Project): Promise<string> {
   const project = atOneMoment(opened);
   const board = await boardOf(project, { most: Number.POSITIVE_INFINITY });
+  lookUpReviewedFiles(project);
   const readers = new Map<string, () => unknown>([["board", () => board]]);
   const reports = Object.keys(PERIODS).map((since) => `report?since=${since}`);
   for (const name of [
