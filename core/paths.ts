@@ -29,6 +29,17 @@ export function followLinks(path: string): string {
   return current;
 }
 
+/** An absolute path's folder, with its last separator, and the name that follows. */
+export function splitName(path: string): [folder: string, name: string] {
+  const start = Math.max(path.lastIndexOf("/"), path.lastIndexOf(sep)) + 1;
+  return [path.slice(0, start), path.slice(start)];
+}
+
+/** Like `join` for a folder that is already normal, and cheap enough to do for each match of a glob. */
+export function entryIn(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
 export function relativeInside(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, "/");
@@ -36,6 +47,7 @@ export function relativeInside(folder: string, path: string): string | undefined
 
 /** Windows reads either slash, and ignores a device prefix, a stream name, and dots or spaces that end a name. */
 export function asWindowsReadsIt(path: string): string {
+  if (!/[\\:]|^\/\/|[. ](?:\/|$)/.test(path)) return path;
   return path
     .replaceAll("\\", "/")
     .replace(/^\/\/[?.]\/UNC\//i, "//")
@@ -53,15 +65,18 @@ export function homedir(): string {
 }
 
 export function expandHome(path: string): string {
-  return /^~(?:[/\\]|$)/.test(path) ? homedir() + path.slice(1) : path;
+  return path.startsWith("~") && /^~(?:[/\\]|$)/.test(path) ? homedir() + path.slice(1) : path;
 }
 
 /** Letter case and Unicode form are ignored, as some file systems ignore them. */
 export function foldName(path: string): string {
-  return path.replaceAll(sep, "/").normalize("NFC").toLowerCase();
+  return (sep === "/" ? path : path.replaceAll(sep, "/")).normalize("NFC").toLowerCase();
 }
 
 /** Whether `inner` is `outer` or lies below it. The empty path is the root. */
 export function contains(outer: string, inner: string): boolean {
-  return outer === "" || `${foldName(inner)}/`.startsWith(`${foldName(outer).replace(/\/$/, "")}/`);
+  if (outer === "") return true;
+  const [folder, path] = [foldName(outer), foldName(inner)];
+  const end = folder.endsWith("/") ? folder.length - 1 : folder.length;
+  return path.startsWith(folder.slice(0, end)) && (path.length === end || path[end] === "/");
 }

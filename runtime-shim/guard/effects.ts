@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
-import { isHostNote } from "./own-files.ts";
+import { hostNoteTest } from "./own-files.ts";
 import { locate, locator, type Place } from "./paths.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 import { UNKNOWN } from "./shell/types.ts";
@@ -50,13 +50,14 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
   const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
   if (action.foreign) shell.unresolved.push("it is typed into a running program");
   const placesOf = locator(project);
+  const isHostNote = hostNoteTest(project);
   const places = shell.writes
     .flatMap(({ path, cwd: from, tree, entry }) => {
       // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
       const guess = path.text.replaceAll(UNKNOWN, "_");
       return placesOf(path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
     })
-    .filter(({ real }) => !isHostNote(project, real));
+    .filter(({ real }) => !isHostNote(real));
   const onlyInspects =
     shell.unresolved.length === 0 &&
     shell.calls.every(({ needsRight, inspects, fetches }) => inspects || fetches || !needsRight);
@@ -86,7 +87,7 @@ export function effectsOf(project: Project, action: Action, cwd: string): Effect
   }
   const places = action.paths
     .flatMap((path) => locate(project, cwd, path))
-    .filter(({ real }) => !isHostNote(project, real));
+    .filter(({ real }) => !hostNoteTest(project)(real));
   if (places.length === 0) return effectsOf(project, { kind: "inert" }, cwd);
   return { action, cwd, places, writesBlindly: false, isWork: true };
 }

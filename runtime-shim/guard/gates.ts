@@ -1,11 +1,12 @@
 /** Which gates an action has to pass. */
+import { basename } from "node:path";
 import { namesAction, type Search } from "../../core/action.ts";
 import { asksAboutTree, type Gate, type GateRule } from "../../core/gates.ts";
 import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
-import { holdsStartOf, matchesSpelling, mayMatchPath, spellingsOf } from "./path-globs.ts";
+import { holdsStartOf, matchesSpelling, mayLeadThrough, mayMatchPath, spellingsOf } from "./path-globs.ts";
 import type { Place } from "./paths.ts";
 import { hostsOf, type Read, readsOf } from "./reads.ts";
 import { removesAny } from "./removals.lazy.ts";
@@ -21,8 +22,15 @@ export interface GateMatch {
 /** Its name is not one that a pack can give a gate. */
 export const BUILD_GATE: GateMatch = { name: "rolepack build", decision: "ask", rule: {} };
 
+/** Rules most paths out by their names. A plain file has nothing below it, but a folder may be put in its place. */
+function mayConcern({ names, tree, file }: Pick<Read, "names" | "tree" | "file">, globs: string[]): boolean {
+  return (tree && (file === undefined || mayLeadThrough(globs, file))) || mayMatchPath(globs, names);
+}
+
 function writesInto(place: Place, globs: string[]): boolean {
-  if (!place.tree && !mayMatchPath(globs, `${place.real}\n${place.named}`)) return false;
+  const { real, named, tree, isFile } = place;
+  const names = real === named ? real : `${real}\n${named}`;
+  if (!mayConcern({ names, tree, file: tree && isFile ? basename(real) : undefined }, globs)) return false;
   const spellings = spellingsOf(place);
   if (spellings.some((each) => matchesSpelling(globs, each, false) || (place.tree && holdsStartOf(globs, each))))
     return true;
@@ -31,8 +39,8 @@ function writesInto(place: Place, globs: string[]): boolean {
   return mayHoldMatch && isFolder(place.real) && holdsMatch(place, globs);
 }
 
-function readsFrom({ names, tree, places, search }: Read, globs: string[]): boolean {
-  return (tree || mayMatchPath(globs, names)) && places().some((place) => readsAt(place, search, globs));
+function readsFrom(read: Read, globs: string[]): boolean {
+  return mayConcern(read, globs) && read.places().some((place) => readsAt(place, read.search, globs));
 }
 
 function readsAt(place: Place, search: Search | undefined, globs: string[]): boolean {

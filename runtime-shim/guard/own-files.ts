@@ -11,11 +11,11 @@ const parseNote = memoize((pattern) => {
   return { start, fixed, lastFolder: fixed.split("/").at(-2) ?? "", wildcard: ["", ...open].join("*") };
 });
 
-/** Plans and memories that a host has its agents write. `real` has no links left in it. */
-export function isHostNote({ policy, root }: Project, real: string): boolean {
-  return Object.values(policy.hosts)
-    .flatMap(({ notes = [] }) => notes)
-    .some((pattern) => {
+/** Returns the test for the plans and memories that a host has its agents write. `real` has no links left in it. */
+export function hostNoteTest({ policy, root }: Project): (real: string) => boolean {
+  const patterns = Object.values(policy.hosts).flatMap(({ notes = [] }) => notes);
+  return (real) =>
+    patterns.some((pattern) => {
       const { start, fixed, lastFolder, wildcard } = parseNote(pattern);
       if (!real.includes(lastFolder)) return false;
       const folder = start.startsWith("$") ? process.env[start.slice(1)] : expandHome(start) || root;
@@ -27,11 +27,12 @@ export function isHostNote({ policy, root }: Project, real: string): boolean {
 }
 
 /** The temporary folder itself does not count, and nor does a part of it that holds the project or the home folder. */
-export function isInTemporaryFolder({ root }: Project, real: string): boolean {
+export function temporaryFolderTest({ root }: Project): (real: string) => boolean {
   const kept = [root, followLinks(homedir())];
-  const folders = [process.getBuiltinModule("node:os").tmpdir(), "/tmp", "/var/tmp"].map(followLinks);
-  return folders.some((folder) => {
-    const [top] = relativeInside(folder, real)?.split("/") ?? [];
-    return !!top && top !== "*" && !kept.includes(folder) && !kept.some((each) => contains(join(folder, top), each));
-  });
+  const folders = new Set([process.getBuiltinModule("node:os").tmpdir(), "/tmp", "/var/tmp"].map(followLinks));
+  return (real) =>
+    [...folders].some((folder) => {
+      const [top] = relativeInside(folder, real)?.split("/") ?? [];
+      return !!top && top !== "*" && !kept.includes(folder) && !kept.some((each) => contains(join(folder, top), each));
+    });
 }

@@ -2,7 +2,7 @@
 import { sep } from "node:path";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
 import { memoize } from "../../core/memoize.ts";
-import { contains, followLinks, homedir, relativeInside } from "../../core/paths.ts";
+import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import { expandChoices, isExclusion, matchesList } from "../../core/wildcards.ts";
 import type { Place } from "./paths.ts";
 
@@ -52,12 +52,42 @@ const plainPartsOf = memoize((glob): string[][] => {
   return isUnusual ? [[]] : expandChoices(glob.toLowerCase()).map((each) => each.match(/[^*?/~]+/g) ?? []);
 });
 
+interface Hints {
+  choices: string[][];
+  /** Finds the longest plain piece of any choice, in one pass over a path. */
+  anyPiece: RegExp;
+  /** All the globs, folded. */
+  text: string;
+}
+
+const hintsByList = new WeakMap<string[], Hints>();
+
+function hintsOf(globs: string[]): Hints {
+  const known = hintsByList.get(globs);
+  if (known) return known;
+  const choices = globs.flatMap((glob) => (isExclusion(glob) ? [] : plainPartsOf(glob)));
+  const longest = choices.map((parts) => parts.reduce((a, b) => (b.length > a.length ? b : a), ""));
+  // No piece holds a `|`, a backslash, or a bracket that opens.
+  const anyPiece = new RegExp(longest.join("|").replace(/[$^.+){}\]]/g, "\\$&"));
+  const hints = { choices, anyPiece, text: foldName(globs.join("\n")) };
+  hintsByList.set(globs, hints);
+  return hints;
+}
+
+function holdsParts(choices: string[][], lowered: string): boolean {
+  return choices.some((parts) => parts.every((part) => lowered.includes(part)));
+}
+
 /** False only if no glob could match. Most calls end here, and never load the matcher. */
 export function mayMatchPath(globs: string[], path: string): boolean {
+  const { choices, anyPiece } = hintsOf(globs);
   const lowered = path.normalize("NFC").toLowerCase();
-  return globs.some(
-    (glob) => !isExclusion(glob) && plainPartsOf(glob).some((parts) => parts.every((part) => lowered.includes(part))),
-  );
+  return anyPiece.test(lowered) && holdsParts(choices, lowered);
+}
+
+/** False only if no glob leads through a folder of this name. */
+export function mayLeadThrough(globs: string[], name: string): boolean {
+  return hintsOf(globs).text.includes(foldName(name));
 }
 
 export function matchesSpelling(globs: string[], spelling: Spelling, anywhere: boolean): boolean {
@@ -65,7 +95,8 @@ export function matchesSpelling(globs: string[], spelling: Spelling, anywhere: b
   return matchesList(globs, (entry) => {
     const [glob, inner] = align(entry, spelling, anywhere);
     const path = inner?.normalize("NFC");
-    return path !== undefined && mayMatchPath([glob], path) && matchesGlobs([glob], path || ".", true);
+    const mayMatch = path !== undefined && holdsParts(plainPartsOf(glob), path.toLowerCase());
+    return mayMatch && matchesGlobs([glob], path || ".", true);
   });
 }
 

@@ -1,12 +1,22 @@
 /** Where a path really leads, however it is spelt. */
 
 import { lstatSync } from "node:fs";
-import { isAbsolute, join, parse, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve, sep } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
 import { memoize } from "../../core/memoize.ts";
-import { asWindowsReadsIt, contains, expandHome, foldName, followLinks, relativeInside } from "../../core/paths.ts";
+import {
+  asWindowsReadsIt,
+  contains,
+  entryIn,
+  expandHome,
+  foldName,
+  followLinks,
+  relativeInside,
+  splitName,
+} from "../../core/paths.ts";
 import { type Project, rootFor } from "../project.ts";
-import { isInTemporaryFolder } from "./own-files.ts";
+import { listedFileTest } from "./listed-files.ts";
+import { temporaryFolderTest } from "./own-files.ts";
 
 export interface Place {
   /** Absolute, with links and `..` resolved. */
@@ -19,6 +29,8 @@ export interface Place {
   path?: string;
   /** Everything below it is written too. */
   tree: boolean;
+  /** A plain file is there now, under its own name. */
+  isFile?: boolean;
   /** It is outside the project, in the temporary folder, and was named as such. */
   isTemporary?: boolean;
 }
@@ -32,7 +44,8 @@ function spellingsOf(project: Project, path: string): string[] {
     ];
   // The project's own folder may have a backslash in its name, so only what follows is read both ways.
   const kept = path.startsWith(`${project.root}/`) ? project.root : "";
-  return [...new Set([path, kept + asWindowsReadsIt(path.slice(kept.length))])];
+  const onWindows = kept + asWindowsReadsIt(path.slice(kept.length));
+  return onWindows === path ? [path] : [path, onWindows];
 }
 
 type Locate = (cwd: string, path: string, options?: { tree?: boolean; follow?: boolean }) => Place[];
@@ -42,27 +55,35 @@ type Locate = (cwd: string, path: string, options?: { tree?: boolean; follow?: b
  * It looks at each folder once, since a glob can name thousands of files, so it serves one call and no more.
  */
 export function locator(project: Project): Locate {
-  const realFolder = memoize(followLinks);
-  const rootOfFolder = memoize((folder) => rootFor(project, folder));
-  const find = (absolute: string, follow: boolean): Pick<Place, "real" | "root"> => {
-    const { dir, base } = parse(absolute);
-    const folder = realFolder(dir);
-    const entry = join(folder, base);
-    const isPlainFile =
-      !absolute.endsWith(sep) && unlessMissing(() => lstatSync(entry, { throwIfNoEntry: false }))?.isFile();
-    if (isPlainFile) return { real: entry, root: rootOfFolder(folder) };
-    const real = follow || absolute.endsWith(sep) ? followLinks(absolute) : entry;
-    return { real, root: rootFor(project, real) };
+  const isListed = listedFileTest();
+  let isTemporary: ((real: string) => boolean) | undefined;
+  const placeAt = (real: string, absolute: string): Omit<Place, "tree"> => {
+    const root = rootFor(project, real);
+    return { real, named: resolve(absolute), root, path: relativeInside(root, real) };
+  };
+  const folderAt = memoize((folder) => placeAt(followLinks(folder), folder));
+  const find = (absolute: string, follow: boolean, tree: boolean): Place => {
+    const [dir, name] = splitName(absolute);
+    if (name === "") return { ...placeAt(followLinks(absolute), absolute), tree };
+    const folder = folderAt(dir);
+    const real = entryIn(folder.real, name);
+    const entry = isListed(folder.real, name) || unlessMissing(() => lstatSync(real, { throwIfNoEntry: false }));
+    const isFile = entry === true || entry?.isFile();
+    // A link may lead anywhere, and a folder may be a worktree. Anything else is where its folder is.
+    if ((entry && !isFile) || name === "." || name === "..")
+      return { ...placeAt(follow ? followLinks(absolute) : join(folder.real, name), absolute), tree };
+    const { root, path: from } = folder;
+    const path = from === undefined ? relativeInside(root, real) : from === "" ? name : `${from}/${name}`;
+    return { real, named: folder.named === folder.real ? real : entryIn(folder.named, name), root, path, tree, isFile };
   };
   return (cwd, path, { tree = false, follow = true } = {}) =>
     spellingsOf(project, expandHome(path)).map((spelling) => {
       const absolute = isAbsolute(spelling) ? spelling : `${cwd}${sep}${spelling}`;
-      const { real, root } = find(absolute, follow);
-      const inside = relativeInside(root, real);
+      const place = find(absolute, follow, tree);
       // A way out of the project, by `..` or through a link, is not a way to the temporary folder.
-      const isTemporary =
-        inside === undefined && !contains(project.root, absolute) && isInTemporaryFolder(project, real);
-      return { real, named: resolve(absolute), root, path: inside, tree, isTemporary };
+      if (place.path !== undefined || contains(project.root, absolute)) return place;
+      isTemporary ??= temporaryFolderTest(project);
+      return Object.assign(place, { isTemporary: isTemporary(place.real) });
     });
 }
 

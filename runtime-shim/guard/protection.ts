@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readStart, readText } from "../../core/disk.ts";
 import { HUMAN_COMMANDS, ROLEPACK_DIR } from "../../core/names.ts";
-import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
+import { contains, entryIn, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import { hookSettings, hookSettingsFiles, type Policy } from "../../core/policy.ts";
 import { REPAIR, type Refusal, refusal, refuse } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
@@ -34,10 +34,15 @@ export function protectedPaths(project: Project): string[] {
   ];
 }
 
-/** The generated files that may be among `paths`, each by its own name and by where a link leads it. */
-function generatedFilesNear(project: Project, paths: string[]): string[] {
+/** Returns the test of whether a path may be, or hold, a generated file. */
+function nearGeneratedTest(project: Project): (path: string) => boolean {
+  const tops = generatedTops(project)?.map(foldName);
+  return (path) => !tops || (path === "" ? tops.length > 0 : tops.includes(foldName(path.split("/", 1)[0] as string)));
+}
+
+/** Each by its own name, and by where a link leads it. */
+function generatedFiles(project: Project): string[] {
   const manifest = join(project.root, ROLEPACK_DIR, "manifest.json");
-  if (generatedTops(project)?.every((top) => paths.every((path) => path !== "" && !contains(top, path)))) return [];
   const { files, shared } = JSON.parse(readText(manifest) ?? "") as Record<
     "files" | "shared",
     Record<string, { real?: string }>
@@ -46,25 +51,25 @@ function generatedFilesNear(project: Project, paths: string[]): string[] {
 }
 
 /** Returns the test for one place. The settings' own links are followed once, since a glob can name thousands of places. */
-function hookSettingsTest(project: Project): (place: Place) => boolean {
+function hookSettingsTest(project: Project): (place: Place, names: string[]) => boolean {
   const settings = hookSettings(project.policy);
   const folders = settings.filter((file) => file.endsWith("/")).map((file) => followLinks(join(homedir(), file)));
   const files = hookSettingsFiles(project.policy);
   const endings = files.map((file) => `/${foldName(file)}`);
   const copies = files.flatMap((file) => [project.root, homedir()].map((folder) => followLinks(join(folder, file))));
-  return ({ real, named, tree }) =>
+  return ({ real, tree }, names) =>
     folders.some((folder) => contains(folder, real)) ||
-    namesOf({ real, named }).some((name) => endings.some((ending) => name.endsWith(ending))) ||
+    names.some((name) => endings.some((ending) => name.endsWith(ending))) ||
     copies.some((copy) => copy === real || (tree && contains(real, copy) && existsSync(copy)));
 }
 
-function namesOf({ real, named }: Pick<Place, "real" | "named">): string[] {
+function namesOf({ real, named }: Place): string[] {
   return real === named ? [foldName(real)] : [foldName(real), foldName(named)];
 }
 
-function isOwnFolder(project: Project, { real, named, tree }: Place): boolean {
-  if (namesOf({ real, named }).some((name) => `/${name}/`.includes(`/${ROLEPACK_DIR}/`))) return true;
-  return tree && [project.root, project.mainRoot].some((root) => contains(real, join(root, ROLEPACK_DIR)));
+function isOwnFolder(project: Project, { real, tree }: Place, names: string[]): boolean {
+  if (names.some((name) => name.includes(ROLEPACK_DIR) && name.split("/").includes(ROLEPACK_DIR))) return true;
+  return tree && [project.root, project.mainRoot].some((root) => contains(real, entryIn(root, ROLEPACK_DIR)));
 }
 
 function isInPlugin({ plugin }: Project, { real, tree }: Place): boolean {
@@ -76,13 +81,21 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
   const isHookSettings = hookSettingsTest(project);
   const pathByName = ({ path, root, real, named }: Place): string | undefined =>
     named === real ? path : relativeInside(root, named);
-  const paths = places.flatMap((place) => [...new Set([place.path ?? [], pathByName(place) ?? []].flat())]);
-  const generated = paths.length > 0 ? generatedFilesNear(project, paths) : [];
+  const isInProject = (place: Place): boolean => (place.path ?? pathByName(place)) !== undefined;
+  const isNear = places.some(isInProject) ? nearGeneratedTest(project) : () => false;
+  let generated: string[] | undefined;
+  const isGenerated = (place: Place, path: string | undefined): boolean => {
+    if (path === undefined || !isNear(path)) return false;
+    generated ??= generatedFiles(project);
+    const named = { ...place, path };
+    return generated.some((file) => touches(named, file));
+  };
   // Another worktree as a whole is the user's to remove; it is the build in force that must stay.
   const isOtherWorktree = ({ path, root }: Place): boolean => path === "" && root !== project.root;
   for (const place of places) {
     const name = nameOfPlace(place);
-    if (isOwnFolder(project, place)) {
+    const names = namesOf(place);
+    if (isOwnFolder(project, place, names)) {
       const what =
         place.tree && !foldName(name).includes(ROLEPACK_DIR) ? `${name} holds ${ROLEPACK_DIR}/, which` : name;
       return refusal(
@@ -91,7 +104,7 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
         `name only other files, and use rolepack's operations for tasks.`,
       );
     }
-    if (isHookSettings(place)) {
+    if (isHookSettings(place, names)) {
       return refusal("protected-file", `${name} controls the host's hooks.`, "tell the user what to change in it.");
     }
     if (isInPlugin(project, place))
@@ -100,8 +113,11 @@ function checkPlaces(project: Project, places: Place[]): Refusal | undefined {
         `${name} is, or holds, the team's plugin.`,
         "tell the user what to change in it.",
       );
-    const byName = { ...place, path: pathByName(place) };
-    if (!isOtherWorktree(place) && generated.some((file) => touches(place, file) || touches(byName, file))) {
+    const byName = pathByName(place);
+    if (
+      !isOtherWorktree(place) &&
+      (isGenerated(place, place.path) || (byName !== place.path && isGenerated(place, byName)))
+    ) {
       return refusal(
         "protected-file",
         `${name} is, or holds, a generated file.`,

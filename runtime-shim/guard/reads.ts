@@ -2,10 +2,12 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Search } from "../../core/action.ts";
-import { expandHome } from "../../core/paths.ts";
+import { memoize } from "../../core/memoize.ts";
+import { entryIn, expandHome, splitName } from "../../core/paths.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
-import { locate, type Place } from "./paths.ts";
+import { listedFileTest } from "./listed-files.ts";
+import { locator, type Place } from "./paths.ts";
 import { type FileRead, UNKNOWN } from "./shell/types.ts";
 
 export interface Read {
@@ -13,6 +15,8 @@ export interface Read {
   names: string;
   places(): Place[];
   tree: boolean;
+  /** Its name, if it is known to be a plain file. */
+  file?: string;
   search?: Search;
 }
 
@@ -32,7 +36,8 @@ function couldBePath(text: string): boolean {
     text !== "" &&
     text.length <= MAX_PATH_CHARS &&
     !/[\n\0]/.test(text) &&
-    text.split("/").every((name) => Buffer.byteLength(name) <= MAX_NAME_BYTES)
+    (Buffer.byteLength(text) <= MAX_NAME_BYTES ||
+      text.split("/").every((name) => Buffer.byteLength(name) <= MAX_NAME_BYTES))
   );
 }
 
@@ -47,26 +52,33 @@ function realPathOf(path: string): string | undefined {
 }
 
 export function readsOf(project: Project, { action, shell, cwd }: Effects): Read[] {
+  const isListed = listedFileTest();
+  const realFolder = memoize(realPathOf);
+  const locate = locator(project);
   const at = (from: string, path: string, { tree = false, search, isGuess }: Omit<FileRead, "path"> = {}): Read[] => {
     if (!couldBePath(path)) return [];
     const full = expandHome(path);
     const named = isAbsolute(full) ? full : `${from}/${full}`;
-    const real = realPathOf(named);
+    const [dir, name] = splitName(named);
+    const folder = isListed(dir, name) && realFolder(dir);
+    const real = folder ? entryIn(folder, name) : realPathOf(named);
     let places: Place[] | undefined;
     const placesOf = (): Place[] => {
-      places ??= locate(project, from, path, { tree });
+      places ??= locate(from, path, { tree });
       return places;
     };
-    return isGuess && real === undefined ? [] : [{ names: `${named}\n${real}`, tree, search, places: placesOf }];
+    if (isGuess && real === undefined) return [];
+    const names = real === named ? named : `${named}\n${real}`;
+    return [{ names, tree, file: folder ? name : undefined, search, places: placesOf }];
   };
   if (action.kind === "read") {
     const { paths = [], search } = action;
     return paths.flatMap((path) => at(cwd, path, { tree: search !== undefined, search }));
   }
   if (shell)
-    return shell.reads
-      .flatMap((list) => list())
-      .flatMap((read) => at(read.cwd, read.path.text.replaceAll(UNKNOWN, "_"), read));
+    return shell.reads.flatMap(({ cwd: from, list }) =>
+      list().flatMap((read) => at(from, read.path.text.replaceAll(UNKNOWN, "_"), read)),
+    );
   return textsIn("input" in action ? action.input : undefined).flatMap(([key, text]) => {
     if (text.startsWith("file://")) return at(cwd, text.slice("file://".length));
     return action.kind === "web" ? [] : at(cwd, text, { isGuess: !/path|file/i.test(key) });

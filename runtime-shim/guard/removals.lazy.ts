@@ -6,9 +6,9 @@ import type { Removal } from "../../core/gates.ts";
 import { contains, homedir } from "../../core/paths.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
-import { holdUncommittedWork } from "./folders.lazy.ts";
-import { locate, type Place } from "./paths.ts";
+import { locator, type Place } from "./paths.ts";
 import { type FileWrite, UNKNOWN } from "./shell/types.ts";
+import { holdUncommittedWork } from "./uncommitted.ts";
 
 /** A lock that a crashed git left behind is no part of the history. */
 const HISTORY = /(?:^|\/)\.git(?:\/(?!.*\.lock$)|$)/i;
@@ -35,24 +35,22 @@ function emptiesProject(places: Place[]): boolean {
   return names.length > 0 && names.every((name) => places.some(({ path }) => path === name));
 }
 
-function placesOf(project: Project, { path, cwd, entry }: FileWrite): Place[] {
-  return locate(project, cwd, path.text.replaceAll(UNKNOWN, "_"), { follow: !entry });
-}
-
-export function removesAny(project: Project, { shell }: Effects, kinds: Removal[]): boolean {
+/** The test for each kind of removal. */
+function testsFor(project: Project, { shell }: Effects): Record<Removal, () => boolean> {
+  const locate = locator(project);
+  const placesOf = ({ path, cwd, entry }: FileWrite): Place[] =>
+    locate(cwd, path.text.replaceAll(UNKNOWN, "_"), { follow: !entry });
   const removals = shell?.removals.filter(({ removes }) => removes) ?? [];
   const files = (shell?.removals ?? [])
     .filter(({ removes, path }) => !removes && !path.text.startsWith(UNKNOWN))
-    .flatMap((file) => placesOf(project, file).map((place) => ({ file, place })));
+    .flatMap((file) => placesOf(file).map((place) => ({ file, place })));
   // A path that starts with an unknown part could be anywhere, unless it ends in the name of a build folder.
-  const blind = removals.filter(
-    ({ path }) => path.text.startsWith(UNKNOWN) || (!path.known && path.text.startsWith("~")),
-  );
-  const places = removals
-    .filter((removal) => !blind.includes(removal))
-    .flatMap((removal) => placesOf(project, removal));
+  const isBlind = ({ path }: FileWrite): boolean =>
+    path.text.startsWith(UNKNOWN) || (!path.known && path.text.startsWith("~"));
+  const blind = removals.filter(isBlind);
+  const places = removals.filter((removal) => !isBlind(removal)).flatMap(placesOf);
   const inside = places.filter(({ path }) => path !== undefined);
-  const takes: Record<Removal, () => boolean> = {
+  return {
     repository: () =>
       inside.some(({ path = "" }) => path === "" || HISTORY.test(path)) ||
       emptiesProject(inside) ||
@@ -63,5 +61,13 @@ export function removesAny(project: Project, { shell }: Effects, kinds: Removal[
       blind.some(({ path }) => !REMADE_NAME.test(path.text)) ||
       places.some(({ path, isTemporary }) => path === undefined && !isTemporary),
   };
+}
+
+/** Several rules ask about the same call. */
+const testsByCall = new WeakMap<Effects, ReturnType<typeof testsFor>>();
+
+export function removesAny(project: Project, effects: Effects, kinds: Removal[]): boolean {
+  const takes = testsByCall.get(effects) ?? testsFor(project, effects);
+  testsByCall.set(effects, takes);
   return kinds.some((kind) => takes[kind]());
 }

@@ -14,6 +14,7 @@ test("starter commits at most 900 KB under .rolepack/, of which the shim is at m
   const lines = project.git("ls-tree", "-r", "--long", "HEAD", ".rolepack").trim().split("\n");
   const sizes = Object.fromEntries(lines.map((line) => line.split(/\s+/)).map((row) => [row[4], Number(row[3])]));
   expect(sizes[".rolepack/shim.cjs"]).toBeLessThanOrEqual(60_000);
+  expect(Object.values(sizes).reduce((sum, size) => sum + size)).toBeLessThanOrEqual(900_000);
 });
 
 test("a call is refused if a file that it needs is missing, empty or of another version", () => {

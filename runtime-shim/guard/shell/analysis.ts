@@ -22,7 +22,7 @@ export interface Analysis {
   /** What it deletes or writes over, also from a package's script or an inline program. */
   removals: FileWrite[];
   /** Worked out on demand, since a pattern may take a walk through the project. */
-  reads: (() => (FileRead & { cwd: string })[])[];
+  reads: { cwd: string; list(): FileRead[] }[];
   urls: Word[];
   /** The commits that git would fill the work tree from. No `commit` stands for an empty work tree. */
   checkouts: { commit?: Word; cwds: string[] }[];

@@ -118,7 +118,9 @@ export function parseCommand(words: Word[], packPrograms: Programs): Command {
     if (word.text === "--" && !afterDashes && !isLaunched) {
       [afterDashes, mayBeValue] = [true, false];
     } else if (afterDashes || isLaunched || !isOption(word)) {
-      readPositional(command, { ...word, mayBeValue, afterDashes });
+      // A glob can give thousands of words, and a spread is many times slower than naming each field.
+      const { text, known, isName, isSingle, patterns } = word;
+      readPositional(command, { text, known, isName, isSingle, patterns, mayBeValue, afterDashes });
       mayBeValue = false;
     } else {
       const isLeading = leadingFlags !== undefined && word.text !== "--help" && word.text !== "-h";

@@ -73,7 +73,7 @@ function noteShellChanges(context: Context, { name, operands }: Command): void {
 
 function noteFiles({ state }: Context, command: Command): void {
   for (const effect of writesOf(command, state.isFolder)) state.noteWrite(effect);
-  for (const read of readsOf(command)) state.noteRead(read);
+  state.noteReads(readsOf(command));
   if (!state.isForGatesOnly) state.analysis.urls.push(...urlsOf(command));
 }
 
@@ -137,7 +137,7 @@ function followInlineCode(context: Context, { command, input }: Invocation): voi
   if (!state.isForGatesOnly) state.analysis.inlineCode.push(...programs);
   for (const code of programs) {
     const { scripts, commands, reads } = effectsOfInlineCode(code, /^(?:perl|ruby|php)$/.test(command.name));
-    for (const path of reads) state.noteRead({ path: literal(path) });
+    state.noteReads(reads.map((path) => ({ path: literal(path) })));
     state.with({ ...FOR_GATES, folders: state.folders }, () => {
       for (const source of scripts) context.script(source);
       for (const words of commands) state.nested(() => invoke(context, words, []));

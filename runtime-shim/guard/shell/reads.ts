@@ -8,8 +8,8 @@ import { endsOfTransfer } from "./writes.ts";
 
 type Reads = (command: Command) => FileRead[];
 
-function each(paths: Word[], read: Omit<FileRead, "path"> = {}): FileRead[] {
-  return paths.map((path) => ({ path, ...read }));
+function each(paths: Word[], { tree, isGuess, search }: Omit<FileRead, "path"> = {}): FileRead[] {
+  return paths.map((path) => ({ path, tree, isGuess, search }));
 }
 
 /** The part of each word that the pattern's group captures. */

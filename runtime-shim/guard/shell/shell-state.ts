@@ -116,33 +116,26 @@ export class ShellState implements WordScope {
 
   isFolder = (path: string): boolean => this.cwds.some((cwd) => isFolder(resolve(cwd, path)));
 
-  noteWrite({ path, ...effect }: FileEffect): void {
-    const isLoss = effect.removes || effect.discards !== undefined;
+  noteWrite({ path, tree, entry, removes, discards }: FileEffect): void {
+    const isLoss = removes || discards !== undefined;
     if (NOT_FILES.test(path.text) || (this.isForGatesOnly && !(isLoss && (path.known || path.patterns)))) return;
     const known = path.known && !(this.folders.lost && !path.text.startsWith("/"));
     for (const cwd of this.cwds) {
       const paths = path.patterns ? matchesOf(path.patterns, cwd, !this.folders.lost) : [{ text: path.text, known }];
-      const writes = paths.map((each) => ({ ...effect, path: each, cwd }));
-      for (const write of writes) {
+      for (const each of paths) {
+        const write = { path: each, cwd, tree, entry, removes, discards };
         if (!this.isForGatesOnly) this.analysis.writes.push(write);
         if (isLoss) this.analysis.removals.push(write);
       }
     }
   }
 
-  noteRead(read: FileRead): void {
+  noteReads(reads: FileRead[]): void {
     const { cwds, analysis } = this;
-    const { path } = read;
-    if (this.isForGatesOnly) return;
-    analysis.reads.push(() =>
-      cwds.flatMap((cwd) =>
-        (path.patterns?.flatMap((pattern) => namesFor(pattern, cwd)) ?? [path]).map((each) => ({
-          ...read,
-          path: each,
-          cwd,
-        })),
-      ),
-    );
+    if (this.isForGatesOnly || reads.length === 0) return;
+    const expanded = (read: FileRead, cwd: string): FileRead | FileRead[] =>
+      read.path.patterns?.flatMap((pattern) => namesFor(pattern, cwd)).map((path) => ({ ...read, path })) ?? read;
+    for (const cwd of cwds) analysis.reads.push({ cwd, list: () => reads.flatMap((read) => expanded(read, cwd)) });
   }
 }
 

@@ -169,7 +169,7 @@ class Walker {
       if (operator.includes(">") && !isDescriptor)
         state.noteWrite({ path, ...(!/>>|<>/.test(operator) && { discards: "content" }) });
       else if (/^\/dev\/(?:tcp|udp)\//.test(path.text)) state.unresolved("it opens a network connection");
-      else if (!isDescriptor) state.noteRead({ path });
+      else if (!isDescriptor) state.noteReads([{ path }]);
     }
   }
 

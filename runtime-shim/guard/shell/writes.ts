@@ -9,8 +9,8 @@ import { type FileEffect, literal, type Word } from "./types.ts";
 type IsFolder = (path: string) => boolean;
 type Effects = (command: Command, isFolder: IsFolder) => FileEffect[];
 
-function each(paths: Word[], effect: Omit<FileEffect, "path"> = {}): FileEffect[] {
-  return paths.map((path) => ({ path, ...effect }));
+function each(paths: Word[], { tree, entry, removes, discards }: Omit<FileEffect, "path"> = {}): FileEffect[] {
+  return paths.map((path) => ({ path, tree, entry, removes, discards }));
 }
 
 function under(folder: Word, name: Word): Word {
