@@ -10,8 +10,7 @@ import { compile, explain, formatDiagnostic, init, lint, schemas, targetNames } 
 import { MAX_ROUNDS } from "../../runtime-shim/kernel/flow/enter.ts";
 import { OPERATIONS } from "../../runtime-shim/operations/table.ts";
 import { TARGETS } from "../../targets/index.ts";
-import { BIN, ENV, Project, REPO, scratch } from "../support/project.ts";
-import { GIT_ENV } from "../support/repository.ts";
+import { BIN, ENV, GIT_ENV, Project, REPO, scratch } from "../support/project.ts";
 
 const PAGES = [
   "README.md",
