@@ -14,6 +14,7 @@ import { bodiesFrom } from "./roles.mjs";
 import { benchEveryTarget, benchUnclosedLinks, benchWideGlob } from "./scale.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
 import { benchSteps } from "./steps.mjs";
+import { benchTokens } from "./tokens.mjs";
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: "string" } } });
 const bodies = bodiesFrom(positionals[0]);
@@ -32,6 +33,7 @@ try {
     lists: benchLists,
     plugin: benchPlugin,
     snapshots: benchSnapshots,
+    tokens: benchTokens,
     targets: benchEveryTarget,
     glob: benchWideGlob,
     memories: benchMemories,

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { TARGETS } from "../../targets/index.ts";
 import { plainRepository, Team, timesRefused } from "../support/plugin.ts";
 import { Project, phases, scratch } from "../support/project.ts";
-import { Conversation, call, PATH, refused, shell, tool, verify } from "./hosts.ts";
+import { Conversation, call, handInLineIn, PATH, refused, shell, tool, verify } from "./hosts.ts";
 
 const HOSTS = {
   "claude-code": {
@@ -226,7 +226,7 @@ describe("Claude Code's hooks in the plugin's server", () => {
       yield shell("true");
     });
     expect(project.cli("approve", "A001").error.code).toBe("request-closed");
-    const submit = (step, rest = {}) => call("step_submit", { step, summary: "Done.", ...rest });
+    const submit = (step) => call("step_submit", { step, summary: "Done." });
     const build = (path) =>
       chat.start("ship:builder", function* () {
         yield chat.write(path);
@@ -241,8 +241,9 @@ describe("Claude Code's hooks in the plugin's server", () => {
         yield chat.write("plans/login.md");
         yield submit("plan");
       });
-      yield chat.start("ship:reviewer", function* () {
-        yield submit("review", { verdict: "approve" });
+      yield chat.start("ship:reviewer", function* ({ raw }) {
+        yield shell("git diff");
+        chat.model.lastWords = `It is sound.\n${handInLineIn(raw, "approve")}`;
       });
       yield build("src/wrong.js");
       yield shell("npm test");
