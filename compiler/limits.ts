@@ -15,6 +15,7 @@ export const LIMITS = {
   expandedSteps: 5000,
   workflowNesting: 16,
   expressionChars: 4096,
+  commandChars: 4096,
   globChars: 1024,
   globAlternatives: 256,
 };

@@ -57,8 +57,10 @@ function checkExpression(
 
 function checkTemplates(value: Json | undefined, ref: SourceRef, context: Context): void {
   if (typeof value === "string") {
-    for (const [, expression = ""] of value.matchAll(PLACEHOLDER)) checkExpression(expression, ref, context);
-    if (value.replace(PLACEHOLDER, "").includes("${{")) {
+    // Past the last `}}`, each `${{` would search the whole rest in vain.
+    const closed = value.slice(0, value.lastIndexOf("}}") + "}}".length);
+    for (const [, expression = ""] of closed.matchAll(PLACEHOLDER)) checkExpression(expression, ref, context);
+    if ((closed.replace(PLACEHOLDER, "") + value.slice(closed.length)).includes("${{")) {
       context.scope.report.add("expression-invalid", ref.find("${{"), {
         reason: "it is never closed",
         hint: "End it with `}}`.",

@@ -20,10 +20,14 @@ export interface Diagnostic extends Position {
 }
 
 /** A place in a file, or a file as a whole. */
-export type Where = string | { position(): Position };
+export type Where = string | { file?: string; position(): Position };
+
+/** More errors of one kind in one file tell the reader nothing new, and each takes time to locate. */
+const ERRORS_ALIKE = 200;
 
 export class Report {
   private readonly found = new Map<string, Diagnostic>();
+  private readonly counts = new Map<string, number>();
 
   /** Lint rules that the config switches off. */
   silenced: string[] = [];
@@ -36,6 +40,12 @@ export class Report {
   ): void {
     if (this.silenced.includes(code)) return;
     const { severity, message, fix } = MESSAGES[code];
+    if (severity === "error" && typeof where !== "string" && where.file !== undefined) {
+      const kind = `${code} ${where.file}`;
+      const count = this.counts.get(kind) ?? 0;
+      if (count >= ERRORS_ALIKE) return;
+      this.counts.set(kind, count + 1);
+    }
     const fill = (text: string): string =>
       text.replace(/\{(\w+)\}/g, (_whole, name: string) => String((parameters as Record<string, unknown>)[name]));
     const position = typeof where === "string" ? { file: where, line: 1, column: 1 } : where.position();

@@ -2,17 +2,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import { toString as textOf } from "mdast-util-to-string";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
-import { visit } from "unist-util-visit";
+import { memoize } from "../../core/memoize.ts";
 import { relativeInside } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { SourceFile } from "../load/source.ts";
+import { outlineOf } from "./outline.ts";
 import { whereAt } from "./text.ts";
 
-const parser = unified().use(remarkParse);
-const RELATIVE_LINK = /\](?:\(|: *)\s*<?(?![a-z][\w+.-]*:|[#/])/i;
+const RELATIVE_LINK = /\][(:]\s*<?(?![a-z][\w+.-]*:|[#/])/i;
 
 export interface MarkdownFile {
   file: SourceFile;
@@ -33,21 +30,20 @@ function pathIn(url: string): string | undefined {
 export function lintMarkdown(root: string, { file, body, pack, sections }: MarkdownFile, report: Report): void {
   if (sections.length === 0 && !RELATIVE_LINK.test(body)) return;
   const start = file.text.length - body.length;
-  const headings: string[] = [];
+  const { headings, links } = outlineOf(body);
   // An agent works from the project's root, so a path from there is as good as one from the file.
-  const exists = (path: string): boolean =>
+  const exists = memoize((path) =>
     [resolve(dirname(join(root, file.name)), path), resolve(root, path)].some(
       (each) => [root, pack].some((folder) => relativeInside(folder, each) !== undefined) && existsSync(each),
-    );
-  visit(parser.parse(body), (node) => {
-    if (node.type === "heading") headings.push(textOf(node).toLowerCase());
-    const path = "url" in node ? pathIn(node.url) : undefined;
-    if (path && !exists(path))
-      report.add("link-broken", whereAt(file, start + (node.position?.start.offset ?? 0)), { path });
-  });
+    ),
+  );
+  for (const { url, offset } of links) {
+    const path = pathIn(url);
+    if (path && !exists(path)) report.add("link-broken", whereAt(file, start + offset), { path });
+  }
   for (const heading of sections) {
     const wanted = heading.replace(/^#+\s*/, "").toLowerCase();
-    if (!headings.some((each) => each.includes(wanted)))
+    if (!headings.some((each) => each.toLowerCase().includes(wanted)))
       report.add("section-missing", whereAt(file, start), { heading });
   }
 }

@@ -52,10 +52,11 @@ function quoteProse(yaml: string, keys: string[]): string {
     if (/^[\w-]+$/.test(text) && !isLong) continue;
     const isQuoted = /^["']/.test(first) && (isValidYaml(`${key}: ${text}`) || !/["'].*["']/.test(first));
     if (isQuoted || (!isLong && isValidYaml(`${key}: ${text}`) && !/^[[{]/.test(first))) continue;
+    // The look-behinds keep a long run of spaces from being tried again at each of them.
     const folded = text
       .trim()
-      .replace(/[ \t]*\n[ \t]+/g, " ")
-      .replace(/[ \t]+$/gm, "");
+      .replace(/(?:(?<![ \t])[ \t]+)?\n[ \t]+/g, " ")
+      .replace(/(?<![ \t])[ \t]+$/gm, "");
     lines.fill("", index, end)[index] = `${key}: ${JSON.stringify(folded)}`;
     index = end - 1;
   }

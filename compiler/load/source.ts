@@ -6,6 +6,7 @@ import { messageOf } from "../../core/refusal.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
 import { readFlat } from "../flat-yaml.ts";
 import { LIMITS } from "../limits.ts";
+import { lastAtOrBefore, lineStartsOf } from "./lines.ts";
 import { checkNodes, checkText, expanded, TooLarge } from "./yaml-bounds.ts";
 
 const FRAME_WIDTH = 140;
@@ -15,31 +16,52 @@ export interface SourceFile {
   text: string;
 }
 
-export function positionIn({ name, text }: SourceFile, line: number, column: number): Position {
-  const lines = text.split("\n", line);
+interface LineIndex {
+  starts: number[];
+  /** The lines that have been shown, without their secrets. */
+  shown: Map<number, string>;
+}
+
+/** A text may have thousands of findings, all on one line even, so it is read once for all of them. */
+const indexes = new WeakMap<SourceFile, LineIndex>();
+
+function indexOf(file: SourceFile): LineIndex {
+  const index = indexes.get(file) ?? { starts: lineStartsOf(file.text), shown: new Map() };
+  indexes.set(file, index);
+  return index;
+}
+
+function shownLine(file: SourceFile, number: number): string {
+  const { starts, shown } = indexOf(file);
+  const [start = file.text.length, next = file.text.length + 1] = starts.slice(number - 1, number + 1);
+  if (!shown.has(number)) shown.set(number, redact(file.text.slice(start, next - 1)));
+  return shown.get(number) as string;
+}
+
+export function positionIn(file: SourceFile, line: number, column: number): Position {
   const from = Math.max(0, column - FRAME_WIDTH + 20);
   const row = (number: number): string =>
-    `${String(number).padStart(5)} | ${redact((lines[number - 1] ?? "").slice(0, from + 2 * FRAME_WIDTH)).slice(from, from + FRAME_WIDTH)}`.trimEnd();
+    `${String(number).padStart(5)} | ${shownLine(file, number).slice(from, from + FRAME_WIDTH)}`.trimEnd();
   const frame = [
     ...(line > 1 ? [row(line - 1)] : []),
     row(line),
     `      | ${" ".repeat(Math.max(0, column - 1 - from))}^`,
   ];
-  return { file: name, line, column, frame: frame.join("\n") };
+  return { file: file.name, line, column, frame: frame.join("\n") };
 }
 
 interface Parsed {
   file: SourceFile;
   /** The YAML that was parsed. Its lines are the file's, though lenient reading may have rewritten some. */
-  yaml: string;
-  /** A document that `readFlat` could read is fully parsed only when a position in it is needed. */
+  yaml: SourceFile;
   document(): Document;
 }
 
-/** `text` has the file's lines, though it may be the rewritten YAML and not the file's own text. */
-export function positionAt(file: SourceFile, offset: number, text = file.text): Position {
-  const before = text.slice(0, offset).split("\n");
-  return positionIn(file, before.length, (before.at(-1)?.length ?? 0) + 1);
+/** The offset is in `read`, which has the file's lines, though it may be the rewritten YAML and not the file's own text. */
+export function positionAt(file: SourceFile, offset: number, read = file): Position {
+  const { starts } = indexOf(read);
+  const line = lastAtOrBefore(starts, offset);
+  return positionIn(file, line + 1, Math.min(offset, read.text.length) - (starts[line] as number) + 1);
 }
 
 /** Points at a value in a document. If its path does not exist there, it points at the deepest part that does. */
@@ -94,7 +116,8 @@ export class SourceRef {
     }
     const pointsAtKey = isNode(key) && (this.focus === "key" || !isFound || !isNode(node) || isMap(node));
     const [start = 0, end] = (pointsAtKey ? (key as { range?: number[] }) : isNode(node) ? node : {}).range ?? [];
-    const inside = typeof this.focus === "object" ? this.parsed.yaml.slice(start, end).indexOf(this.focus.text) : 0;
+    const inside =
+      typeof this.focus === "object" ? this.parsed.yaml.text.slice(start, end).indexOf(this.focus.text) : 0;
     return positionAt(this.parsed.file, start + Math.max(0, inside), this.parsed.yaml);
   }
 }
@@ -112,25 +135,33 @@ function pastedCause(yaml: string): string | undefined {
     : undefined;
 }
 
+function documentOf(yaml: string): Document {
+  return parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
+}
+
+/** For a value that is already known. Its text is parsed only if a position is asked for. */
+export function locatedIn(file: SourceFile, value: unknown, yaml = file): Located<unknown> {
+  let parsed: Document | undefined;
+  return { value, ref: new SourceRef({ file, yaml, document: () => (parsed ??= documentOf(yaml.text)) }) };
+}
+
 export function parseYaml(file: SourceFile, report: Report, yaml = file.text): Located<unknown> | undefined {
+  const read = { name: file.name, text: yaml };
   try {
     checkText(yaml);
-    const parse = (): Document =>
-      parseDocument(yaml, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "silent" });
     const flat = readFlat(yaml);
-    let parsed: Document | undefined;
-    if (flat) return { value: flat, ref: new SourceRef({ file, yaml, document: () => (parsed ??= parse()) }) };
-    const document = parse();
+    if (flat) return locatedIn(file, flat, read);
+    const document = documentOf(yaml);
     checkNodes(document);
     // An unknown tag such as `!secrets/**` is only a warning to YAML, but it would drop the user's text.
     const [problem] = [...document.errors, ...document.warnings];
     if (problem) throw problem;
     return {
       value: expanded(document.toJS({ maxAliasCount: 10 * LIMITS.yamlAliases }) ?? {}),
-      ref: new SourceRef({ file, yaml, document: () => document }),
+      ref: new SourceRef({ file, yaml: read, document: () => document }),
     };
   } catch (error) {
-    const where = { position: (): Position => positionAt(file, (error as { pos?: number[] }).pos?.[0] ?? 0, yaml) };
+    const where = { position: (): Position => positionAt(file, (error as { pos?: number[] }).pos?.[0] ?? 0, read) };
     if (error instanceof TooLarge) report.add("limit-exceeded", where, { what: error.message, limit: error.limit });
     else
       report.add("syntax-invalid", where, { reason: pastedCause(yaml) ?? (messageOf(error).split("\n")[0] as string) });

@@ -2,7 +2,7 @@ import { isExclusion } from "../../core/wildcards.ts";
 import { type Report, suggest } from "../diagnostics/report.ts";
 import type { SourceRef } from "../load/source.ts";
 import type { Texts } from "../schema/values.ts";
-import { splitItems } from "./values.ts";
+import { splitItems, splitOutside } from "./values.ts";
 
 const SPELLINGS = {
   read: ["read", "grep", "glob", "ls", "notebookread"],
@@ -21,7 +21,7 @@ const BY_SPELLING = new Map<string, string | null>([
 
 /** Names may also stand with only spaces between them. */
 export function toolNamesIn(given: Texts | undefined): string[] {
-  return splitItems(given).flatMap((item) => item.split(/\s+(?![^(]*\))/));
+  return splitItems(given).flatMap((item) => (/\s/.test(item) ? splitOutside(item, /\s+/, ["()"]) : item));
 }
 
 /** Returns the tool that a name means, `null` if the name grants no right, and undefined if it is unknown. */

@@ -15,10 +15,23 @@ export function listOf(given: Texts | undefined): string[] {
   return (typeof given === "string" ? [given] : (given ?? [])).map((text) => text.trim());
 }
 
+/** Splits a text, but not inside these brackets, which are given as pairs such as `()`. */
+export function splitOutside(text: string, separator: RegExp, brackets: string[]): string[] {
+  const items = [""];
+  const beforeOpening = new RegExp(`(?=[${brackets.map(([opening]) => opening).join("")}])`);
+  for (const part of text.split(beforeOpening)) {
+    const closed = 1 + Math.max(...brackets.map((pair) => part.lastIndexOf(pair.charAt(1))));
+    const [continued, ...others] = part.slice(closed).split(separator);
+    items[items.length - 1] += part.slice(0, closed) + continued;
+    for (const item of others) items.push(item);
+  }
+  return items;
+}
+
 /** Reads a list of names. A single text is split at its commas, except those inside brackets. */
 export function itemsOf(given: Texts | undefined): string[] {
   if (given === undefined) return [];
-  const items = typeof given === "string" ? given.split(/[,，](?![^{(]*[})])/) : given;
+  const items = typeof given === "string" ? splitOutside(given, /[,，]/, ["{}", "()"]) : given;
   return listOf(items).filter(Boolean);
 }
 
@@ -61,13 +74,20 @@ export function globsOf(given: Texts | undefined, ref: ListRef, report: Report, 
         what: "The glob",
         limit: `${LIMITS.globChars} characters and ${LIMITS.globAlternatives} alternatives`,
       });
-    return glob === "." ? "**" : glob;
+    return glob === "." ? "**" : glob.slice(0, LIMITS.globChars);
   });
 }
 
 export function commandsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
   return itemsOf(given).flatMap((item, index) =>
     splitItems([item]).map((written) => {
+      if (written.length > LIMITS.commandChars) {
+        report.add("limit-exceeded", ref.at(index), {
+          what: "The command",
+          limit: `${LIMITS.commandChars} characters`,
+        });
+        return "too-long";
+      }
       // `git push:*` and `git push *` are how hosts spell a prefix.
       const prefix = written
         .normalize("NFKC")
@@ -96,12 +116,16 @@ export function commandsOf(given: Texts | undefined, ref: ListRef, report: Repor
 
 /** An address stands for its host, if it has no path. */
 export function domainsOf(given: Texts | undefined, ref: ListRef, report: Report): string[] {
+  const indexes = new Map(
+    itemsOf(given)
+      .map((item, index) => [item, index] as const)
+      .reverse(),
+  );
   return splitItems(given).map((written) => {
     const [, sign = "", host = ""] =
       /^(!?)\s*(?:[a-z]+:\/\/)?(.*?)\.?(?:\/\**)?$/i.exec(written.normalize("NFKC")) ?? [];
     const domain = /^[\p{L}\p{N}*_.-]+$/u.test(host) ? domainToASCII(host) || host.toLowerCase() : undefined;
-    if (domain === undefined)
-      report.add("domain-invalid", ref.at(itemsOf(given).indexOf(written)), { domain: written });
+    if (domain === undefined) report.add("domain-invalid", ref.at(indexes.get(written) ?? -1), { domain: written });
     return sign + (domain ?? host);
   });
 }
