@@ -5,13 +5,16 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { benchBuilds } from "./builds.mjs";
+import { benchCommands } from "./commands.mjs";
+import { benchEveryTarget } from "./every-target.mjs";
 import { benchFeatures } from "./features.mjs";
 import { benchHooks } from "./hooks.mjs";
 import { benchLists } from "./lists.mjs";
 import { benchMemories } from "./memories.mjs";
+import { benchOddText } from "./odd-text.mjs";
 import { benchPlugin } from "./plugin.mjs";
 import { bodiesFrom } from "./roles.mjs";
-import { benchEveryTarget, benchUnclosedLinks, benchWideGlob } from "./scale.mjs";
+import { benchWideGlob } from "./scale.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
 import { benchSteps } from "./steps.mjs";
 import { benchTokens } from "./tokens.mjs";
@@ -39,7 +42,8 @@ try {
     memories: benchMemories,
     steps: benchSteps,
     features: benchFeatures,
-    links: benchUnclosedLinks,
+    links: benchOddText,
+    commands: benchCommands,
   }))
     if ((values.only ?? name) === name) await bench(scratch, bodies);
 } finally {

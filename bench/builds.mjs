@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { BIN, ms, peakMiB, REPO, row, sideBySide, time, writeAll } from "./measure.mjs";
 import { packAt, roleFiles } from "./roles.mjs";
 
+const SPEEDUP = 2.5;
 const BUILD = [process.execPath, BIN, "build"];
 const RULER = [
   process.execPath,
@@ -17,7 +18,7 @@ const timesOf = (root) =>
     .map((path) => statSync(join(root, path)).mtimeMs)
     .join();
 
-function benchBuild(scratch, bodies, count, speedup) {
+function benchBuild(scratch, bodies, count) {
   const folder = mkdtempSync(join(scratch, "build-"));
   const roles = roleFiles(bodies, count);
   const fresh = () => mkdtempSync(join(folder, "project-"));
@@ -38,8 +39,8 @@ function benchBuild(scratch, bodies, count, speedup) {
   row(
     `Cold build, ${count} roles`,
     `${ms(cold)}, ruler ${ms(ruler)}: ${(ruler / cold).toFixed(2)} times as fast`,
-    `at least ${speedup}`,
-    ruler / cold >= speedup,
+    `at least ${SPEEDUP}`,
+    ruler / cold >= SPEEDUP,
   );
   const [peak, rulerPeak] = [peakMiB(BUILD, packAt(fresh(), roles)), peakMiB(RULER, forRuler())];
   time(BUILD, built);
@@ -48,8 +49,8 @@ function benchBuild(scratch, bodies, count, speedup) {
 }
 
 export function benchBuilds(scratch, bodies) {
-  const small = benchBuild(scratch, bodies, 200, 2);
-  const { cold, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000, 2.5);
+  const small = benchBuild(scratch, bodies, 200);
+  const { cold, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000);
   row("Peak memory, 2000 roles", `${peak.toFixed(0)} MiB, ruler ${rulerPeak.toFixed(0)} MiB`, "under 300", peak < 300);
   row("A rebuild with no change writes", isUntouched ? "nothing" : "something", "nothing", isUntouched);
   const growth = [cold / small.cold, peak / small.peak];

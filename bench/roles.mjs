@@ -18,10 +18,11 @@ export function bodiesFrom(folder) {
   );
 }
 
+/** No two bodies are equal, as in a real team. Equal ones would share memory. */
 export function roleFiles(bodies, count) {
   return Array.from({ length: count }, (_, n) => [
     `role-${n}.md`,
-    `---\nname: role-${n}\ndescription: Use this role for work of kind ${n}.\ntools: [Read, Grep, Glob]\n---\n${bodies[n % bodies.length]}`,
+    `---\nname: role-${n}\ndescription: Use this role for work of kind ${n}.\ntools: [Read, Grep, Glob]\n---\n${bodies[n % bodies.length]}\nYou are number ${n}.\n`,
   ]);
 }
 
