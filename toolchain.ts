@@ -8,7 +8,7 @@ const PACKAGE = new URL(import.meta.url.endsWith(".ts") ? "./" : "../", import.m
 export const toolchain = {
   targets: TARGETS,
   packs: fileURLToPath(new URL("packs", PACKAGE)),
-  presets: fileURLToPath(new URL("presets", PACKAGE)),
+  presets: fileURLToPath(new URL("dist/presets", PACKAGE)),
   schemas: fileURLToPath(new URL("dist/schemas", PACKAGE)),
   runtime: fileURLToPath(new URL("dist/runtime", PACKAGE)),
 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Report } from "../compiler/diagnostics/report.ts";
 import { COMMON } from "../compiler/emit/emit.ts";
 import { findBlock } from "../compiler/write/block-marks.ts";
-import { type FileRecord, MANIFEST, type Manifest, ownersIn } from "../compiler/write/manifest.ts";
+import { type FileRecord, MANIFEST, type Manifest, ownersIn, readManifest } from "../compiler/write/manifest.ts";
 import { OutputTree } from "../compiler/write/output-tree.ts";
 import { hashIgnoringLayout } from "../compiler/write/reformatting.ts";
 import { writeAtomically } from "../core/disk.ts";
@@ -17,46 +17,80 @@ export interface Bundle {
   hash: string;
 }
 
-/** Returns undefined if the target has not been built. */
-export function readBundle(
-  root: string,
-  committed: Manifest,
-  { name: target, settings = [] }: Host,
-): Bundle | undefined {
-  if (!ownersIn(committed).includes(target)) return undefined;
-  const tree = new OutputTree(root, [], new Report());
-  const owned = (records: Record<string, FileRecord>): string[] =>
-    Object.keys(records).filter((path) => records[path]?.owners.some((owner) => owner === target || owner === COMMON));
-  const sharedIn = ({ shared }: Manifest): string[] =>
-    Object.entries(shared).flatMap(([path, { entries }]) =>
-      entries.some(({ owner }) => owner === target) ? path : [],
-    );
-  const read = (paths: string[]): Bundle["files"] =>
-    paths.flatMap((path) => {
-      const file = path.split(/[/\\]/).includes("..") ? undefined : tree.inspect(path);
+function pathsOf(records: [string, FileRecord][]): string[] {
+  return records.map(([path]) => path);
+}
+
+/** They leave out what differs between checkouts, so that a committed receipt holds for a teammate too. */
+function hashesOf(files: Bundle["files"]): [path: string, hash: string | undefined][] {
+  return files.map(({ path, bytes }) => [path, bytes && hashIgnoringLayout(path, bytes)]);
+}
+
+/** Reads the bundles of a project's targets. */
+export class BundleReader {
+  private readonly tree: OutputTree;
+  private readonly manifest: Manifest;
+  private readonly files: [path: string, record: FileRecord][];
+  private readonly built: string[];
+
+  constructor(root: string) {
+    this.tree = new OutputTree(root, [], new Report());
+    this.manifest = readManifest(root, MANIFEST, new Report());
+    this.files = Object.entries(this.manifest.files);
+    this.built = ownersIn(this.manifest);
+  }
+
+  isBuilt({ name }: Host): boolean {
+    return this.built.includes(name);
+  }
+
+  private readAll(paths: string[]): Bundle["files"] {
+    return paths.flatMap((path) => {
+      const file = path.split(/[/\\]/).includes("..") ? undefined : this.tree.inspect(path);
       return file ? { path, bytes: file.bytes } : [];
     });
+  }
 
-  const own = read(owned(committed.files));
-  const shared = read(sharedIn(committed));
-  const blocks = read(owned(committed.blocks)).map((file) => {
-    const { start = 0, end = 0 } = findBlock(file.bytes?.toString("latin1") ?? "") ?? {};
-    return { ...file, bytes: file.bytes?.subarray(start, end) };
-  });
-  // The hash leaves out what differs between checkouts, so that a committed receipt holds for a teammate too.
-  const hash = digest(
-    [...own, ...shared, ...blocks].map(({ path, bytes }) => [path, bytes && hashIgnoringLayout(path, bytes)]),
-  );
+  /** The files that a target owns whole, and those that it has entries or a block in. */
+  private partsOf({ name: target }: Host): { own: BundleReader["files"]; shared: string[]; blocks: Bundle["files"] } {
+    const isOwned = ([, { owners }]: [string, FileRecord]): boolean =>
+      owners.includes(target) || owners.includes(COMMON);
+    const shared = Object.entries(this.manifest.shared).flatMap(([path, { entries }]) =>
+      entries.some(({ owner }) => owner === target) ? path : [],
+    );
+    const blocks = this.readAll(pathsOf(Object.entries(this.manifest.blocks).filter(isOwned))).map((file) => {
+      const { start = 0, end = 0 } = findBlock(file.bytes?.toString("latin1") ?? "") ?? {};
+      return { ...file, bytes: file.bytes?.subarray(start, end) };
+    });
+    return { own: this.files.filter(isOwned), shared, blocks };
+  }
 
-  // These come last, so that a whole settings file replaces its block in the copy.
-  const withUsersSettings = [...sharedIn(committed), ...settings.map(({ path }) => path)].filter(
-    (path) => !committed.files[path],
-  );
-  const toDisarm = read([...new Set(withUsersSettings)]).map((file) => ({
-    ...file,
-    settings: settings.find(({ path }) => path === file.path) ?? { path: file.path },
-  }));
-  return { hash, files: [...own, ...blocks, ...read([MANIFEST]), ...toDisarm] };
+  read(host: Host): Bundle {
+    const { settings = [] } = host;
+    const { own, shared, blocks } = this.partsOf(host);
+    const ownFiles = this.readAll(pathsOf(own));
+    const hash = digest(hashesOf([...ownFiles, ...this.readAll(shared), ...blocks]));
+    // These come last, so that a whole settings file replaces its block in the copy.
+    const withUsersSettings = [...shared, ...settings.map(({ path }) => path)].filter(
+      (path) => !this.manifest.files[path],
+    );
+    const toDisarm = this.readAll([...new Set(withUsersSettings)]).map((file) => ({
+      ...file,
+      settings: settings.find(({ path }) => path === file.path) ?? { path: file.path },
+    }));
+    return { hash, files: [...ownFiles, ...blocks, ...this.readAll([MANIFEST]), ...toDisarm] };
+  }
+
+  /** The hash that `read` gives, for a target whose files have just been found to be as the manifest has them. */
+  hashOfCurrent(host: Host): string {
+    const { own, shared, blocks } = this.partsOf(host);
+    // The manifest has the hash of a JSON file's bytes, and a bundle that of its value.
+    const ofOwn = own.flatMap(
+      ([path, { hash }]): ReturnType<typeof hashesOf> =>
+        path.endsWith(".json") ? hashesOf(this.readAll([path])) : [[path, hash]],
+    );
+    return digest([...ofOwn, ...hashesOf([...this.readAll(shared), ...blocks])]);
+  }
 }
 
 export function copyBundle({ files }: Bundle, to: string): void {

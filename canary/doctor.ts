@@ -97,7 +97,7 @@ export async function checkHealth(
   const health: TargetHealth[] = [];
   for (const host of hosts) {
     const options = { statusOnly: true, path: user.env.PATH };
-    const receipt = await verifyTarget(root, ir, host, build.subjectFor(host), toolchain, options);
+    const receipt = await verifyTarget(root, ir, host, build.subjectFor(host, true), toolchain, options);
     const { target, status, reason, unknownTools, installedVersion } = receipt;
     const requirements = [
       node,

@@ -1,14 +1,13 @@
 /** What `verify` proves on a host: the project's build, or the team's plugin. */
 import { join } from "node:path";
 import type { Toolchain } from "../compiler/compile.ts";
-import { type Diagnostic, Report } from "../compiler/diagnostics/report.ts";
+import type { Diagnostic } from "../compiler/diagnostics/report.ts";
 import { driftOf } from "../compiler/drift.ts";
 import type { Ir } from "../compiler/ir.ts";
-import { MANIFEST, readManifest } from "../compiler/write/manifest.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import type { Driver } from "../targets/shared/driver.ts";
 import type { Host, Requirement } from "../targets/shared/host.ts";
-import { type Bundle, copyBundle, readBundle } from "./bundle.ts";
+import { type Bundle, BundleReader, copyBundle } from "./bundle.ts";
 
 export interface Subject {
   plugin?: true;
@@ -24,22 +23,25 @@ export interface Subject {
 }
 
 export interface Build {
-  subjectFor(host: Host): Subject;
+  /** With `statusOnly`, it cannot be staged. */
+  subjectFor(host: Host, statusOnly?: boolean): Subject;
   /** How the host's built files differ from the pack. */
   errorsFor(host: Host): Diagnostic[];
 }
 
 /** The project's build for these hosts. It is compared with the pack once for all of them, when that is first asked. */
 export function buildOf(root: string, ir: Ir, hosts: Host[], toolchain: Toolchain): Build {
-  const manifest = readManifest(root, MANIFEST, new Report());
+  const reader = new BundleReader(root);
   const names = hosts.map(({ name }) => name);
   let drift: Map<string, Diagnostic[]> | undefined;
   const errorsFor = ({ name }: Host): Diagnostic[] => {
     drift ??= driftOf(root, ir, toolchain, names);
     return drift.get(name) ?? [];
   };
-  const subjectFor = (host: Host): Subject => ({
-    bundle: readBundle(root, manifest, host),
+  const bundleOf = (host: Host, statusOnly?: boolean): Bundle =>
+    statusOnly && errorsFor(host).length === 0 ? { hash: reader.hashOfCurrent(host), files: [] } : reader.read(host);
+  const subjectFor = (host: Host, statusOnly?: boolean): Subject => ({
+    bundle: reader.isBuilt(host) ? bundleOf(host, statusOnly) : undefined,
     ifMissing: "it is not built; run `rolepack build`",
     requirements: (home) => host.requirements({ ir, root, cwd: root, home, env: {} }),
     staleness: () =>

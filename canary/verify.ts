@@ -163,7 +163,8 @@ export async function verifyProject(
   const build = buildOf(root, ir, hosts, toolchain);
   const targets: TargetReceipt[] = [];
   for (const host of hosts) {
-    const subject = plugin === undefined ? build.subjectFor(host) : pluginIn(cwd, plugin, ir, host, toolchain);
+    const subject =
+      plugin === undefined ? build.subjectFor(host, options.statusOnly) : pluginIn(cwd, plugin, ir, host, toolchain);
     targets.push(await verifyTarget(root, ir, host, subject, toolchain, options));
   }
   return { diagnostics, targets };

@@ -18,7 +18,7 @@ export interface Toolchain {
   targets: Target[];
   /** The folder of the bundled packs. */
   packs: string;
-  /** The folder of the presets. */
+  /** The folder of the presets, as JSON. */
   presets: string;
   /** The folder of the JSON Schemas. */
   schemas: string;

@@ -8,10 +8,14 @@ export function randomToken(): string {
 }
 
 /** The same for equal values, whatever the order of their keys. */
-export function digest(value: unknown): string {
+export function canonicalJson(value: unknown): string {
   const sortKeys = (_key: string, inner: unknown): unknown =>
     inner !== null && typeof inner === "object" && !Array.isArray(inner)
       ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
       : inner;
-  return sha256(JSON.stringify(value ?? null, sortKeys));
+  return JSON.stringify(value ?? null, sortKeys);
+}
+
+export function digest(value: unknown): string {
+  return sha256(canonicalJson(value));
 }

@@ -1,11 +1,12 @@
 /** Makes dist/: the shim and its parts, the command line, the library and its types. */
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 import fastGlob from "fast-glob";
+import { parse } from "yaml";
 import { noticesFor } from "./notices.mjs";
 import { buildRuntime, isRuntime, partName, standIn } from "./runtime.mjs";
 import { templateModule } from "./templates.mjs";
@@ -126,6 +127,12 @@ const tools = await Promise.all([
 writeFileSync("dist/NOTICES.txt", noticesFor(tools.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
+
+mkdirSync("dist/presets");
+for (const name of readdirSync("presets")) {
+  const preset = parse(readFileSync(`presets/${name}`, "utf8"), { merge: true });
+  writeFileSync(`dist/presets/${name.replace(/\.yaml$/, ".json")}`, `${JSON.stringify(preset, null, 2)}\n`);
+}
 
 mkdirSync("dist/schemas");
 const { schemas } = await import("../dist/index.js");

@@ -5,9 +5,8 @@ import { skillsOf, workStepsOf } from "./team.ts";
 
 /** What a packet can ask of any step's owner. */
 const FOR_EVERY_STEP = ["task_status", "task_diff", "step_submit", "memory_read", "message_send", "message_read"];
-const OPERATION = new RegExp(OPERATION_NAMES.join("|"), "g");
-/** Few texts name an operation, and this is several times quicker to look for. */
-const ENDING = new RegExp(OPERATION_NAMES.map((name) => name.slice(name.indexOf("_"))).join("|"));
+/** A search for the underscore is several times quicker than one for the first letters, which are common. */
+const ANY_OPERATION = new RegExp(OPERATION_NAMES.map((name) => `${name.replace(/^[^_]*/, "")}(?<=${name})`).join("|"));
 
 /** Every target asks, and a role's body is long. */
 const cache = new WeakMap<Role, string[]>();
@@ -28,7 +27,9 @@ export function operationsOf(ir: Ir, role: Role): string[] {
   const wanted = new Set([
     ...FOR_EVERY_STEP,
     ...(role.delegates.length > 0 ? ["step_assign"] : []),
-    ...textsFor(ir, role).flatMap((text) => (ENDING.test(text) && text.match(OPERATION)) || []),
+    ...textsFor(ir, role)
+      .filter((text) => ANY_OPERATION.test(text))
+      .flatMap((text) => OPERATION_NAMES.filter((name) => text.includes(name))),
   ]);
   const operations = OPERATION_NAMES.filter((name) => wanted.has(name));
   cache.set(role, operations);

@@ -1,3 +1,4 @@
+import { isUtf8, transcode } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { errorCode, WITHOUT_WAITING } from "../../core/disk.ts";
@@ -6,7 +7,6 @@ import { LIMITS } from "../limits.ts";
 import type { SourceFile } from "./source.ts";
 
 const CR = 0x0d;
-const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** The path as diagnostics show it: from the project's root, with forward slashes. */
 export function nameFrom(root: string, path: string): string {
@@ -31,11 +31,12 @@ export function readBytes(path: string): Buffer | { problem: string } {
 
 export function readUtf8(path: string, bytes = readBytes(path)): string | { problem: string } {
   if ("problem" in bytes) return bytes;
-  try {
-    return bytes.includes(CR) ? UTF8.decode(bytes).replace(/\r\n?/g, "\n") : UTF8.decode(bytes);
-  } catch {
-    return { problem: "it is not UTF-8" };
-  }
+  if (!isUtf8(bytes)) return { problem: "it is not UTF-8" };
+  // Node decodes UTF-8 three times as fast by way of UTF-16.
+  const text = transcode(bytes, "utf8", "utf16le")
+    .toString("utf16le")
+    .replace(/^\uFEFF/, "");
+  return bytes.includes(CR) ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** If `replacement` is given, it is read in place of the file. Null means that the file is taken as deleted. */

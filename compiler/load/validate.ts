@@ -149,7 +149,9 @@ export function validate<FileSchema extends z.ZodMiniType>(
   report: Report,
 ): Located<Validated<FileSchema>> {
   const { value, ref } = document;
-  const issues = (schema.safeParse(value).error?.issues ?? []).flatMap(narrowed);
+  const { error } = schema.safeParse(value);
+  if (!error) return document as Located<Validated<FileSchema>>;
+  const issues = error.issues.flatMap(narrowed);
   // A value of the wrong type can fail further checks too, which would only repeat the first.
   const firstIssues = new Map(
     issues.toReversed().map((issue) => [JSON.stringify([issue.path, issue.code === "unrecognized_keys"]), issue]),

@@ -36,7 +36,10 @@ function ownersOf(others: string[], outputs: { owner: string }[]): string[] {
 /** Returns the file's hash. A JSON file that was only reformatted counts as having the hash that it had before. */
 function hashAmong(path: string, bytes: Buffer, expected: (string | undefined)[]): string {
   const hash = contentHash(bytes);
-  return expected.includes(hash) ? hash : hashIgnoringLayout(path, bytes);
+  if (expected.includes(hash)) return hash;
+  // The schemas are written on one line.
+  const onOneLine = hashIgnoringLayout(path, bytes, 0);
+  return expected.includes(onOneLine) ? onOneLine : hashIgnoringLayout(path, bytes);
 }
 
 export class Planner {
@@ -121,7 +124,9 @@ export class Planner {
     const duplicate = this.claimed.get(real);
     const owners = ownersOf(others, outputs);
     const content = output && this.encode(output.content);
-    const record = content === undefined ? undefined : { hash: contentHash(content), owners, real: linked };
+    const wanted = content === undefined ? undefined : viewOf(content);
+    const isCurrent = wanted && bytes?.equals(wanted);
+    const record = wanted && { hash: contentHash(wanted), owners, real: linked };
     if (record) {
       const isConflicting =
         (duplicate && duplicate.record.hash !== record.hash) ||
@@ -134,8 +139,7 @@ export class Planner {
       after.files[path] = record;
     }
     const hash = record?.hash;
-    const present =
-      bytes && (content && bytes.equals(viewOf(content)) ? hash : hashAmong(path, bytes, [hash, known?.hash]));
+    const present = bytes && (isCurrent ? hash : hashAmong(path, bytes, [hash, known?.hash]));
     if (bytes && present !== hash && present !== known?.hash) this.planOverwrite(path, bytes, known, content);
     // An imported file that is built byte for byte, such as a skill's script, still has to come back after `clean`.
     else if (bytes && !known && present === own(this.adopted, path)?.hash) this.backUp(path, bytes);

@@ -2,13 +2,12 @@
 import { parse as parseToml } from "smol-toml";
 import { digest, sha256 } from "../../core/hash.ts";
 import { tryParseJson } from "../../core/json.ts";
-import { jsonFile } from "../emit/formats.ts";
 import { contentHash } from "./content.ts";
 
 /** Formatters change spacing, quotes, bullets, escapes and the numbers of a list. They leave the words alone. */
 export function wordsOf(text: string): string {
   return text
-    .replace(/<!--.*?-->/g, "")
+    .replace(/<!--.*?(-->|$)/gm, (comment, end) => (end ? "" : comment))
     .replace(/^[ \t>]*\d+[.)](?=\s)/gm, "")
     .replace(/[\0-/:-@[-`{-\x7f]/g, "");
 }
@@ -28,10 +27,10 @@ export function fingerprintOf(path: string, text: string): string | undefined {
   }
 }
 
-/** The hash that a JSON file would have in the layout that a build writes. Any other file is hashed as it is. */
-export function hashIgnoringLayout(path: string, bytes: Buffer): string {
+/** The hash that a JSON file would have in the usual layout of a build. Any other file is hashed as it is. */
+export function hashIgnoringLayout(path: string, bytes: Buffer, indent = 2): string {
   const value = path.endsWith(".json") ? tryParseJson(bytes.toString()) : undefined;
-  return contentHash(value === undefined ? bytes : jsonFile(path, value).content);
+  return contentHash(value === undefined ? bytes : `${JSON.stringify(value, null, indent)}\n`);
 }
 
 /** Whether a Markdown or TOML file says what `wanted` says, in another layout. */

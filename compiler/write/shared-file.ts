@@ -8,7 +8,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { digest } from "../../core/hash.ts";
+import { canonicalJson } from "../../core/hash.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Entry } from "../target.ts";
 import { insertMember, removeMember } from "./json-text.ts";
@@ -40,7 +40,7 @@ function isOurs(value: unknown): boolean {
 }
 
 function keyOf({ at, value }: Entry): string {
-  return digest([at, value]);
+  return canonicalJson([at, value]);
 }
 
 class JsonDocument {
@@ -63,7 +63,8 @@ class JsonDocument {
   find({ at, value, item }: Entry): Node | undefined {
     const node = this.nodeAt(at);
     const candidates = item ? (node?.type === "array" ? node.children : []) : [node];
-    return candidates?.find((each) => each && digest(getNodeValue(each)) === digest(value));
+    const wanted = canonicalJson(value);
+    return candidates?.find((each) => each && canonicalJson(getNodeValue(each)) === wanted);
   }
 
   remove(node: Node | undefined): void {
@@ -179,5 +180,5 @@ export function resolveEntryConflicts(text: string, before: SharedRecord | undef
   if (!sides) return text;
   if (sides.some(({ conflicts }) => conflicts.some(({ key }) => key === WHOLE_FILE))) return undefined;
   const [ours, theirs] = sides.map((side) => side.text ?? EMPTY) as [string, string];
-  return digest(parse(ours)) === digest(parse(theirs)) ? ours : undefined;
+  return canonicalJson(parse(ours)) === canonicalJson(parse(theirs)) ? ours : undefined;
 }

@@ -51,7 +51,7 @@ function managedSettings(): Requirement[] {
 export function requirements({ ir, root, home, env }: UserContext): Requirement[] {
   const path = join(env.CODEX_HOME ?? join(home, ".codex"), "config.toml");
   const [user, project] = [readToml(path), readToml(join(root, CONFIG))];
-  const folders = [root, mainRootAt(root)];
+  const folders = [...new Set([root, mainRootAt(root)])];
   const trusts = ([key, hash]: [string, string]): boolean =>
     valueAt(user, "hooks", "state", key, "trusted_hash") === hash &&
     valueAt(user, "hooks", "state", key, "enabled") !== false;
@@ -70,7 +70,7 @@ export function requirements({ ir, root, home, env }: UserContext): Requirement[
     },
     {
       id: "hook-trust",
-      met: folders.some((folder) => trustEntries(folder).length > 0 && trustEntries(folder).every(trusts)),
+      met: folders.map(trustEntries).some((entries) => entries.length > 0 && entries.every(trusts)),
       problem: "Codex has not been told to trust rolepack's hooks, and skips them without a warning.",
       fix: `Type /hooks in Codex, and trust every entry of ${HOOKS}.`,
     },

@@ -6,6 +6,7 @@ import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { ZodMiniType } from "zod/mini";
 import { unlessMissing } from "../../core/disk.ts";
+import { tryParseJson } from "../../core/json.ts";
 import type { Requirement, SettingsFile } from "./host.ts";
 
 interface Flaw {
@@ -50,9 +51,10 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 
 function jsonFlaw({ schema, rejects = [] }: SettingsFile, text: string): Flaw | undefined {
   const at = (offset = 0): number => text.slice(0, offset).split("\n").length;
+  const isPlainJson = tryParseJson(text) !== undefined;
   const firstError = (allowTrailingComma: boolean, disallowComments: boolean): ParseError | undefined => {
     const errors: ParseError[] = [];
-    parseTree(text, errors, { allowTrailingComma, disallowComments });
+    if (!isPlainJson) parseTree(text, errors, { allowTrailingComma, disallowComments });
     return errors[0];
   };
   const tree = parseTree(text, [], { allowTrailingComma: true });

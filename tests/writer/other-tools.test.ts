@@ -64,7 +64,7 @@ test("Biome leaves the build and the pack's front matter alone, and its config s
 
 test("a formatter that is told to ignore nothing costs one build, and no --force", () => {
   const project = built();
-  const paths = ["AGENTS.md", ".claude", ".github", ".mcp.json", ".rolepack/*.json"];
+  const paths = ["AGENTS.md", ".claude", ".github", ".mcp.json", ".rolepack/*.json", ".rolepack/schemas"];
   expect(tool(project, "prettier", "--write", "--use-tabs", "--ignore-path", "none", ...paths).status).toBe(0);
   expect(changed(project)).toEqual(
     expect.arrayContaining([".rolepack/manifest.json", ".github/hooks/rolepack.json", ".mcp.json"]),
