@@ -19,7 +19,10 @@ function assigned({ call, fresh }, role) {
 
 /** Returns the id of a question that waits for the human. */
 function asked(project) {
-  const { task } = project.call("", "step_submit", { step: assigned(project, "lead"), blocked: "Which one?" });
+  const { task } = project.call("builder", "step_submit", {
+    step: assigned(project, "builder"),
+    blocked: "Which one?",
+  });
   return task.approvals.at(-1).id;
 }
 
@@ -88,20 +91,10 @@ const COMMAND_LINE = [
   ],
   [
     "task undo",
-    (ask, { open, change }) => {
-      change();
-      return ask(`task undo ${open} --json`);
-    },
+    async (ask, { withWork, fresh }) => ask(`task undo ${await withWork(fresh)} --json`),
     /"restored":\["src/,
   ],
-  [
-    "run",
-    (ask, { size, change }) => {
-      change();
-      return ask("run survey --json --input", itemsInput(size.items));
-    },
-    /"state":"completed"/,
-  ],
+  ["run", (ask, { size }) => ask("run survey --json --input", itemsInput(size.items)), /"state":"completed"/],
 ];
 
 const HOOK = [

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { passagesOf, repeatTasks, storeMemories } from "./journals.mjs";
 import { BIN, time, writeAll } from "./measure.mjs";
 import { eachWorkflow } from "./model.mjs";
-import { operator } from "./tasks.mjs";
+import { hookOf, operator } from "./tasks.mjs";
 import { outputOf } from "./time-answer.mjs";
 
 const USUAL = { files: 300, tasks: 100, memories: 300, changedFiles: 10, steps: 4, turns: 100, items: 2 };
@@ -108,5 +108,19 @@ export async function livedIn(scratch, bodies, model, scale) {
   const transcript = `${root}.jsonl`;
   writeFileSync(transcript, transcriptOf(passage, size.turns));
   const rebased = rebasedClone(root, size.changedFiles);
-  return { root, size, rolepack, call, passage, done, open, change, transcript, rebased };
+  /** Returns another conversation's task, in which the hooks saw a builder's command change files. */
+  const withWork = async (session) => {
+    const other = operator(root, { evidence: "observed", session });
+    const task = openTask(other, passage, "To be undone");
+    other("", "step_assign", { step: "build", role: "builder", brief: passage(5, 40) });
+    const hook = (event, payload) => outputOf(hookOf(root, event, { session_id: session, ...payload }));
+    await hook("PreToolUse", { tool_name: "Agent", tool_input: { subagent_type: "builder" }, tool_use_id: "start" });
+    const child = { agent_type: "builder", agent_id: session };
+    const command = { ...child, tool_name: "Bash", tool_input: { command: "node fix.js" }, tool_use_id: session };
+    await hook("PreToolUse", command);
+    edit(root, 2 * size.changedFiles, size.changedFiles, "Unwanted.");
+    await hook("PostToolUse", { ...command, tool_response: { stdout: "" } });
+    return task;
+  };
+  return { root, size, rolepack, call, done, open, withWork, transcript, rebased };
 }
