@@ -20,6 +20,7 @@ import { printable, type Result, type Session } from "../runtime-shim/cli/termin
 import { usageError } from "../runtime-shim/cli/usage.ts";
 import { ORIGIN } from "../runtime-shim/journal/commit.ts";
 import { readHead } from "../runtime-shim/journal/stream.ts";
+import { readSummaries } from "../runtime-shim/journal/summaries.ts";
 import { readAllTasks, readTask } from "../runtime-shim/journal/tasks.ts";
 import { isOpen, isUnattended } from "../runtime-shim/kernel/queries.ts";
 import type { Task } from "../runtime-shim/kernel/state.ts";
@@ -63,10 +64,10 @@ function inputOf(given: string[] = []): JsonObject {
 function taskToResume(setup: Setup, given: string | true): Task {
   const { project } = engineContext(setup);
   if (given !== true) return readTask(project, given.toUpperCase());
-  const open = readAllTasks(project).tasks.filter(
+  const open = readSummaries(project).summaries.filter(
     (task) => (isOpen(task) && isUnattended(task)) || awaitsDelivery(project, task),
   );
-  if (open.length === 1) return open[0] as Task;
+  if (open.length === 1) return readTask(project, open[0]?.id as string);
   return refuse(
     "task-unknown",
     "It is not clear which run is meant.",

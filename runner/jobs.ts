@@ -36,7 +36,7 @@ export function hasWork(policy: Policy, task: Task): boolean {
   return isOpen(task) && !task.paused && (isRunning || jobsFor(policy, task, []).length > 0);
 }
 
-export function findJobs(setup: Pick<Setup, "root">, run: Run, active: Job[]): DueJobs {
+export function findJobs(setup: Pick<Setup, "root" | "heads">, run: Run, active: Job[]): DueJobs {
   const engine = engineContext(setup);
   const { state } = execute(engine, run.task, {
     type: "sweep",

@@ -28,13 +28,16 @@ export interface RunBackend {
 async function driveLocally(setup: Setup, run: Run, interruption: AbortSignal): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([interruption, failure.signal]);
+  let latest = setup;
   try {
     await drive({
       async findJobs(active) {
-        const { jobs, isOver } = findJobs(setup, run, active);
+        // Each look reads the journal anew, so that damage shows. The jobs that it finds go on from what it has read.
+        latest = { ...setup, heads: new Map() };
+        const { jobs, isOver } = findJobs(latest, run, active);
         return { isOver, jobs: signal.aborted ? [] : jobs };
       },
-      work: (job, tries) => work(setup, run, job, tries, signal).catch((error) => failure.abort(error)),
+      work: (job, tries) => work(latest, run, job, tries, signal).catch((error) => failure.abort(error)),
       pause: (ended) => Promise.race([ended, setTimeout(POLL_MS, undefined, { ref: false })]),
     });
     failure.signal.throwIfAborted();

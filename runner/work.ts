@@ -38,11 +38,11 @@ function jobStatus(task: Task, run: Run, { call, step, role }: Job): "wanted" | 
   return role ? "released" : "lost";
 }
 
-function watch(setup: Setup, run: Run, job: Job, unwanted: AbortController): NodeJS.Timeout {
+function watch({ root }: Setup, run: Run, job: Job, unwanted: AbortController): NodeJS.Timeout {
   let wantedAt = Date.now();
   return setInterval(() => {
     try {
-      const status = jobStatus(readTask(engineContext(setup).project, run.task), run, job);
+      const status = jobStatus(readTask(engineContext({ root }).project, run.task), run, job);
       if (status === "wanted") wantedAt = Date.now();
       if (status === "lost" || Date.now() - wantedAt > GRACE_MS) unwanted.abort();
     } catch {

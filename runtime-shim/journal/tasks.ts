@@ -24,11 +24,15 @@ export function readTask(project: Project, id: string): Task {
   return findTask(project, id) ?? refuseUnknownTask(id);
 }
 
+function taskIds(project: Project): string[] {
+  return listFolder(join(project.stateDir, "tasks")).sort(byId);
+}
+
 /** One damaged task does not hide the others. */
-export function readAllTasks(project: Project): { tasks: Task[]; damaged: string[] } {
+export function readAllTasks(project: Project, ids = taskIds(project)): { tasks: Task[]; damaged: string[] } {
   const tasks: Task[] = [];
   const damaged: string[] = [];
-  for (const id of listFolder(join(project.stateDir, "tasks")).sort(byId)) {
+  for (const id of ids) {
     try {
       const task = findTask(project, id);
       if (task) tasks.push(task);
@@ -38,4 +42,9 @@ export function readAllTasks(project: Project): { tasks: Task[]; damaged: string
     }
   }
   return { tasks, damaged };
+}
+
+/** Returns the id of the newest task that matches, and reads none of the older ones. */
+export function latestTaskId(project: Project, matches: (task: Task) => boolean): string | undefined {
+  return taskIds(project).findLast((id) => readAllTasks(project, [id]).tasks.some(matches));
 }

@@ -8,7 +8,7 @@ import { execute, recordRefusal, refresh } from "../journal/execute.ts";
 import { allocateId, streamOf } from "../journal/ids.ts";
 import { RECORDS_STREAM } from "../journal/stream.ts";
 import { readSummaries } from "../journal/summaries.ts";
-import { readAllTasks, readTask } from "../journal/tasks.ts";
+import { latestTaskId, readTask } from "../journal/tasks.ts";
 import { requireRole } from "../kernel/commands/access.ts";
 import { inboxOf } from "../kernel/commands/messages.ts";
 import { type CreateTask, checkNewTask } from "../kernel/commands/tasks.ts";
@@ -161,7 +161,7 @@ const submitStep: Handler = (context, { task, restore, ...args }) => {
 
 const showReceipt: Handler = (context, { task }) => {
   const latest = (): string | undefined =>
-    readAllTasks(context.project).tasks.findLast(({ conversation }) => conversation === conversationOf(context))?.id;
+    latestTaskId(context.project, ({ conversation }) => conversation === conversationOf(context));
   const id = taskIdFor(context, task ?? currentTask(context)?.id ?? latest());
   return { receipt: readReceipt(context.project, id).receipt, next: [] };
 };

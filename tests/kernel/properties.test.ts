@@ -5,7 +5,7 @@ import { policyOf } from "../../compiler/emit/policy.ts";
 import { compile } from "../../index.ts";
 import { decide } from "../../runtime-shim/kernel/decide.ts";
 import { apply, emptyLedger } from "../../runtime-shim/kernel/fold.ts";
-import { isOpen, pendingRequests } from "../../runtime-shim/kernel/queries.ts";
+import { findStep, isOpen, membersOf, pendingRequests } from "../../runtime-shim/kernel/queries.ts";
 import { currentRisk } from "../../runtime-shim/kernel/records.ts";
 import { Project } from "../support/project.ts";
 
@@ -213,6 +213,23 @@ test("replaying the events gives the same state", () => {
         .map((line) => deepFrozen(JSON.parse(line)))
         .reduce((current, [event, at]) => apply(current, event, at), emptyLedger()),
     ).toEqual(state);
+  });
+});
+
+test("the index finds the steps that a search of the list finds, also while steps are added and removed", () => {
+  holds(4, ({ log }) => {
+    let task = emptyLedger();
+    for (const [event, at] of log.map((line) => JSON.parse(line))) {
+      task = apply(task, event, at);
+      if (event.type !== "step.added" && event.type !== "steps.removed") continue;
+      const searched = (id) => task.steps.filter(({ parent, assigned }) => parent === id && !assigned);
+      const idsOf = (steps) => steps.map(({ id }) => id).join();
+      const wrong = task.steps.filter(
+        (step) =>
+          findStep(task, step.id) !== step || idsOf(membersOf(task, step.parent)) !== idsOf(searched(step.parent)),
+      );
+      expect([...wrong, ...(event.steps ?? []).filter((id) => findStep(task, id))]).toEqual([]);
+    }
   });
 });
 
