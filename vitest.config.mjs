@@ -4,10 +4,12 @@ import { templateModule } from "./scripts/templates.mjs";
 
 const onHosts = process.env.ROLEPACK_HOST_TESTS === "1";
 
-/** One file of the host tests takes far longer than any other. Started late, it would leave the other core idle. */
+/** These take far longer than the rest. One that started late would leave the other core idle. */
+const LONGEST = ["hosts/every-host", "runner/kills", "runner/run", "guard/fuzz", "crashes/build", "packs/bundled"];
+
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const isLongest = ({ moduleId }) => Number(moduleId.endsWith("/every-host.test.ts"));
+    const isLongest = ({ moduleId }) => Number(LONGEST.some((name) => moduleId.endsWith(`/${name}.test.ts`)));
     return (await super.sort(files)).sort((a, b) => isLongest(b) - isLongest(a));
   }
 }
@@ -16,7 +18,8 @@ export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
   test: {
     include: [onHosts ? "tests/hosts/*.test.ts" : "tests/!(hosts|fixtures)/*.test.ts"],
-    maxWorkers: 2,
+    // On two cores, a third worker uses the time in which another waits for a disk, a timeout or a back-off.
+    maxWorkers: onHosts ? 2 : 3,
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
     sequence: { sequencer: LongestFirst },

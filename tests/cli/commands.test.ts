@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { BIN, Project, pending, phases, run } from "../support/project.ts";
+import { BIN, builtProject, Project, pending, phases, run } from "../support/project.ts";
 
-const ship = () => new Project("ship", { "package.json": '{ "scripts": { "test": "node -e 0" } }' }).build();
+const ship = () => builtProject("ship", { "package.json": '{ "scripts": { "test": "node -e 0" } }' });
 const submit = (project, step, role, ...rest) =>
   project.shim("step", "submit", "T001", "--step", step, "--summary", "Done.", "--as", role, ...rest);
 

@@ -2,11 +2,11 @@ import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { TARGETS } from "../../targets/index.ts";
 import { runInProcess } from "../support/in-process.ts";
-import { ALL_TARGETS, ENV, Project } from "../support/project.ts";
+import { ALL_TARGETS, builtProject, ENV, Project } from "../support/project.ts";
 
 /** Each host is a script that only prints a version. */
 function setUp() {
-  const project = new Project("ship", ALL_TARGETS).build();
+  const project = builtProject("ship", ALL_TARGETS);
   const home = new Project();
   for (const name of ["claude", "codex", "gemini", "copilot"])
     chmodSync(home.write(`bin/${name}`, "#!/bin/sh\necho 1.2.3\n").path(`bin/${name}`), 0o755);

@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { codeIn, runHook } from "../support/hooks.ts";
 import { runInProcess } from "../support/in-process.ts";
-import { ALL_TARGETS, BIN, ENV, Project, run } from "../support/project.ts";
+import { ALL_TARGETS, BIN, builtProject, ENV, Project, run } from "../support/project.ts";
 
 function setUp(files, name = undefined) {
-  const project = new Project("ship", ALL_TARGETS, name).build();
+  const project = builtProject("ship", ALL_TARGETS, name);
   const home = new Project(undefined, files);
   const as = (...args) => runInProcess(args, project.root, { ...ENV, HOME: home.root });
   return { project, home, as };
@@ -46,7 +46,7 @@ describe("install openclaw", () => {
     expect((await as("install", "openclaw", "--yes", "--json")).error.code).toBe("output-stale");
     project.build();
     expect((await as("install", "openclaw", "--yes")).status).toBe(0);
-    const other = new Project("ship").build();
+    const other = builtProject("ship");
     expect(run(BIN, ["install", "openclaw", "--yes"], other.root, { HOME: home.root }).stdout).toContain(
       "holds one team",
     );

@@ -152,18 +152,20 @@ test("a wrong value anywhere in a pack gives diagnostics, never a crash", () => 
 test.each([
   ["```yaml\npack: ./team\ntargets: [cursor]\n```\n", "Markdown code fence"],
   ["pack:\u00a0./team\ntargets: [cursor]\n", "no-break space"],
-])("pasted YAML is refused with its cause: %j", (text, cause) => {
-  expect(new Project("minimal", { "rolepack.config.yaml": text }).cli("lint").error.message).toContain(cause);
+])("pasted YAML is refused with its cause: %j", async (text, cause) => {
+  expect((await new Project("minimal", { "rolepack.config.yaml": text }).command("lint")).error.message).toContain(
+    cause,
+  );
 });
 
 test.each(["js", "javascript", "JS", " js", "coffee", "json"])(
   "front matter that opens with ---%s is never run",
-  (language) => {
+  async (language) => {
     const project = new Project("minimal");
     const code = `{ description: require("fs").writeFileSync(${JSON.stringify(project.path("ran"))}, "") }`;
     project.write("team/roles/extra.md", `---${language}\n${code}\n---\n`);
     expect(compile(project.root).diagnostics.map(({ code }) => code)).toEqual(["front-matter-missing"]);
-    expect([project.cli("build").error.code, project.has("ran")]).toEqual(["front-matter-missing", false]);
+    expect([(await project.command("build")).error.code, project.has("ran")]).toEqual(["front-matter-missing", false]);
   },
 );
 
@@ -173,11 +175,11 @@ test.each([
   [".config/rolepackrc.mjs", ["config-executable"]],
   ["rolepack.config.ts", ["config-executable"]],
   [".config/config.cjs", ["config-missing"]],
-])("%s is never run", (name, codes) => {
+])("%s is never run", async (name, codes) => {
   const project = new Project();
   project.write(name, `process.getBuiltinModule("fs").writeFileSync(${JSON.stringify(project.path("ran"))}, "");`);
   expect(compile(project.root).diagnostics.map(({ code }) => code)).toEqual(codes);
-  expect([project.cli("build").error.code, project.has("ran")]).toEqual([...codes, false]);
+  expect([(await project.command("build")).error.code, project.has("ran")]).toEqual([...codes, false]);
 });
 
 test.each([

@@ -75,7 +75,9 @@ test("import finds them too", () => {
   expect(compile(root).ir.checks).toEqual({ test: "go test ./...", lint: "go vet ./..." });
 });
 
-test("init says which checks it found, or how to declare some", () => {
-  expect(new Project(undefined, NODE).text("init").stdout).toContain("Checks: `npm test`, `npm run lint`.");
-  expect(new Project().text("init").stdout).toContain("No test or lint command was found");
+test("init says which checks it found, or how to declare some", async () => {
+  expect((await new Project(undefined, NODE).commandText("init")).stdout).toContain(
+    "Checks: `npm test`, `npm run lint`.",
+  );
+  expect((await new Project().commandText("init")).stdout).toContain("No test or lint command was found");
 });

@@ -109,10 +109,10 @@ test("an answer cannot undo a phrase, or name a screen that has no question", ()
   expect(() => answered({ constructor: "no" })).toThrow("No screen with a question");
 });
 
-test("a screen may be a question alone, which the operation hands over and takes the answer to", () => {
+test("a screen may be a question alone, which the operation hands over and takes the answer to", async () => {
   const screen = "screens:\n  tied: { severity: 4, question: Are we tied to them?, advice: Charge for it. }\n";
   const project = new Project("minimal", { "team/governance.yaml": screen }).build();
   const call = ["screen", "text", "--text", "You will work for us alone."];
-  expect(project.text(...call).stdout).toContain("tied: Are we tied to them?");
+  expect((await project.commandText(...call)).stdout).toContain("tied: Are we tied to them?");
   expect(project.shim(...call, "--answers", '{"tied": "for us alone"}').screen.verdict).toBe("hold");
 });

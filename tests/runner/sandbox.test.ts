@@ -128,13 +128,13 @@ test.each([
 describe("`sandbox: on`", () => {
   const HOSTS = "claude-code, codex, gemini-cli, cursor, opencode";
 
-  test("writes each host's own settings, explains them, and takes them out again", () => {
+  test("writes each host's own settings, explains them, and takes them out again", async () => {
     const project = built({
       ...configFor(HOSTS),
       ".claude/settings.json": '{ "sandbox": { "excludedCommands": ["docker"] } }',
     });
     const before = project.tree();
-    expect(project.text("explain").stdout).not.toContain("sandbox");
+    expect((await project.commandText("explain")).stdout).not.toContain("sandbox");
     project.writeAll(configFor(HOSTS, "sandbox: on\n")).build();
     const json = (path) => JSON.parse(project.read(path));
     expect(json(".claude/settings.json").sandbox).toMatchObject({
@@ -153,8 +153,10 @@ describe("`sandbox: on`", () => {
       { toolSandboxing: true },
       "workspace_readwrite",
     ]);
-    expect(project.text("explain").stdout).toMatch(/codex has its own sandbox on.*open to a script.*\*\*\/\.env\.\*/s);
-    expect(project.cli("explain", "--target", "opencode").targets[0].sandbox).toBeNull();
+    expect((await project.commandText("explain")).stdout).toMatch(
+      /codex has its own sandbox on.*open to a script.*\*\*\/\.env\.\*/s,
+    );
+    expect((await project.command("explain", "--target", "opencode")).targets[0].sandbox).toBeNull();
     expect(project.writeAll(configFor(HOSTS)).build().tree()).toEqual(before);
   });
 

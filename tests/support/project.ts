@@ -11,6 +11,8 @@ export const FIXTURES = join(REPO, "tests/fixtures");
 export const BIN = join(REPO, "dist/rolepack.cjs");
 
 const made = [];
+/** What this test file has had built, and the folder that it is copied from once it has been asked for twice. */
+const originals = new Map();
 
 export function scratch() {
   made.push(fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "rolepack-test-"))));
@@ -18,6 +20,7 @@ export function scratch() {
 }
 
 export function removeScratch() {
+  originals.clear();
   for (const folder of made.splice(0)) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
@@ -57,8 +60,12 @@ export class Project {
   constructor(fixture = undefined, files = {}, name = "project") {
     this.root = join(scratch(), name);
     fs.mkdirSync(this.root);
+    this.fill(fixture, files);
+  }
+
+  fill(fixture, files) {
     if (fixture) fs.cpSync(join(FIXTURES, fixture), this.root, { recursive: true });
-    this.writeAll(files);
+    return this.writeAll(files);
   }
 
   path(name) {
@@ -166,6 +173,23 @@ export class Project {
     if (errors.length > 0) throw new Error(errors.map(formatDiagnostic).join("\n"));
     return this;
   }
+
+  /** As `fill` and then `build`, but what a test file asks for again and again is only copied. */
+  fillBuilt(fixture, files, options = {}) {
+    const key = JSON.stringify([fixture, files, options]);
+    if (!originals.has(key)) {
+      originals.set(key, undefined);
+      return this.fill(fixture, files).build(options);
+    }
+    originals.set(key, originals.get(key) ?? new Project(fixture, files).build(options).root);
+    fs.cpSync(originals.get(key), this.root, { recursive: true });
+    return this;
+  }
+}
+
+/** As `new Project(fixture, files, name).build()`, for a project that many tests of a file need. */
+export function builtProject(fixture, files = {}, name = undefined) {
+  return new Project(undefined, {}, name).fillBuilt(fixture, files);
 }
 
 export function phases({ steps }) {

@@ -1,5 +1,5 @@
 /** Edits to a built project's settings after which the real host runs no hook, no MCP server, or not at all. */
-import { Project } from "./project.ts";
+import { builtProject } from "./project.ts";
 
 export const COMMA = (text) => text.replace(/\s*\}\s*$/, ",\n}\n");
 export const COMMENT = (text) => text.replace("{", "{ // Mine.\n");
@@ -31,6 +31,6 @@ export const FAULTS = [
 ];
 
 export function builtWith(target, file, edit) {
-  const project = new Project("ship", { "rolepack.config.yaml": `pack: ./team\ntargets: [${target}]\n` }).build();
+  const project = builtProject("ship", { "rolepack.config.yaml": `pack: ./team\ntargets: [${target}]\n` });
   return project.write(file, edit(project.has(file) ? project.read(file) : ""));
 }

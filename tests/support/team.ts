@@ -137,17 +137,13 @@ class Party {
 /** A built project. Objects among `files` are written as YAML. */
 export class Team extends Project {
   constructor(fixture, files = {}, host = "claude-code") {
-    super(
-      fixture,
-      Object.fromEntries(
-        Object.entries(files).map(([name, content]) => [
-          name,
-          typeof content === "string" ? content : stringify(content),
-        ]),
-      ),
-    );
+    super();
     this.host = host;
-    this.build();
+    const texts = Object.entries(files).map(([name, content]) => [
+      name,
+      typeof content === "string" ? content : stringify(content),
+    ]);
+    this.fillBuilt(fixture, Object.fromEntries(texts), { targets: [host] });
   }
 
   build() {

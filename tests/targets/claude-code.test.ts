@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { build } from "../../index.ts";
 import { claudeCommand, claudeHook, codeIn, payload, runHook, startHook, typed } from "../support/hooks.ts";
-import { Project, pending, phases } from "../support/project.ts";
+import { builtProject, pending, phases } from "../support/project.ts";
 
-const ship = (name = undefined) => new Project("ship", {}, name).build();
+const ship = (name = undefined) => builtProject("ship", {}, name);
 const status = (project) => project.cli("task", "status", "T001").task;
 const bash = (project, command, changes = {}, env = {}) =>
   claudeHook(project, "PreToolUse.main-bash", { tool_input: { command }, ...changes }, env);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { replyText } from "../../runtime-shim/operations/reply.ts";
 import { claudeHook, typed } from "../support/hooks.ts";
-import { ALL_TARGETS, Project } from "../support/project.ts";
+import { ALL_TARGETS, builtProject } from "../support/project.ts";
 import { role, running, Team } from "../support/team.ts";
 
 const TWO_STEPS = { a: { role: "writer" }, b: { role: "writer" } };
@@ -45,7 +45,7 @@ describe("the lead's stop", () => {
   test.each(["/ship add login", "<task-notification>\n<task-id>a1</task-id>"])(
     "is refused after the prompt %j",
     (prompt) => {
-      const project = new Project("ship").build();
+      const project = builtProject("ship");
       typed(project, "/ship add login");
       claudeHook(project, "UserPromptSubmit.typed", { prompt });
       expect(JSON.stringify(claudeHook(project, "Stop").output)).toContain("Work is ready");
@@ -104,7 +104,7 @@ describe("each agent gets its own text", () => {
   const LEAD = { "team/roles/lead.md": `${role({ tools: ["read"] })}Always greet in Welsh.\n` };
 
   test("no file that a host gives to every agent holds the lead's brief", () => {
-    const project = new Project("ship", { ...ALL_TARGETS, ...LEAD }).build();
+    const project = builtProject("ship", { ...ALL_TARGETS, ...LEAD });
     const holders = Object.keys(project.tree()).filter((path) => /You are the lead|in Welsh/.test(project.read(path)));
     expect(holders.filter((path) => !/^(?:team|\.rolepack)\/(?:.*\/)?lead(?:\.md$|\/)/.test(path))).toEqual([]);
     expect(holders).toContain(".rolepack/codex/lead.md");

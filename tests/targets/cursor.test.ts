@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { claudeCommand, codeIn, runHook } from "../support/hooks.ts";
-import { Project, phases } from "../support/project.ts";
+import { builtProject, Project, phases } from "../support/project.ts";
 
 /** Cursor cannot be run here. These payloads have the fields that its documentation lists. */
 function cursor(
@@ -22,7 +22,7 @@ function cursor(
 const use = (name, input, id = crypto.randomUUID()) => ({ tool_name: name, tool_input: input, tool_use_id: id });
 
 test("an allowed call gets {}, since an empty answer is a failure, and a refusal is Cursor's own", () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   expect(cursor(project, "preToolUse", use("Shell", { command: "npm test" })).stdout).toBe("{}");
   expect(cursor(project, "preToolUse", use("Delete", { path: ".cursor/hooks.json" })).output).toMatchObject({
     permission: "deny",
@@ -33,7 +33,7 @@ test("an allowed call gets {}, since an empty answer is a failure, and a refusal
 });
 
 test("a payload that also reaches Claude Code's hook is judged once, as Cursor's", async () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   const both = (call) => [
     cursor(project, "preToolUse", call),
     cursor(project, "preToolUse", call, claudeCommand(project)),
@@ -47,7 +47,7 @@ test("a payload that also reaches Claude Code's hook is judged once, as Cursor's
 });
 
 test("a task binds the project, which gets the rights of its running steps", async () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   const write = (path) => codeIn(cursor(project, "preToolUse", use("Write", { file_path: path })));
   const start = (role, id = undefined) =>
     cursor(project, "preToolUse", use("Task", { subagent_type: role, prompt: "go" }, id));

@@ -6,7 +6,7 @@ import OpenAI from "openai";
 import { expect, onTestFinished, test } from "vitest";
 import { ScriptedModel } from "../../canary/model.ts";
 import { driver } from "../../targets/function-calling/driver.ts";
-import { Project, REPO } from "../support/project.ts";
+import { builtProject, Project, REPO } from "../support/project.ts";
 
 const FOLDER = ".rolepack/function-calling";
 const load = (project) => import(project.path(`${FOLDER}/index.mjs`));
@@ -76,7 +76,7 @@ const LOOPS = {
 test.each(Object.entries(LOOPS))(
   "the %s list goes through the official SDK, and its calls are dispatched",
   async (api, loop) => {
-    const team = await load(new Project("ship").build());
+    const team = await load(builtProject("ship"));
     const model = new ScriptedModel(driver);
     onTestFinished(() => model.close());
     const heard = [];
@@ -104,14 +104,14 @@ test.each([
   ["openai-chat", '"title",\n', ""],
   ["gemini", '"type": "string",', '"type": "string", "not": {},'],
 ])("a %s schema outside the documented subset fails the receipt", async (api, from, to) => {
-  const project = new Project("ship").build().edit(`${FOLDER}/${api}.json`, from, to);
+  const project = builtProject("ship").edit(`${FOLDER}/${api}.json`, from, to);
   expect((await project.command("verify", "--target", "function-calling")).targets).toMatchObject([
     { status: "failed" },
   ]);
 });
 
 test("the module never throws, and refuses what it cannot judge", async () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   const { guard, dispatch } = await load(project);
   const answers = [
     guard("planner", { kind: "write", path: "plans/a.md" }),

@@ -1,11 +1,11 @@
 /** What every host gets from the one pipeline, tried through the commands that a build registers. */
 import { expect, test } from "vitest";
 import { codeIn, runHook } from "../support/hooks.ts";
-import { Project } from "../support/project.ts";
+import { builtProject } from "../support/project.ts";
 
 function built(enforce) {
   const config = `pack: ./team\ntargets: [claude-code, codex, gemini-cli, cursor]\nenforce: ${enforce}\n`;
-  const project = new Project("ship", { "rolepack.config.yaml": config }).build();
+  const project = builtProject("ship", { "rolepack.config.yaml": config });
   const send = (host, payload) => runHook(`node .rolepack/shim.cjs hook ${host}`, payload, project.root);
   const recorded = () =>
     Object.entries(project.has(".rolepack/state/project") ? project.tree(".rolepack/state/project") : {})

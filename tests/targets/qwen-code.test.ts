@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { codeIn, runHook } from "../support/hooks.ts";
-import { Project } from "../support/project.ts";
+import { builtProject } from "../support/project.ts";
 
 const SETTINGS = ".qwen/settings.json";
 const built = (files = {}) =>
-  new Project("ship", { "rolepack.config.yaml": "pack: ./team\ntargets: [qwen-code]\n", ...files }).build();
+  builtProject("ship", { "rolepack.config.yaml": "pack: ./team\ntargets: [qwen-code]\n", ...files });
 
 function send(project, event, fields, env = {}) {
   const { command } = JSON.parse(project.read(SETTINGS)).hooks[event][0].hooks[0];

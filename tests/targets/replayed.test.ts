@@ -2,9 +2,9 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { claudeCommand, codeIn, payload, runHook } from "../support/hooks.ts";
-import { ALL_TARGETS, Project, phases } from "../support/project.ts";
+import { ALL_TARGETS, builtProject, phases } from "../support/project.ts";
 
-const ship = () => new Project("ship", ALL_TARGETS).build();
+const ship = () => builtProject("ship", ALL_TARGETS);
 const status = (project) => project.cli("task", "status", "T001").task;
 const OPENING = { workflow: "ship", input: { goal: "add login" } };
 

@@ -164,14 +164,14 @@ test.each([
   }
 });
 
-test("with no task, the main agent's script is held to gated and protected files alone", () => {
+test("with no task, the main agent's script is held to gated and protected files alone", async () => {
   const team = new Repository();
   expect(team.script(team.lead, "echo x >> src/app.js; echo x >> team/roles/scout.md")).toBeUndefined();
   expect(team.script(team.lead, `echo x >> ${CI}; echo x > .github/workflows/new.yml`)).toContain(
     `${CI}, .github/workflows/new.yml.`,
   );
   expect(team.script(team.lead, "git checkout -q -- .github; rm .github/workflows/new.yml")).toBeUndefined();
-  expect(team.cli("task", "list").approvals).toEqual([]);
+  expect((await team.command("task", "list")).approvals).toEqual([]);
 });
 
 test("with no task, a gated file in a repository inside the project is watched too", () => {
@@ -208,14 +208,14 @@ test.each([
 });
 
 describe("a human's edit", () => {
-  test("between calls is never blamed or undone", () => {
+  test("between calls is never blamed or undone", async () => {
     const { team, builder } = building();
     team.script(builder, "echo x >> src/app.js");
     team.sh(`echo human >> ${CI}`);
     expect(team.script(builder, "echo y >> src/app.js")).toBeUndefined();
     expect(builder.submit("build").code).toBeUndefined();
     expect(team.review()).toContain("+human");
-    expect(team.cli("task", "undo", "T001").restored).toEqual(["plans/one.md", "src/app.js"]);
+    expect((await team.command("task", "undo", "T001")).restored).toEqual(["plans/one.md", "src/app.js"]);
     expect(team.read(CI)).toContain("human");
   });
 

@@ -43,7 +43,7 @@ describe("a file that a later step changes after the review", () => {
     return team;
   }
 
-  test("is named to the lead before completion, and is then unreviewed", () => {
+  test("is named to the lead before completion, and is then unreviewed", async () => {
     const team = tidied();
     expect([team.task.state, team.task.unreviewed]).toEqual(["in_execution", ["package.json"]]);
     expect(team.advice).toMatch(/package.json.*step_assign/);
@@ -53,7 +53,7 @@ describe("a file that a later step changes after the review", () => {
       unreviewed: ["package.json"],
       checks: [{ step: "test", passed: true, tree: expect.stringMatching(/^\w{40}$/), changedAfter: ["package.json"] }],
     });
-    expect(team.text("receipt", "T001").stdout).toMatch(
+    expect((await team.commandText("receipt", "T001")).stdout).toMatch(
       /test passed on tree \w+, but these files changed afterwards: package.json/,
     );
   });
@@ -123,7 +123,7 @@ test("a verdict stands only for what the reviewer was shown", () => {
   expect(team.receipt.status).toBe("verified");
 });
 
-test("a second round shows what changed since the first, to a reviewer and to a human", () => {
+test("a second round shows what changed since the first, to a reviewer and to a human", async () => {
   const team = new Repository({ ...BUILD_AND_REVIEW, ok: { approval: "Ship?", onFail: "build" } }).open();
   team.work("builder", "build", "echo first >> src/app.js");
   team.review("review", "reject");
@@ -136,14 +136,14 @@ test("a second round shows what changed since the first, to a reviewer and to a 
   ]);
 
   expect(team.request).toMatchObject({ files: ["src/app.js", "src/util.js"], diff: expect.stringContaining("+first") });
-  expect(team.text("task", "status", "T001").stdout).toContain("+second");
+  expect((await team.commandText("task", "status", "T001")).stdout).toContain("+second");
   team.human.respond("reject", team.request.id, "More.");
   team.work("builder", "build", "echo third > c.txt");
   team.review();
   expect(team.request.diffSinceLast.match(/^\+\w+/gm)).toEqual(["+third"]);
 });
 
-test("a long diff comes as a summary, with a way to the rest", () => {
+test("a long diff comes as a summary, with a way to the rest", async () => {
   const team = new Repository().open();
   const builder = team.start("builder");
   team.tool(builder, "long.txt", lines(5000));
@@ -156,7 +156,7 @@ test("a long diff comes as a summary, with a way to the rest", () => {
     const page = reviewer.call("task_diff", { offset: Number(/\d+/.exec(next[0])) });
     [whole, next] = [whole + page.diff, page.next];
   }
-  expect(whole).toBe(team.cli("task", "diff", "T001").diff);
+  expect(whole).toBe((await team.command("task", "diff", "T001")).diff);
   expect(reviewer.call("task_diff", { path: "fence.md" }).files).toEqual(["fence.md"]);
 });
 
@@ -169,16 +169,16 @@ test("no attribute hides a change from its review, and no secret file is shown i
   expect(packet).not.toContain("hunter2");
 });
 
-test("`task diff` gives a patch that git applies, for the task or one step, in a terminal or a chat", () => {
+test("`task diff` gives a patch that git applies, for the task or one step, in a terminal or a chat", async () => {
   const team = new Repository(PLAN_FIRST).open().plan();
   team.work("builder", "build", "sed -i 's/line 2$/\\tline two/' src/app.js; git mv src/util.js src/tool.js");
-  expect(team.cli("task", "diff", "T001", "--step", "plan").files).toEqual(["plans/one.md"]);
+  expect((await team.command("task", "diff", "T001", "--step", "plan")).files).toEqual(["plans/one.md"]);
   expect(typed(team, "/task diff T001").output.systemMessage).toContain("rename to src/tool.js");
-  team.write("../change.patch", team.text("task", "diff", "T001").stdout);
+  team.write("../change.patch", (await team.commandText("task", "diff", "T001")).stdout);
   expect(team.sh("git apply -R ../change.patch; git add -A; git status --porcelain")).toBe("");
 });
 
-test("`task undo` puts a step's or a task's files back, keeps what it replaced, and is the human's alone", () => {
+test("`task undo` puts a step's or a task's files back, keeps what it replaced, and is the human's alone", async () => {
   const team = new Repository(PLAN_FIRST).open().plan();
   team.work("builder", "build", "printf 'x\\r\\n' >> src/app.js; rm src/util.js; mkdir -p a/b; echo new > a/b/c");
   team.review();
@@ -186,11 +186,11 @@ test("`task undo` puts a step's or a task's files back, keeps what it replaced, 
     "human-only",
     "allowed",
   ]);
-  const { aside, next } = team.cli("task", "undo", "T001", "--step", "build");
+  const { aside, next } = await team.command("task", "undo", "T001", "--step", "build");
   expect([team.sh("git status --porcelain"), team.has("a")]).toEqual(["?? plans/\n", false]);
   expect(next.join()).toContain(aside);
   expect(team.tree(aside)).toEqual({ "a/b/c": "new\n", "src/app.js": `${lines(40)}x\r\n` });
-  expect(team.cli("task", "undo", "T001").restored).toEqual(["plans/one.md"]);
+  expect((await team.command("task", "undo", "T001")).restored).toEqual(["plans/one.md"]);
   expect(team.receipt.changedSince).toEqual(["a/b/c", "plans/one.md", "src/app.js", "src/util.js"]);
 });
 

@@ -3,38 +3,39 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { BIN, FIXTURES, GIT_ENV, REPO, run } from "../support/project.ts";
+import { runInProcess } from "../support/in-process.ts";
+import { BIN, ENV, FIXTURES, GIT_ENV, REPO, run } from "../support/project.ts";
 import { PLAN_FIRST, Repository } from "../support/repository.ts";
 
 const EDIT = "sed -i 's/^line 30$/thirty/' src/app.js";
 
 /** Runs one more task on the branch, and commits its change with its receipt. */
-function change(team, body) {
+async function change(team, body) {
   const { id } = team.lead.call("task_create", { workflow: "flow" }).task;
   team.work("builder", "build", body);
   team.review();
-  const { file } = team.cli("receipt", id, "--export");
+  const { file } = await team.command("receipt", id, "--export");
   team.sh("git add -A; git commit -qm change");
   return file;
 }
 
-function branch(body = `${EDIT}; echo new > new.js; rm src/util.js; mkdir build; echo x > build/out`) {
+async function branch(body = `${EDIT}; echo new > new.js; rm src/util.js; mkdir build; echo x > build/out`) {
   const team = new Repository();
   team.sh("git checkout -qb feature");
-  return { team, file: change(team, body) };
+  return { team, file: await change(team, body) };
 }
 
 /** Checks the branch in a fresh clone, in which nothing of a build can run. */
 function check(team, args = [], clone = "") {
   team.sh(`rm -rf ../ci; git clone -q ${clone} . ../ci; rm ../ci/.rolepack/*.*`);
-  return run(BIN, ["receipt", "--check", ...args, "--base", "origin/main", "--json"], team.path("../ci"));
+  return runInProcess(["receipt", "--check", ...args, "--base", "origin/main", "--json"], team.path("../ci"), ENV);
 }
 
-test("honest work passes, with an ignored file, in a subfolder and with converted line ends", () => {
-  const { team, file } = branch();
+test("honest work passes, with an ignored file, in a subfolder and with converted line ends", async () => {
+  const { team, file } = await branch();
   expect(file).toMatch(/^\.rolepack\/receipts\/tasks\/T001-\w{10}\.json$/);
   expect(team.read(file).length).toBeLessThan(20_000);
-  expect(check(team, [], "-c core.autocrlf=true")).toMatchObject({
+  expect(await check(team, [], "-c core.autocrlf=true")).toMatchObject({
     status: 0,
     uncovered: [],
     covered: ["new.js", "src/app.js", "src/util.js"].map((path) => ({
@@ -45,7 +46,7 @@ test("honest work passes, with an ignored file, in a subfolder and with converte
   });
   expect(run(BIN, ["receipt", "--check", file, "--strict"], team.path("../ci")).status).toBe(0);
   expect(run(BIN, ["receipt", "--check", "--base", "origin/main"], team.path("../ci/src")).status).toBe(0);
-  expect(check(team, [file]).status).toBe(0);
+  expect((await check(team, [file])).status).toBe(0);
 });
 
 test.each([
@@ -60,50 +61,50 @@ test.each([
     ".rolepack/receipts/tasks/x.js",
     "no verified receipt",
   ],
-])("%s is uncovered, unless it is ignored", (_name, body, path, why) => {
-  const { team } = branch();
+])("%s is uncovered, unless it is ignored", async (_name, body, path, why) => {
+  const { team } = await branch();
   team.sh(`${body}; git add -A; git commit -qm more`);
-  expect(check(team)).toMatchObject({
+  expect(await check(team)).toMatchObject({
     status: 1,
     uncovered: [path],
     reasons: { [path]: expect.stringContaining(why) },
   });
-  expect(check(team, ["--ignore", path])).toMatchObject({ status: 0, ignored: [path] });
+  expect(await check(team, ["--ignore", path])).toMatchObject({ status: 0, ignored: [path] });
 });
 
-test("an unreviewed commit is not covered by a later review of the same file", () => {
+test("an unreviewed commit is not covered by a later review of the same file", async () => {
   const team = new Repository();
   team.sh("git checkout -qb feature; sed -i 's/^line 2$/unseen/' src/app.js; git commit -qam unseen");
-  change(team, EDIT);
-  expect(check(team)).toMatchObject({
+  await change(team, EDIT);
+  expect(await check(team)).toMatchObject({
     status: 1,
     reasons: { "src/app.js": expect.stringContaining("before its task") },
   });
 });
 
 test("an edited receipt, or one that is not verified, covers nothing", async () => {
-  const { team, file } = branch(EDIT);
+  const { team, file } = await branch(EDIT);
   team.edit(file, "review is done", "splendid").sh("git commit -qam edit");
-  expect(check(team)).toMatchObject({ uncovered: ["src/app.js"], receipts: [{ status: "failed" }] });
+  expect(await check(team)).toMatchObject({ uncovered: ["src/app.js"], receipts: [{ status: "failed" }] });
 
   const open = new Repository({ ...PLAN_FIRST, ok: { approval: "Go?" } }).open().plan();
   await open.command("receipt", "T001", "--export");
   open.sh("git checkout -qb feature; git add -A; git commit -qm early");
-  expect(check(open)).toMatchObject({ uncovered: ["plans/one.md"], receipts: [{ status: "pending" }] });
+  expect(await check(open)).toMatchObject({ uncovered: ["plans/one.md"], receipts: [{ status: "pending" }] });
 });
 
-test("two tasks on one file survive a squash and a rebase, but not an edit slipped into it", () => {
-  const { team } = branch(EDIT);
-  change(team, "sed -i 's/^line 31$/thirty-one/' src/app.js");
-  expect(check(team).uncovered).toEqual([]);
+test("two tasks on one file survive a squash and a rebase, but not an edit slipped into it", async () => {
+  const { team } = await branch(EDIT);
+  await change(team, "sed -i 's/^line 31$/thirty-one/' src/app.js");
+  expect((await check(team)).uncovered).toEqual([]);
   team.sh("git reset -q --soft main; git commit -qm squashed");
-  expect(check(team).uncovered).toEqual([]);
+  expect((await check(team)).uncovered).toEqual([]);
   team.sh(
     "git checkout -q main; sed -i '3a upstream' src/app.js; git commit -qam upstream; git checkout -q feature; git rebase -q main",
   );
-  expect(check(team).uncovered).toEqual([]);
+  expect((await check(team)).uncovered).toEqual([]);
   team.sh("sed -i 's/^line 20$/slipped/' src/app.js; git commit -qa --amend --no-edit");
-  expect(check(team).uncovered).toEqual(["src/app.js"]);
+  expect((await check(team)).uncovered).toEqual(["src/app.js"]);
 });
 
 test("a task that merged its base into a file of its own passes", async () => {
@@ -117,28 +118,31 @@ test("a task that merged its base into a file of its own passes", async () => {
   team.review();
   await team.command("receipt", "T001", "--export");
   team.sh("git add -A; git commit -qm receipt");
-  expect(check(team)).toMatchObject({ status: 0, covered: [{ path: "src/app.js" }] });
+  expect(await check(team)).toMatchObject({ status: 0, covered: [{ path: "src/app.js" }] });
 });
 
-test("a receipt that was merged earlier covers nothing again", () => {
-  const { team } = branch("echo new > new.js");
+test("a receipt that was merged earlier covers nothing again", async () => {
+  const { team } = await branch("echo new > new.js");
   team.sh(
     "git checkout -q main; git merge -q feature; git rm -q new.js; git commit -qm gone; git checkout -qb again; git revert --no-edit HEAD",
   );
-  expect(check(team).uncovered).toEqual(["new.js"]);
+  expect((await check(team)).uncovered).toEqual(["new.js"]);
 });
 
-test("a receipt of format 1 covers the files that it reviewed", () => {
+test("a receipt of format 1 covers the files that it reviewed", async () => {
   const team = new Repository();
   cpSync(join(FIXTURES, "format-1/state/T001.receipt.json"), team.path("old.json"));
   team
     .write("plans/login.md", "A plan.\n")
     .sh("git checkout -qb feature; echo x > more.js; git add -A; git commit -qm old");
-  expect(check(team, ["old.json"])).toMatchObject({ covered: [{ path: "plans/login.md" }], uncovered: ["more.js"] });
+  expect(await check(team, ["old.json"])).toMatchObject({
+    covered: [{ path: "plans/login.md" }],
+    uncovered: ["more.js"],
+  });
 });
 
 test("a base that the clone lacks, and a shallow clone, are named as the cause", async () => {
-  const { team } = branch();
+  const { team } = await branch();
   expect((await team.command("receipt", "--check", "--base", "nowhere")).error.message).toContain(
     'no commit "nowhere"',
   );
@@ -152,8 +156,8 @@ test("a base that the clone lacks, and a shallow clone, are named as the cause",
   ]).toEqual([2, 2]);
 });
 
-test("the GitHub Action checks the pull request, and writes a summary either way", () => {
-  const { team } = branch();
+test("the GitHub Action checks the pull request, and writes a summary either way", async () => {
+  const { team } = await branch();
   const step = parse(readFileSync(join(REPO, "action.yml"), "utf8")).runs.steps.find(({ name }) =>
     /pull request/.test(name),
   );

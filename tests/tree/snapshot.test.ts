@@ -147,7 +147,7 @@ test("on a branch from before rolepack, the state is still nothing to git", () =
   );
 });
 
-test("a receipt follows the size of the change, whatever `produces` and `files` match", () => {
+test("a receipt follows the size of the change, whatever `produces` and `files` match", async () => {
   const files = Object.fromEntries(Array.from({ length: 1500 }, (_each, n) => [`lib/${n % 30}/${n}.js`, lines(2)]));
   const steps = {
     ...PLAN_FIRST,
@@ -160,7 +160,7 @@ test("a receipt follows the size of the change, whatever `produces` and `files` 
   team.write("lib/2/2.js", "other");
   expect(team.human.respond("approve", "A001").code).toBe("request-closed");
   team.approve();
-  const { file, receipt } = team.cli("receipt", "T001", "--export");
+  const { file, receipt } = await team.command("receipt", "T001", "--export");
   expect(receipt.status).toBe("verified");
   expect(team.read(file).length).toBeLessThan(20_000);
   expect(Object.values(team.tree(".rolepack/state/tasks")).join("")).not.toContain("lib/3/");

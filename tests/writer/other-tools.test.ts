@@ -4,13 +4,13 @@ import { parse, stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { build, clean } from "../../index.ts";
 import { claudeHook, codeIn } from "../support/hooks.ts";
-import { ALL_TARGETS, Project, REPO, run } from "../support/project.ts";
+import { ALL_TARGETS, builtProject, Project, REPO, run } from "../support/project.ts";
 
 const codes = ({ diagnostics }) => diagnostics.map(({ code, file }) => `${code} ${file}`);
 const tool = (project, name, ...args) => run(join(REPO, "node_modules/.bin", name), args, project.root);
 const changed = (project) => project.git("diff", "--name-only").split("\n").filter(Boolean);
 const built = (files = {}) =>
-  new Project("ship", { ...ALL_TARGETS, "AGENTS.md": "# Mine\n", "a.js": "var a  = b\n", ...files }).build().commit();
+  builtProject("ship", { ...ALL_TARGETS, "AGENTS.md": "# Mine\n", "a.js": "var a  = b\n", ...files }).commit();
 
 test("ESLint finds the user's faults and none in what was built", () => {
   const rules = { "no-undef": "error", "no-var": "error", "no-unused-vars": "error", curly: "error" };

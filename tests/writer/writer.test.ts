@@ -5,7 +5,7 @@ import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { updateShared } from "../../compiler/write/shared-file.ts";
 import { build, clean } from "../../index.ts";
-import { Project, scratch } from "../support/project.ts";
+import { builtProject, Project, scratch } from "../support/project.ts";
 
 const codes = ({ diagnostics }) => diagnostics.map(({ code, file }) => `${code} ${file}`);
 const FOREIGN_HOOK = { matcher: "Bash", hooks: [{ type: "command", command: "./lint-é.sh" }] };
@@ -37,11 +37,11 @@ test("the user's hooks, agents and rules survive every build, and clean gives ba
 });
 
 test("clean leaves no folder behind, works on a broken pack, and keeps what the user added since", async () => {
-  const project = new Project("ship").build().write("team/pack.yaml", "{");
+  const project = builtProject("ship").write("team/pack.yaml", "{");
   clean(project.root);
   expect(readdirSync(project.root).sort()).toEqual(["rolepack.config.yaml", "team"]);
 
-  const used = new Project("ship").build();
+  const used = builtProject("ship");
   await used
     .edit(".cursor/hooks.json", '"hooks": {', '"hooks": { "afterFileEdit": [{ "command": "fmt" }],')
     .command("task", "create", "--title", "Kept");
@@ -79,7 +79,7 @@ test("adding and removing entries restores any JSON text", () => {
 });
 
 test("a rebuild with no change writes nothing", () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   const inodes = () => Object.keys(project.tree()).map((path) => statSync(project.path(path)).ino);
   const before = inodes();
   expect(build(project.root).changes).toEqual([]);
@@ -87,7 +87,7 @@ test("a rebuild with no change writes nothing", () => {
 });
 
 test("--check fails on a file that a build would delete, change or create, and writes nothing", async () => {
-  const project = new Project("minimal").build();
+  const project = builtProject("minimal");
   expect((await project.command("build", "--check")).status).toBe(0);
   project.remove("team/roles/checker.md");
   project.remove(".claude/skills/task/SKILL.md");
@@ -105,7 +105,7 @@ test("--check fails on a file that a build would delete, change or create, and w
 });
 
 test("a teammate's checkout is no drift: no local settings, and CRLF line ends", () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   project.remove(".claude/settings.local.json");
   project.remove(".rolepack/local.json");
   for (const path of [".claude/agents/planner.md", ".claude/settings.json", ".rolepack/manifest.json"])
@@ -127,7 +127,7 @@ test("a file in the way stops the build before its first write, and --force back
 });
 
 test("an edited file or hook is neither overwritten, pruned nor cleaned without --force", () => {
-  const project = new Project("minimal").build();
+  const project = builtProject("minimal");
   project
     .edit(".claude/agents/checker.md", "Check.", "Check twice.")
     .edit(".claude/settings.json", '"timeout": 30', '"timeout": 5');
@@ -140,7 +140,7 @@ test("an edited file or hook is neither overwritten, pruned nor cleaned without 
 });
 
 test("--target leaves the other targets' files, and a target dropped from the config is pruned", () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   const others = [project.tree(".claude"), project.tree(".rolepack/openclaw")];
   project.edit("team/roles/scout.md", "You search", "You look through").build({ targets: ["cursor"] });
   expect(project.read(".cursor/agents/scout.md")).toContain("You look through");
@@ -184,7 +184,7 @@ test.each([
 });
 
 test("a manifest cannot have a file outside the project deleted", () => {
-  const project = new Project("minimal").build();
+  const project = builtProject("minimal");
   project.write("../victim.md", project.read(".claude/agents/writer.md"));
   project.edit(".rolepack/manifest.json", ".claude/agents/writer.md", "../victim.md");
   expect(codes(clean(project.root, { force: true }))).toEqual(["output-blocked ../victim.md"]);
@@ -192,13 +192,13 @@ test("a manifest cannot have a file outside the project deleted", () => {
 });
 
 test("a build that lost its manifest takes its own files back", () => {
-  const project = new Project("ship").build();
+  const project = builtProject("ship");
   project.remove(".rolepack/manifest.json");
   expect(build(project.root).changes).toEqual([{ path: ".rolepack/manifest.json", action: "create" }]);
 });
 
 test("the caches of an older version change no answer, and a build removes them however damaged they are", () => {
-  const project = new Project("minimal").build();
+  const project = builtProject("minimal");
   const built = project.tree();
   const cache = ".rolepack/cache/shell-9f4bbf7c4114-11.3.244.8-node.38.bin";
   const local = JSON.parse(project.read(".rolepack/local.json"));
@@ -213,7 +213,7 @@ test("the caches of an older version change no answer, and a build removes them 
 });
 
 test("personal settings with the hooks of an older build are named by doctor, and renewed by a build", async () => {
-  const project = new Project("minimal").build();
+  const project = builtProject("minimal");
   const current = project.read(".claude/settings.local.json");
   project.edit(".claude/settings.local.json", /const p=/g, "var p=").remove(".rolepack/local.json");
   expect((await project.commandText("doctor")).stdout).toContain("are from another build");
