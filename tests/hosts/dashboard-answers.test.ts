@@ -1,10 +1,8 @@
-/** Jobs at which a page like this one easily fails its user. Each test stands for one kind of fault. */
-import { once } from "node:events";
+/** Answering requests and steering tasks on the page. Each test stands for one kind of fault. */
 import { expect, test } from "vitest";
-import { browse, eventually, named, optionsOf, shareBrowser, shows, visit } from "../dashboard/browser.ts";
-import { EDITED, flowOf, RELEASE, startServer, Workshop } from "../dashboard/support.ts";
+import { eventually, named, optionsOf, shareBrowser, shows, visit } from "../dashboard/browser.ts";
+import { EDITED, flowOf, RELEASE, Workshop } from "../dashboard/support.ts";
 import { role } from "../support/team.ts";
-import { PATH } from "./hosts.ts";
 
 shareBrowser();
 
@@ -23,51 +21,6 @@ test("an approval with no files shows the diff, the checks and the verdicts", as
   );
   site.write("notes.txt", "Mine.\n");
   await shows(article("A002"), "but 1 file changed afterwards", /Unreviewed: 1 file\s+notes\.txt/, "Mine.");
-});
-
-test("Hosts agrees with doctor, and a pending receipt has its next step or says that there is none", async () => {
-  const site = new Workshop({ config: { targets: ["claude-code", "codex", "cursor"] } }).open();
-  site.env.PATH = PATH;
-  const { article, region, press, go } = await visit(site, "hosts");
-  const green = () => region("Rules by target").locator(".good").count();
-  const doctor = () => Object.fromEntries(site.cli("doctor").targets.map((each) => [each.target, each.enforcement]));
-  await shows(article("claude-code"), "enforcement is on", /Next step: Run rolepack verify --target claude-code/);
-  await shows(article("codex"), "enforcement is OFF", "does not trust this project");
-  await shows(article("cursor"), "receipt pending", "Next step: There is none.");
-  expect(doctor()).toEqual({ "claude-code": "on", codex: "off", cursor: "unknown" });
-  expect(await green()).toBe(site.cli("explain").rules.length);
-
-  site.write(".claude/settings.local.json", '{"disableAllHooks":true}');
-  await press("Check again");
-  await shows(article("claude-code"), "enforcement is OFF", "disableAllHooks");
-  expect([doctor()["claude-code"], await green()]).toEqual(["off", 0]);
-
-  await go("task/T001");
-  await shows(region("Receipt"), "pending", "Next step: Finish the task.");
-  site.human.cancel();
-  await shows(region("Receipt"), "Next step: There is none for this task");
-});
-
-test("a pack that is edited and not built is shown as it is built, and a build is due", async () => {
-  const site = new Workshop();
-  site.edit("team/roles/planner.md", "plans/**", "drafts/**").write("team/roles/intern.md", role({}));
-  const { main, go, submit, press, page } = await visit(site, "team");
-  await shows(main, "A build is due.", "writes plans/**");
-  expect(await main.innerText()).not.toMatch(/drafts\/|intern(?!\.md)/);
-  await go("hosts");
-  await shows(main, "planner writes: plans/**", "A build is due.");
-
-  site.write("team/roles/intern.md", "---\ntools: [nonsense]\n---\n");
-  await press("Check again");
-  await shows(main, "team/roles/intern.md", "not checked, since the pack has errors", "planner writes: plans/**");
-  expect(await named(page, "button", "Build now").count()).toBe(0);
-
-  site.remove("team/roles/intern.md");
-  site.edit("team/roles/planner.md", "drafts/**", "plans/*.md");
-  await press("Check again");
-  await submit("Build now");
-  await shows(main, "planner writes: plans/*.md");
-  expect(await main.innerText()).not.toContain("A build is due");
 });
 
 test("a level 5 risk and a missing decision are shown as holding their task, with their controls", async () => {
@@ -172,77 +125,6 @@ test("a task that is opened with no title is named after its input, which its pa
   await shows(region("Input"), /goal\s+Limit the uploads\nto 100 MB each\./);
 });
 
-test("a filter and a search are found again, at the same place, after opening a result and going back", async () => {
-  const site = new Workshop();
-  for (let n = 1; n <= 24; n++) site.human.call("task_create", { title: `Migrate table ${n}` });
-  const { page, region, press, go } = await visit(site, "", { viewport: { width: 1280, height: 500 } });
-  for (const place of ["", "search"]) {
-    await go(place);
-    await region(place ? "Tasks, decisions and memory" : "Board")
-      .getByRole("searchbox")
-      .fill("migrate");
-    await press(place ? "Show more (4)" : "Show more (14)");
-    const last = page.getByRole("article").last().getByRole("link");
-    await last.scrollIntoViewIfNeeded();
-    const top = await page.evaluate(() => scrollY);
-    await last.click();
-    await region("Timeline").waitFor();
-    await page.goBack();
-    await eventually(() => page.getByRole("article").count()).toBe(24);
-    await eventually(() => page.evaluate(() => scrollY)).toBe(top);
-    expect([await page.getByRole("searchbox").inputValue(), top > 500]).toEqual(["migrate", true]);
-    expect(page.url()).toContain("q=migrate");
-  }
-});
-
-test("a rejected option, a task's id, another form of a word and a paused task are all found", async () => {
-  const site = new Workshop().open();
-  site.lead.call("decision_record", {
-    title: "Store",
-    options: ["Redis", "files"],
-    chosen: "files",
-    reason: "Simple.",
-  });
-  site.human.call("task_create", { title: "Rewrite the Policies" });
-  site.human.call("memory_write", { task: undefined, category: "pitfalls", text: "数据库迁移要先备份。" });
-  site.human.pause();
-  const { page, go, region } = await visit(site, "search");
-  const holding = (...texts) => texts.map((text) => expect.stringContaining(text));
-  for (const [query, found] of [
-    ["redis", holding("Rejected: Redis")],
-    ["t001", holding("Store: files", "Limit the uploads")],
-    ["policy", holding("Rewrite the Policies")],
-    ["备份", holding("数据库迁移")],
-    ["absent", []],
-  ]) {
-    await page.getByRole("searchbox").fill(query);
-    await eventually(() => page.getByRole("article").allInnerTexts()).toEqual(found);
-  }
-  await go("?q=paused");
-  await eventually(() => region("Board").getByRole("article").allInnerTexts()).toEqual(holding("T001"));
-});
-
-test("158 roles are all in the chart, and they and their rules can be filtered", async () => {
-  const experts = Array.from({ length: 153 }, (_each, n) => [
-    `team/roles/expert-${n}.md`,
-    role({ description: n === 140 ? "Knows Fortran." : "Knows a part.", tools: ["read"] }),
-  ]);
-  const site = new Workshop({ files: Object.fromEntries(experts) });
-  const { page, region, press, article } = await visit(site, "team");
-  const chart = () => named(page, "list", "Organisation chart").getByRole("button").allInnerTexts();
-  await eventually(async () => (await chart()).length).toBe(158);
-  await page.getByLabel("Filter roles").fill("fortran");
-  await eventually(chart).toEqual(["lead", "expert-140"]);
-  expect(await region("Roles and rights").getByRole("rowheader").count()).toBe(1);
-  await press("expert-140");
-  await article("expert-140").getByRole("link").click();
-  await eventually(() => region("Rules by target").getByRole("rowheader").allInnerTexts()).toEqual([
-    "expert-140 tools: read",
-    "expert-140 delegates: none",
-  ]);
-  expect(Number(/\d+/.exec(await page.getByLabel("Filter rules").getAttribute("placeholder")))).toBeGreaterThan(300);
-});
-
 test("a form is made from the schema, offers only what can work, and speaks to a person", async () => {
   const input = {
     goal: { type: "string" },
@@ -287,31 +169,6 @@ test("a form is made from the schema, offers only what can work, and speaks to a
   expect(await named(page, "button", "Complete the task").count()).toBe(0);
 });
 
-test("a suspended, ended or restarted server is shown at once, and there is a way back", async () => {
-  const site = new Workshop().open().untilRelease();
-  const first = await startServer(site);
-  const { page, press, submit } = await browse(first.url, "request/A001", { viewport: { width: 1280, height: 400 } });
-  const alert = page.getByRole("alert");
-  await page.getByLabel("Note or reason").fill("Typed before.");
-  await page.getByText("const limit = 100;").scrollIntoViewIfNeeded();
-  first.kill("SIGSTOP");
-  await shows(alert, "The dashboard does not answer");
-  expect([(await alert.boundingBox()).y, await named(page, "button", "Approve").isDisabled()]).toEqual([0, true]);
-  first.kill("SIGCONT");
-  await alert.waitFor({ state: "detached" });
-
-  first.kill("SIGKILL");
-  await once(first, "close");
-  await shows(alert, "run rolepack dashboard again");
-  const second = await startServer(site);
-  await shows(alert, "This link is no longer valid.");
-  await page.reload();
-  await page.getByLabel("The new link").fill(second.url);
-  await press("Reconnect");
-  await submit("Approve");
-  expect(site.receipt.approvals).toMatchObject([{ status: "approved", answer: "Typed before." }]);
-});
-
 test("a double-click on Pause pauses once, and Override is explained and confirmed", async () => {
   const site = new Workshop({ steps: { build: RELEASE.build, test: { run: "npm test" } } }).open();
   const { page, press, dialog, submit, article } = await visit(site, "task/T001");
@@ -335,20 +192,4 @@ test("a double-click on Pause pauses once, and Override is explained and confirm
   expect(site.task.state).toBe("escalated");
   await submit("Override");
   expect(site.receipt.overrides).toEqual(["test"]);
-});
-
-test("a model is saved to a config that has an alias, and an export replaces only an export", async () => {
-  const config =
-    "pack: ./team # ours\ntargets: [claude-code]\nmodels:\n  deep: &dear\n    claude-code:   opus  # slow\n  quick: *dear\n";
-  const site = new Workshop({ files: { "rolepack.config.yaml": config } });
-  const { submit, region } = await visit(site, "team");
-  await submit("Change a model", { Category: "quick", Host: "Claude Code", Model: "haiku" });
-  await shows(region("Models"), /deep\s+opus on claude-code\s+quick\s+haiku on claude-code/);
-  expect(site.read("rolepack.config.yaml")).toBe(config.replace("*dear", '{ claude-code: "haiku" }'));
-
-  const app = site.read("src/app.js");
-  const exits = ["src/app.js", "src", "copy.html", "copy.html"].map(
-    (file) => site.cli("dashboard", "--export", file).status,
-  );
-  expect([exits, site.read("src/app.js")]).toEqual([[1, 1, 0, 0], app]);
 });
