@@ -9,8 +9,28 @@ export function cautionsAboutTools(tools: TargetReceipt["unknownTools"] = []): s
   );
 }
 
-export function cautionsAbout({ version, receipt }: TargetHealth): string[] {
-  const advice = receipt.status === "verified" ? "" : " Run `rolepack verify`.";
+function cautionsAboutPlugins({ plugins = [], byPlugin }: TargetHealth): string[] {
+  const names = plugins.map(({ name }) => name);
+  if (names.length > 1)
+    return [
+      `the plugins ${names.join(" and ")} are all switched on here, and each would judge every call. Leave one on.`,
+    ];
+  return byPlugin
+    ? []
+    : names.map(
+        (name) =>
+          `the plugin ${name} is switched on too, and judges the calls for which the host skips the project's hooks.`,
+      );
+}
+
+export function cautionsAbout(health: TargetHealth): string[] {
+  const { version, receipt } = health;
+  const advice =
+    receipt.status === "verified" ? "" : ` Run \`rolepack verify${health.byPlugin ? " --plugin FOLDER" : ""}\`.`;
   const newer = `the host is ${version?.installed}, which is newer than ${version?.tested}, the version that rolepack was tested with.${advice}`;
-  return [...(version?.isNewer ? [newer] : []), ...cautionsAboutTools(receipt.unknownTools)];
+  return [
+    ...(version?.isNewer ? [newer] : []),
+    ...cautionsAboutPlugins(health),
+    ...cautionsAboutTools(receipt.unknownTools),
+  ];
 }

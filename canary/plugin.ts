@@ -22,18 +22,22 @@ import type { Subject } from "./subject.ts";
 const WITH_SERVERS = /(?:^|\/)(?:\.mcp|gemini-extension)\.json$/;
 const KEPT_KEYS = ["name", "version", "description", "contextFileName"];
 
+export function pluginBundleOf(folder: string, paths: string[]): Bundle {
+  const files = paths.map((path) => ({
+    path,
+    bytes: unlessMissing(() => readFileSync(join(folder, path))),
+    settings: WITH_SERVERS.test(path) ? { path, kept: [...KEPT_KEYS, "mcpServers.rolepack"] } : undefined,
+  }));
+  return { files, hash: digest(files.map(({ path, bytes }) => [path, bytes && contentHash(bytes)])) };
+}
+
 /** The files of the plugin that is `inner` in the folder, with paths from there. Returns undefined if no plugin has been written to the folder. */
 function readPluginBundle(folder: string, inner: string): Bundle | undefined {
   if (!unlessMissing(() => statSync(folder))?.isDirectory()) return undefined;
-  const files = Object.keys(readManifest(folder, PLUGIN_MANIFEST, new Report()).files)
+  const paths = Object.keys(readManifest(folder, PLUGIN_MANIFEST, new Report()).files)
     .filter((path) => path.startsWith(`${inner}/`) && relativeInside(folder, followLinks(join(folder, path))) === path)
-    .map((path) => ({
-      path: path.slice(inner.length + 1),
-      bytes: unlessMissing(() => readFileSync(join(folder, path))),
-      settings: WITH_SERVERS.test(path) ? { path, kept: [...KEPT_KEYS, "mcpServers.rolepack"] } : undefined,
-    }));
-  const hash = digest(files.map(({ path, bytes }) => [path, bytes && contentHash(bytes)]));
-  return files.length > 0 ? { files, hash } : undefined;
+    .map((path) => path.slice(inner.length + 1));
+  return paths.length > 0 ? pluginBundleOf(join(folder, inner), paths) : undefined;
 }
 
 export function pluginIn(cwd: string, path: string, ir: Ir, host: Host, toolchain: Toolchain): Subject {

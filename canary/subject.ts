@@ -18,11 +18,12 @@ export interface Subject {
   requirements(home: string): Requirement[];
   /** Says so if the files are not what the pack would give now. */
   staleness(): string | undefined;
-  /** Makes the folder `project`, and puts the files where the host loads them. Returns what then differs for the canary. */
-  stage(bundle: Bundle, project: string, scratch: string): { shim: string; ir?: Ir; driver?: Driver };
+  /** Makes the folder `project`, and puts the files where the host loads them. Returns what then differs for the canary. Absent if only its status can be told. */
+  stage?(bundle: Bundle, project: string, scratch: string): { shim: string; ir?: Ir; driver?: Driver };
 }
 
 export interface Build {
+  isBuilt(host: Host): boolean;
   /** With `statusOnly`, it cannot be staged. */
   subjectFor(host: Host, statusOnly?: boolean): Subject;
   /** How the host's built files differ from the pack. */
@@ -51,5 +52,5 @@ export function buildOf(root: string, ir: Ir, hosts: Host[], toolchain: Toolchai
       return { shim: join(project, ROLEPACK_DIR, "shim.cjs") };
     },
   });
-  return { subjectFor, errorsFor };
+  return { isBuilt: (host) => reader.isBuilt(host), subjectFor, errorsFor };
 }

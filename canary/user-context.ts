@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Ir } from "../compiler/ir.ts";
 import { followLinks } from "../core/paths.ts";
 import { TARGETS } from "../targets/index.ts";
-import type { Requirement, UserContext } from "../targets/shared/host.ts";
+import type { Requirement, UserContext, UserPlace } from "../targets/shared/host.ts";
 
 export interface UserOptions {
   /** Default: the config's targets. */
@@ -12,8 +12,12 @@ export interface UserOptions {
   env?: Record<string, string | undefined>;
 }
 
-export function userContext(cwd: string, root: string, ir: Ir, env: UserOptions["env"] = process.env): UserContext {
-  return { ir, root, cwd: followLinks(resolve(cwd)), home: env.HOME ?? homedir(), env };
+export function userPlace(cwd: string, root: string, env: UserOptions["env"] = process.env): UserPlace {
+  return { root, cwd: followLinks(resolve(cwd)), home: env.HOME ?? homedir(), env };
+}
+
+export function userContext(cwd: string, root: string, ir: Ir, env?: UserOptions["env"]): UserContext {
+  return { ir, ...userPlace(cwd, root, env) };
 }
 
 /** Returns, for each target, what this user must still do before a build is enforced there. */

@@ -121,7 +121,7 @@ export async function verifyTarget(
     };
     const evidence: Evidence = { target, plugin, bundleHash: present.bundleHash, hostVersion, checks: [], obstacle };
     const stored = readEvidence(root, target, plugin);
-    if (options.statusOnly || !bundle) {
+    if (options.statusOnly || !bundle || !subject.stage) {
       const unverified = {
         ...evidence,
         obstacle: `it has not been verified; run \`rolepack verify${plugin ? " --plugin FOLDER" : ""}\``,

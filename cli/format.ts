@@ -103,7 +103,7 @@ export function describeReceipt({
 }
 
 export function describeHealth(health: TargetHealth): string[] {
-  const { target, enforcement, requirements, receipt } = health;
+  const { target, enforcement, requirements, receipt, byPlugin } = health;
   const verdict = {
     on: "enforcement is on",
     off: "enforcement is OFF",
@@ -111,7 +111,7 @@ export function describeHealth(health: TargetHealth): string[] {
     absent: "the host is not on PATH",
   }[enforcement];
   return [
-    `${target}: ${verdict}.`,
+    `${target}${byPlugin ? `, with the plugin ${byPlugin}` : ""}: ${verdict}.`,
     ...describeSteps(requirements),
     ...cautionsAbout(health).map(toCheck),
     `  Receipt: ${receipt.status}${receipt.reason ? ` (${receipt.reason})` : ""}.`,

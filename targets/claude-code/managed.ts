@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { listFolder } from "../../core/disk.ts";
-import type { Requirement, UserContext } from "../shared/host.ts";
+import type { Requirement, UserPlace } from "../shared/host.ts";
 import { ifReadable, isTrue, managedRequirements, systemFolder } from "../shared/managed.ts";
 
 const SWITCHES = {
@@ -9,7 +9,7 @@ const SWITCHES = {
   strictPluginOnlyCustomization: (value: unknown) => value === true || [value].flat().includes("hooks"),
 };
 
-export function managedSettings({ home, env }: UserContext): Requirement[] {
+export function managedSettings({ home, env }: UserPlace): Requirement[] {
   const folder = systemFolder({
     linux: "/etc/claude-code",
     darwin: "/Library/Application Support/ClaudeCode",

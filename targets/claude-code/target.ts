@@ -4,12 +4,14 @@ import { hasTool } from "../../core/policy.ts";
 import { BORROWER_NAMES } from "../borrowers.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import {
+  asDoubt,
   type Host,
   ownCommandIn,
   type Requirement,
   readSettings,
   startsShim,
   type UserContext,
+  type UserPlace,
 } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
@@ -18,6 +20,7 @@ import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { managedSettings } from "./managed.ts";
 import { packaging } from "./packaging.ts";
+import { enabledPlugins, userSettings } from "./plugins.ts";
 import { chatSandbox, sandboxProof } from "./sandbox.ts";
 import { settings } from "./settings.ts";
 import { isClaudeModel } from "./tools.ts";
@@ -25,28 +28,28 @@ import { isClaudeModel } from "./tools.ts";
 const MAX_DEPTH = 3;
 const OWNED_FIELDS = ["name", "description", "tools", "allowed-tools", "allowedTools", "skills"];
 
+function hooksOn(user: UserPlace): Requirement[] {
+  const files = [join(user.root, SETTINGS), join(user.root, LOCAL_SETTINGS), userSettings(user)];
+  return files.map(
+    (file, index): Requirement => ({
+      id: "hooks-on",
+      met: readSettings(file).disableAllHooks !== true,
+      problem: `${file} sets disableAllHooks.`,
+      fix: "Remove that setting.",
+      inProject: index < 2 || undefined,
+    }),
+  );
+}
+
 function requirements(user: UserContext): Requirement[] {
-  const { root, home, env } = user;
-  const files = [
-    join(root, SETTINGS),
-    join(root, LOCAL_SETTINGS),
-    join(env.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "settings.json"),
-  ];
+  const { root } = user;
   const [committed, local] = [SETTINGS, LOCAL_SETTINGS].map((file) =>
     ownCommandIn(readSettings(join(root, file)), "hooks", "PreToolUse"),
   );
   return [
     ...unloadableSettings(root, settings),
     ...managedSettings(user),
-    ...files.map(
-      (file, index): Requirement => ({
-        id: "hooks-on",
-        met: readSettings(file).disableAllHooks !== true,
-        problem: `${file} sets disableAllHooks.`,
-        fix: "Remove that setting.",
-        inProject: index < 2 || undefined,
-      }),
-    ),
+    ...hooksOn(user),
     {
       id: "subfolders",
       met: startsShim(readSettings(join(root, LOCAL_SETTINGS))),
@@ -108,6 +111,10 @@ export const claudeCode: Host = {
     ),
   emit,
   packaging,
+  plugins: {
+    enabled: enabledPlugins,
+    requirements: (user) => [...managedSettings(user).map(asDoubt), ...hooksOn(user)],
+  },
   driver,
   headless,
 };

@@ -4,12 +4,13 @@ import { contains } from "../../core/paths.ts";
 import { findCheckout } from "../../runtime-shim/index.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
-import { type Host, type Requirement, readSettings, type SettingsFile, type UserContext } from "../shared/host.ts";
+import { type Host, type Requirement, readSettings, type SettingsFile, type UserPlace } from "../shared/host.ts";
 import { unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
 import { packaging } from "./packaging.ts";
+import { enabledPlugins, userFolder } from "./plugins.ts";
 
 const MAX_DEPTH = 4;
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
@@ -23,15 +24,26 @@ const settings: SettingsFile[] = [
 ];
 const acceptsModel = isLike(NO_ALIAS);
 
-function requirements({ root, home, env }: UserContext): Requirement[] {
-  const folder = env.COPILOT_HOME ?? join(home, ".copilot");
-  const trusted = [readSettings(join(folder, "config.json")).trustedFolders ?? []].flat();
-  const repository = findCheckout(root)?.top ?? root;
+function hooksOn(user: UserPlace): Requirement[] {
   const files = [
-    ...SWITCH_FILES.map((file) => join(root, file)),
-    join(folder, "settings.json"),
-    join(folder, "config.json"),
+    ...SWITCH_FILES.map((file) => join(user.root, file)),
+    ...["settings.json", "config.json"].map((file) => join(userFolder(user), file)),
   ];
+  return files.map(
+    (file, index): Requirement => ({
+      id: "hooks-on",
+      met: readSettings(file).disableAllHooks !== true,
+      problem: `${file} sets disableAllHooks.`,
+      fix: "Remove that setting.",
+      inProject: index < SWITCH_FILES.length || undefined,
+    }),
+  );
+}
+
+function requirements(user: UserPlace): Requirement[] {
+  const { root } = user;
+  const trusted = [readSettings(join(userFolder(user), "config.json")).trustedFolders ?? []].flat();
+  const repository = findCheckout(root)?.top ?? root;
   return [
     ...unloadableSettings(root, settings),
     {
@@ -47,15 +59,7 @@ function requirements({ root, home, env }: UserContext): Requirement[] {
       fix: `Move the config and the pack to ${repository}.`,
       inProject: true,
     },
-    ...files.map(
-      (file, index): Requirement => ({
-        id: "hooks-on",
-        met: readSettings(file).disableAllHooks !== true,
-        problem: `${file} sets disableAllHooks.`,
-        fix: "Remove that setting.",
-        inProject: index < SWITCH_FILES.length || undefined,
-      }),
-    ),
+    ...hooksOn(user),
   ];
 }
 
@@ -89,5 +93,6 @@ export const copilot: Host = {
   caps: { role: 30_000 },
   emit,
   packaging,
+  plugins: { enabled: enabledPlugins, requirements: hooksOn },
   driver,
 };

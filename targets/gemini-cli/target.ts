@@ -6,8 +6,9 @@ import { emit, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
 import { importer } from "./importer.ts";
 import { packaging } from "./packaging.ts";
+import { enabledPlugins } from "./plugins.ts";
 import { chatSandbox } from "./sandbox.ts";
-import { requirements, settings } from "./trust.ts";
+import { pluginRequirements, requirements, settings } from "./trust.ts";
 
 const acceptsModel = isLike(/^(?:gemini|gemma|auto|inherit$|pro$|flash)/);
 
@@ -45,6 +46,7 @@ export const geminiCli: Host = {
     ),
   emit,
   packaging,
+  plugins: { enabled: enabledPlugins, requirements: pluginRequirements },
   driver,
   headless,
 };

@@ -13,13 +13,16 @@ import type { Driver, Replay } from "./driver.ts";
 import type { Headless } from "./headless.ts";
 import type { SandboxProof } from "./sandbox.ts";
 
-/** One user's project on one machine. */
-export interface UserContext {
-  ir: Ir;
+/** Where one user works on one machine. */
+export interface UserPlace {
   root: string;
   cwd: string;
   home: string;
   env: Record<string, string | undefined>;
+}
+
+export interface UserContext extends UserPlace {
+  ir: Ir;
 }
 
 /** Something that enforcement depends on. */
@@ -68,11 +71,23 @@ export interface Host extends Target {
   requirements(user: UserContext): Requirement[];
   /** The files as they must be for the team to be installed or, with `remove`, gone. It writes nothing. */
   install?(user: UserContext, remove: boolean, report: Report): Iterable<Installed>;
+  /** Present if it can load the team as a plugin. */
+  plugins?: {
+    /** The folders of the plugins that it loads for this user here. */
+    enabled(user: UserPlace): string[];
+    /** What the hooks of a plugin depend on. */
+    requirements(user: UserPlace): Requirement[];
+  };
   driver?: Driver;
   sandboxProof?: SandboxProof;
   headless?: Headless;
   /** For a host that cannot be driven. */
   replay?: Replay;
+}
+
+/** For what stops a project's hooks, where it cannot be seen whether a plugin's are excepted. */
+export function asDoubt(requirement: Requirement): Requirement {
+  return { ...requirement, met: requirement.met || null };
 }
 
 /** A host's own JSON settings, comments and all. Empty if the file is not there. */

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { doctor } from "../../index.ts";
 import { TARGETS } from "../../targets/index.ts";
 import { plainRepository, Team, timesRefused } from "../support/plugin.ts";
 import { Project, phases, scratch } from "../support/project.ts";
@@ -86,6 +87,10 @@ describe.each(Object.keys(HOSTS))("the plugin on %s", (target) => {
       "role: planner\n    skill: write-plan\n",
     );
     const chat = await installed(team.pack(), project, target);
+    const env = { HOME: join(chat.setup.scratch, "home"), PATH };
+    const [health] = (await doctor(team.root, { env, targets: [target] })).targets;
+    expect(health.byPlugin).toBe("ship");
+    expect(health.requirements.filter(({ met }) => met === false)).toEqual([]);
     const options = { cwd: project.path("apps/api"), args: reach(project.root) };
     await chat.say(
       "Ship the login.",
