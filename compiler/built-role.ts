@@ -3,7 +3,7 @@ import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { Json, JsonObject } from "../core/json.ts";
 import { leadBriefPath } from "../core/names.ts";
-import { membersOf, modelOf } from "./emit/team.ts";
+import { modelOf } from "./emit/team.ts";
 import { listIn, mapIn, textIn } from "./import/fields.ts";
 import type { Ir, Role } from "./ir.ts";
 import { toolNamesIn } from "./lower/tools.ts";
@@ -24,12 +24,12 @@ function namesOf(value: Json | undefined): string[] | undefined {
 
 export function builtRole(ir: Ir, role: Role, target: Target): BuiltRole {
   if (target.builtRole) return target.builtRole(ir, role);
-  // Without the roles' bodies, a large team is quick to emit.
-  const outputs = target.emit({ ...ir, roles: ir.roles.map((each) => ({ ...each, body: "" })) });
+  // A role's file does not depend on the other members, of which there may be thousands.
+  const outputs = target.emit({ ...ir, roles: ir.roles.filter(({ name }) => name === role.name || name === ir.lead) });
   const isHostsOwnAgent = outputs.some(({ path }) => path === leadBriefPath(target.name));
   if (role.name === ir.lead && isHostsOwnAgent) return {};
-  // Hosts spell the files' names in their own ways, but each has one file for each member, in order.
-  const file = outputs.filter(({ path }) => AGENT_FILE.test(path))[membersOf(ir).indexOf(role)];
+  // Hosts spell the files' names in their own ways, but only a member has one.
+  const file = role.name === ir.lead ? undefined : outputs.find(({ path }) => AGENT_FILE.test(path));
   if (!file) return { model: textIn(role.targets[target.name]?.model) ?? modelOf(ir, role, target.name) };
   const fields = fieldsOf(file);
   const denied = Object.entries(mapIn(fields.permission)).filter(
