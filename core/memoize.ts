@@ -9,3 +9,12 @@ export function memoize<T>(compute: (text: string) => T): (text: string) => T {
     return answer;
   };
 }
+
+/** The same for an object that no longer changes. The answer is forgotten with the object. */
+export function memoizeFor<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  const answers = new WeakMap<Key, T>();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as T;
+  };
+}

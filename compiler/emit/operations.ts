@@ -1,7 +1,8 @@
 /** Which of rolepack's operations a role is offered. A shorter list costs fewer tokens, and invites fewer wrong calls. */
+import { memoizeFor } from "../../core/memoize.ts";
 import { OPERATION_NAMES } from "../../runtime-shim/index.ts";
-import type { Ir, Role } from "../ir.ts";
-import { skillsOf, workStepsOf } from "./team.ts";
+import type { Ir, Role, Rule, Skill } from "../ir.ts";
+import { skillsOf, stepsOf } from "./team.ts";
 
 /** What a packet can ask of any step's owner. */
 const FOR_EVERY_STEP = ["task_status", "task_diff", "step_submit", "memory_read", "message_send", "message_read"];
@@ -11,12 +12,19 @@ const ANY_OPERATION = new RegExp(OPERATION_NAMES.map((name) => `${name.replace(/
 /** Every target asks, and a role's body is long. */
 const cache = new WeakMap<Role, string[]>();
 
-function textsFor(ir: Ir, role: Role): string[] {
-  const steps = workStepsOf(ir).filter((step) => step.role === role.name);
+function namedIn(text: string): string[] {
+  return ANY_OPERATION.test(text) ? OPERATION_NAMES.filter((name) => text.includes(name)) : [];
+}
+
+/** Many roles share a skill, and all share the rules. */
+const namedInSkill = memoizeFor(({ body }: Skill) => namedIn(body));
+const namedInRules = memoizeFor((rules: Rule[]) => [...new Set(rules.flatMap(({ body }) => namedIn(body)))]);
+
+function namedFor(ir: Ir, role: Role): string[] {
   return [
-    role.body,
-    ...steps.flatMap(({ brief, must }) => [brief, ...must]),
-    ...[...skillsOf(ir, role), ...ir.rules].map(({ body }) => body),
+    ...[role.body, ...stepsOf(ir, role).flatMap(({ brief, must }) => [brief, ...must])].flatMap(namedIn),
+    ...skillsOf(ir, role).flatMap(namedInSkill),
+    ...namedInRules(ir.rules),
   ];
 }
 
@@ -27,9 +35,7 @@ export function operationsOf(ir: Ir, role: Role): string[] {
   const wanted = new Set([
     ...FOR_EVERY_STEP,
     ...(role.delegates.length > 0 ? ["step_assign"] : []),
-    ...textsFor(ir, role)
-      .filter((text) => ANY_OPERATION.test(text))
-      .flatMap((text) => OPERATION_NAMES.filter((name) => text.includes(name))),
+    ...namedFor(ir, role),
   ]);
   const operations = OPERATION_NAMES.filter((name) => wanted.has(name));
   cache.set(role, operations);

@@ -1,4 +1,5 @@
 /** A pack's rules for a host that has no rule files. */
+import { memoizeFor } from "../../core/memoize.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Ir, Rule } from "../ir.ts";
 import type { FileOutput } from "../target.ts";
@@ -20,25 +21,18 @@ function scopeOf({ globs }: Rule): string {
   return globs.map((glob) => `\`${glob}\``).join(", ");
 }
 
-export function inlineRule(rule: Rule): string {
-  return `\n\n## Rule: ${rule.name}${rule.globs.length > 0 ? ` (for ${scopeOf(rule)})` : ""}\n\n${rule.body}`;
-}
+/** Some hosts put this and `rulesText` into the prompt of every role, where one copy has to do for all. */
+export const inlineRule = memoizeFor(
+  (rule: Rule): string =>
+    `\n\n## Rule: ${rule.name}${rule.globs.length > 0 ? ` (for ${scopeOf(rule)})` : ""}\n\n${rule.body}`,
+);
 
-/** Some hosts put it into the prompt of every role. */
-const texts = new WeakMap<Rule[], string>();
-
-export function rulesText(ir: Ir): string {
-  const text = texts.get(ir.rules) ?? writeRules(ir);
-  texts.set(ir.rules, text);
-  return text;
-}
-
-function writeRules(ir: Ir): string {
+export const rulesText = memoizeFor((ir: Ir): string => {
   const apart = rulesInOwnFiles(ir);
   const index = apart.map((rule) => `- \`${pathOf(rule)}\`, for ${scopeOf(rule)}\n`).join("");
   const inline = ir.rules.filter((rule) => !apart.includes(rule)).map(inlineRule);
   return inline.join("") + (index && `\n\n## Rules to read before you work on a matching file\n\n${index}`);
-}
+});
 
 export function ruleFiles(ir: Ir): FileOutput[] {
   return rulesInOwnFiles(ir).map((rule) => ({ path: pathOf(rule), content: `<!-- ${GENERATED} -->\n${rule.body}` }));

@@ -1,6 +1,7 @@
 /** What emitters ask about a team. */
 
 import { own } from "../../core/json.ts";
+import { memoizeFor } from "../../core/memoize.ts";
 import { flattenSteps, hasTool, type Mode, type WorkStep } from "../../core/policy.ts";
 import { isExclusion } from "../../core/wildcards.ts";
 import type { Ir, Role, Skill } from "../ir.ts";
@@ -19,11 +20,21 @@ export function workStepsOf(ir: Ir): WorkStep[] {
   return ir.workflows.flatMap(({ steps }) => flattenSteps(steps)).filter((step) => step.kind === "work");
 }
 
+/** Every target asks for every role, and a team may have thousands of roles and of steps. */
+const stepsByRole = memoizeFor((ir: Ir): Map<string, WorkStep[]> => {
+  const byRole = new Map<string, WorkStep[]>();
+  for (const step of workStepsOf(ir)) if (!byRole.get(step.role)?.push(step)) byRole.set(step.role, [step]);
+  return byRole;
+});
+
+export function stepsOf(ir: Ir, role: Role): WorkStep[] {
+  return stepsByRole(ir).get(role.name) ?? [];
+}
+
 /** The role's own skills, and those that its steps name. */
 export function skillsOf(ir: Ir, role: Role): Skill[] {
-  if (ir.skills.length === 0) return [];
-  const names = [...role.skills, ...workStepsOf(ir).flatMap((step) => (step.role === role.name && step.skill) || [])];
-  return ir.skills.filter(({ name }) => names.includes(name));
+  const names = [...role.skills, ...stepsOf(ir, role).flatMap(({ skill }) => skill ?? [])];
+  return names.length === 0 ? [] : ir.skills.filter(({ name }) => names.includes(name));
 }
 
 /** For a host that has no skills of the project as a whole. There, a skill that no role names goes to the lead. */
