@@ -1,7 +1,8 @@
 /** A stream is a folder of numbered commits, each one immutable file. There are no locks. */
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { errorCode, listFolder, readText, unlessMissing, WITHOUT_WAITING, writeAtomically } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { refuse } from "../../core/refusal.ts";
@@ -74,10 +75,18 @@ export function endsBefore(project: Project, stream: string, time: number): bool
   return (tryParseJson<Commit | null>(last)?.at ?? time) < time;
 }
 
+function checksumOf(body: Buffer): string {
+  return sha256(Buffer.concat([Buffer.from(String(SNAPSHOT_SHAPE)), body]));
+}
+
+/** A snapshot is a line with a checksum, and then the head as JSON. It can have megabytes, so it is decoded only once. */
 function readSnapshot(dir: string): Head | undefined {
-  const [checksum, body] = readText(join(dir, "snapshot"))?.split("\n") ?? [];
-  if (body === undefined || checksum !== sha256(SNAPSHOT_SHAPE + body)) return undefined;
-  return JSON.parse(body) as Head;
+  const flag = WITHOUT_WAITING as unknown as string;
+  const bytes = unlessMissing(() => readFileSync(join(dir, "snapshot"), { flag }));
+  if (!bytes) return undefined;
+  const lineEnd = bytes.indexOf("\n");
+  const body = bytes.subarray(lineEnd + 1);
+  return bytes.toString("utf8", 0, lineEnd) === checksumOf(body) ? JSON.parse(body.toString()) : undefined;
 }
 
 /** Returns the head only if the journal still has the commit that it was folded up to. */
@@ -116,7 +125,7 @@ export function publish(project: Project, stream: string, commit: Commit, state:
   try {
     writeAtomically(join(dir, "head"), String(seq));
     const body = seq % SNAPSHOT_EVERY === 0 && JSON.stringify({ seq, hash, state });
-    if (body) writeAtomically(join(dir, "snapshot"), `${sha256(SNAPSHOT_SHAPE + body)}\n${body}`);
+    if (body) writeAtomically(join(dir, "snapshot"), `${checksumOf(Buffer.from(body))}\n${body}`);
   } catch (error) {
     // The commit stands, so a disk that is now full must not make it look refused.
     if (!errorCode(error)) throw error;

@@ -20,30 +20,30 @@ function stemOf(word: string): string {
 /** A stop word's term is empty. */
 const termOf = memoize((word) => (STOP_WORDS.has(word) ? "" : stemOf(word)));
 
-function termsOf(words: string[]): string[] {
-  const terms: string[] = [];
-  for (const word of words) {
-    const term = termOf(word);
-    if (term) terms.push(term);
-  }
-  return terms;
+const HAN = /\p{Script=Han}/u;
+
+/** Splits a text into words and runs of Chinese. The simpler patterns split their texts in the same way, and faster. */
+function runsOf(text: string, hasChinese: boolean): string[] {
+  if (hasChinese) return text.match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu) ?? [];
+  return text.match(/^[\t-~]*$/.test(text) ? /[a-z\d]+/g : /[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
 
 /** Chinese is written without spaces, and no dictionary knows a team's own terms, so it is indexed by character pairs. */
-function tokensOf(text: string, { singles }: { singles: boolean }): string[] {
-  // Most text is plain ASCII, which a simpler pattern splits in the same way and several times as fast.
-  if (/^[\t-~]*$/.test(text)) return termsOf(text.toLowerCase().match(/[a-z\d]+/g) ?? []);
-  const runs =
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}])+/gu) ?? [];
-  return runs.flatMap((run) => {
-    if (!/\p{Script=Han}/u.test(run)) return termsOf([run]);
-    const letters = [...run];
-    const pairs = letters.slice(1).map((letter, index) => letters[index] + letter);
-    return singles || pairs.length === 0 ? [...letters, ...pairs] : pairs;
-  });
+function tokensOf(given: string, { singles }: { singles: boolean }): string[] {
+  const text = given.normalize("NFKC").toLowerCase();
+  const hasChinese = HAN.test(text);
+  const tokens: string[] = [];
+  for (const run of runsOf(text, hasChinese)) {
+    if (hasChinese && HAN.test(run)) {
+      const letters = [...run];
+      if (singles || letters.length === 1) for (const letter of letters) tokens.push(letter);
+      for (let next = 1; next < letters.length; next++) tokens.push(`${letters[next - 1]}${letters[next]}`);
+    } else {
+      const term = termOf(run);
+      if (term) tokens.push(term);
+    }
+  }
+  return tokens;
 }
 
 /** The search gives the positions of the documents that match, best first. `weights` names their fields. */
