@@ -16,6 +16,7 @@ import { benchPlugin } from "./plugin.mjs";
 import { bodiesFrom } from "./roles.mjs";
 import { benchWideGlob } from "./scale.mjs";
 import { benchSnapshots } from "./snapshots.mjs";
+import { benchStarter } from "./starter.mjs";
 import { benchSteps } from "./steps.mjs";
 import { benchTokens } from "./tokens.mjs";
 
@@ -32,6 +33,7 @@ const scratch = mkdtempSync(join(tmpdir(), "rolepack-bench-"));
 try {
   for (const [name, bench] of Object.entries({
     builds: benchBuilds,
+    starter: benchStarter,
     hooks: benchHooks,
     lists: benchLists,
     plugin: benchPlugin,

@@ -1,26 +1,29 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ratioRow, row, sideBySide, time } from "./measure.mjs";
+import { ratioRow, sideBySide, time } from "./measure.mjs";
 import { builtProject, operator, withTasks } from "./tasks.mjs";
 
-const CALLS = {
+export const CALLS = {
   read: (root) => ({ tool_name: "Read", tool_input: { file_path: join(root, "README.md") } }),
   shell: () => ({ tool_name: "Bash", tool_input: { command: "git status --short && npm test 2>&1 | tail -n 20" } }),
   write: (root) => ({ tool_name: "Write", tool_input: { file_path: join(root, "src/a.js"), content: "" } }),
 };
 
-/** The very command that the build registered, through a shell as the host runs it. */
-export function hookCall(root, call) {
-  const { command } = JSON.parse(readFileSync(join(root, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
-    .hooks[0];
-  const payload = JSON.stringify({
+export function payloadOf(root, call) {
+  return JSON.stringify({
     hook_event_name: "PreToolUse",
     session_id: "bench",
     cwd: root,
     tool_use_id: "call",
     ...call,
   });
-  return () => time(["sh", "-c", command], root, payload);
+}
+
+/** The very command that the build registered, through a shell as the host runs it. */
+export function hookCall(root, call) {
+  const { command } = JSON.parse(readFileSync(join(root, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
+    .hooks[0];
+  return () => time(["sh", "-c", command], root, payloadOf(root, call));
 }
 
 const hook = (root, kind) => hookCall(root, CALLS[kind](root));
@@ -45,16 +48,10 @@ export function benchHooks(scratch, bodies) {
     ],
   };
   time(["sync"], empty);
-  const bare = () => time(["sh", "-c", "node -e 0"], empty, "");
-  const { node, read, shell } = sideBySide(101, { node: bare, read: hook(empty, "read"), shell: hook(empty, "shell") });
-  ratioRow("Hook on a read, against `node -e 0`", read, node, 1.3);
-  ratioRow("Hook on a shell command, against `node -e 0`", shell, node, 1.6);
   for (const [what, [root, base]] of Object.entries(large)) {
     for (const kind of Object.keys(CALLS)) {
       const { big, small } = sideBySide(61, { big: hook(root, kind), small: hook(base, kind) });
       ratioRow(`Hook on a ${kind} with ${what}, against none`, big, small, 1.2);
     }
   }
-  const size = statSync(join(empty, ".rolepack/shim.cjs")).size / 1000;
-  row("`shim.cjs`", `${size.toFixed(1)} KB`, "at most 60", size <= 60);
 }

@@ -24,6 +24,22 @@ export function time([program, ...args], cwd, input = undefined) {
   return performance.now() - start;
 }
 
+export function commitAll(root) {
+  time(
+    ["sh", "-c", "git init -q && git add -A && git -c user.name=b -c user.email=b@example.invalid commit -qm b"],
+    root,
+  );
+}
+
+/** Times the hook of cc-safety-net, a guard of shell commands, on one of Claude Code's payloads. */
+export function timePeer(home, root, payload) {
+  return time(
+    ["env", `HOME=${home}`, join(REPO, "node_modules/.bin/cc-safety-net"), "hook", "--coding-cli"],
+    root,
+    payload,
+  );
+}
+
 export function peakMiB([node, ...args], cwd) {
   const file = join(cwd, "../peak");
   const report = `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(file)}, String(process.resourceUsage().maxRSS)))`;

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { BIN, ENV, median, ms, REPO, row, time, writeAll } from "./measure.mjs";
+import { BIN, commitAll, ENV, median, ms, row, time, timePeer, writeAll } from "./measure.mjs";
 
 const ROUNDS = 61;
 const GOAL = 10;
@@ -57,11 +57,7 @@ export async function benchPlugin(scratch) {
     root,
     Array.from({ length: 200 }, (_each, n) => [`src/${n}.js`, `// ${n}\n`]),
   );
-  time(
-    ["sh", "-c", "git init -q && git add -A && git -c user.name=b -c user.email=b@example.invalid commit -qm b"],
-    root,
-  );
-  const peer = ["env", `HOME=${home}`, join(REPO, "node_modules/.bin/cc-safety-net"), "hook", "--coding-cli"];
+  commitAll(root);
   const server = await connect(join(team, "out/plugins/starter"), root);
   const payloadOf = ([name, input], id) => ({
     hook_event_name: "PreToolUse",
@@ -83,7 +79,7 @@ export async function benchPlugin(scratch) {
         ours.push(performance.now() - start);
         if (answer !== "{}") throw new Error(`${what} was answered with ${answer}`);
         await server.judge({ ...payload, hook_event_name: "PostToolUse", tool_response: { stdout: "" } });
-        theirs.push(time(peer, root, JSON.stringify(payload)));
+        theirs.push(timePeer(home, root, JSON.stringify(payload)));
       }
       const speed = median(theirs) / median(ours);
       const measured = `${ms(median(ours))} against ${ms(median(theirs))}: ${speed.toFixed(1)} times the speed`;

@@ -1,6 +1,6 @@
 /** Inputs that are far larger than usual, where work that grows too fast would show. */
 import { hookCall } from "./hooks.mjs";
-import { ms, row, sideBySide, time, writeAll } from "./measure.mjs";
+import { commitAll, ms, row, sideBySide, writeAll } from "./measure.mjs";
 import { builtProject } from "./tasks.mjs";
 
 export function benchWideGlob(scratch, bodies) {
@@ -9,8 +9,14 @@ export function benchWideGlob(scratch, bodies) {
     root,
     Array.from({ length: 50_000 }, (_each, n) => [`src/${n % 200}/${n}.js`, ""]),
   );
-  for (const args of ["init -q", "add -A"]) time(["git", ...args.split(" ")], root);
-  const call = hookCall(root, { tool_name: "Bash", tool_input: { command: "sed -i s/a/b/ src/*/*.js" } });
-  const { hook } = sideBySide(3, { hook: call });
-  row("Hook on `sed -i src/*/*.js` among 50000 files", ms(hook), "at most 1000", hook <= 1000);
+  commitAll(root);
+  for (const [command, most] of [
+    ["sed -i s/a/b/ src/*/*.js", 1000],
+    ["cat src/*/*.js", 1000],
+    ["grep -r TODO .", 1000],
+    ["rm -rf src/*/*.js", 2000],
+  ]) {
+    const { hook } = sideBySide(5, { hook: hookCall(root, { tool_name: "Bash", tool_input: { command } }) });
+    row(`Hook on \`${command}\` among 50000 files`, ms(hook), `at most ${most}`, hook <= most);
+  }
 }

@@ -8,6 +8,7 @@ import {
   readSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -25,6 +26,11 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** Spares a hook the making of an error, where a file is most often not there. */
+export function isMissing(path: string): boolean {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false })) === undefined;
 }
 
 /** A pipe in a file's place would hang the hook, and several hosts then allow the call. */

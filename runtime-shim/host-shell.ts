@@ -1,5 +1,4 @@
 import { realpathSync } from "node:fs";
-import { userInfo } from "node:os";
 import { resolve } from "node:path";
 import { unlessMissing } from "../core/disk.ts";
 import { own } from "../core/json.ts";
@@ -16,7 +15,7 @@ export function isPowerShell(shell: string | null | undefined): true | undefined
 /** Whether the user's login shell is PowerShell. */
 export function usesPowerShell(): true | undefined {
   try {
-    return isPowerShell(userInfo().shell);
+    return isPowerShell(process.getBuiltinModule("node:os").userInfo().shell);
   } catch {
     // A user that the system has no entry for, as in some containers, gets `sh`.
     return undefined;

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BORROWED, ROLEPACK_DIR } from "../core/names.ts";
 import { asRefusal, wordRefusal } from "../core/refusal.ts";
+import { loadBundle } from "./bundles.ts";
 import { runShimCommand } from "./cli/cli.lazy.ts";
-import { runScript, scriptOf } from "./compiled.ts";
 import type { CommandAdapter, CommandAnswer } from "./hook/events.ts";
 import { runPipeline } from "./hook/pipeline.ts";
 import { serveOperations, servePlugin } from "./mcp.lazy.ts";
@@ -16,16 +16,10 @@ export * from "./adapter-api.ts";
 export { perform } from "./hook/engine.lazy.ts";
 export { openProject } from "./project.ts";
 
-const parts = new Map<string, unknown>();
-
 /** Loads a host's adapter or plugin from the parts beside the shim. */
 export function adapter<Part>(root: string, host: string): Part {
   if (!/^[a-z-]+$/.test(host)) throw new Error(`unknown host ${host}`);
-  // Node's own search for a module would be a good part of a hook's time.
-  const path = join(root, ROLEPACK_DIR, "parts", `${host}.cjs`);
-  const needed = ((name: string) => (name === "../shim.cjs" ? module.exports : require(name))) as NodeJS.Require;
-  if (!parts.has(path)) parts.set(path, runScript(scriptOf(path), path, needed));
-  return parts.get(path) as Part;
+  return loadBundle(join(root, ROLEPACK_DIR, "parts", `${host}.cjs`)) as Part;
 }
 
 function shimIn(folder: string): PluginShim {

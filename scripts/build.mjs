@@ -31,7 +31,7 @@ function onDemand(entry) {
       bundler.onLoad({ filter: /\.lazy\.ts$/ }, async ({ path }) => {
         if (path === resolve(entry)) return undefined;
         const folder = isRuntime(path) ? "./runtime/parts" : ".";
-        return { contents: await standIn(path, `${folder}/${partName(path)}.cjs`) };
+        return { contents: await standIn(path, `require("${folder}/${partName(path)}.cjs")`) };
       });
       bundler.onResolve({ filter: /^\.\/(?:\w+\/)*[\w-]+\.cjs$/ }, ({ importer }) =>
         importer.endsWith(".lazy.ts") ? { external: true } : undefined,

@@ -14,4 +14,9 @@ const NEVER_RUN = [
 export const leanLibraries = {
   name: "lean-libraries",
   load: { filter: { id: NEVER_RUN }, handler: () => "module.exports = {};" },
+  // The compiler refuses `format` in a field's schema, so no pattern for one is ever used.
+  transform: {
+    filter: { id: /node_modules.jsonschema.lib.helpers\.js$/ },
+    handler: (code) => code.replace(/(?<=exports\.FORMAT_REGEXPS = )\{[\s\S]*?^\};/m, "{};"),
+  },
 };

@@ -38,6 +38,19 @@ function noticeOf(folder) {
   return `== ${name}${license ? ` (${license})` : ""}\n\n${text}\n`;
 }
 
+/** Each library keeps its own copyright lines. Terms that are word for word those of an earlier entry stand only there. */
+function withTermsOnce(notices) {
+  const firstWith = new Map();
+  return notices.map((notice) =>
+    notice.replace(/^Permission is hereby granted[\s\S]*/m, (terms) => {
+      const words = terms.split(/\s+/).join(" ");
+      if (firstWith.has(words)) return `The terms are those of ${firstWith.get(words)}, above.\n`;
+      firstWith.set(words, notice.split(/\s/)[1]);
+      return terms;
+    }),
+  );
+}
+
 /** `inputs` are the source files of the bundles. Throws if a licence text cannot be found. */
 export function noticesFor(inputs, root = ".") {
   const folders = [...new Set(inputs)].flatMap((input) => {
@@ -47,5 +60,5 @@ export function noticesFor(inputs, root = ".") {
     return [folder, ...packagesInside(input).map((name) => findPackage(name, folder))];
   });
   const notices = [...new Set(folders)].map(noticeOf).sort();
-  return [noticeOf(root), ...new Set(notices)].join("\n");
+  return withTermsOnce([noticeOf(root), ...new Set(notices)]).join("\n");
 }

@@ -3,9 +3,8 @@
 import { type Agent, isLeading, isOrdinary } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import { contains } from "../../core/paths.ts";
-import { hasTool, type Policy, type RolePolicy } from "../../core/policy.ts";
+import type { Policy, RolePolicy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
-import { isExclusion } from "../../core/wildcards.ts";
 import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { howToDelegate } from "../kernel/views/delegation.ts";
@@ -140,13 +139,4 @@ export function assessOutsideTask(
     : "";
   const problem = `This project allows no write (${nameOfPlace(place)}) without a task.`;
   return { refusal: refusal("task-required", problem, `have the main agent call task_create${workflows}.`) };
-}
-
-/** Returns true if no task could change the answer, which spares most calls a look at the journal. */
-export function isAlwaysAllowed(policy: Policy, agent: Agent, { action, isWork, shell }: Effects): boolean {
-  if (action.kind === "inert") return true;
-  const role = own(policy.roles, agent.role);
-  const onlyReads =
-    action.kind === "read" || (shell !== undefined && !isWork && !shell.calls.some(({ fetches }) => fetches));
-  return onlyReads && (!role || (hasTool(role, "read") && !(shell && role.commands?.some(isExclusion))));
 }

@@ -2,10 +2,11 @@ import { resolve } from "node:path";
 import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
+import { type IsListed, listedFileTest } from "./listed-files.ts";
 import { hostNoteTest } from "./own-files.ts";
 import { locate, locator, type Place } from "./paths.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
-import { UNKNOWN } from "./shell/types.ts";
+import { bestGuess, UNKNOWN } from "./shell/types.ts";
 import { pathsChangedBy } from "./tool-paths.ts";
 
 /** What an action would do, worked out once for all the rules. */
@@ -18,6 +19,8 @@ export interface Effects {
   /** Where it writes. For a path that is only partly known, this is the best guess. */
   places: Place[];
   shell?: ShellEffects;
+  /** What has been learnt of the folders that a command names. */
+  isListed?: IsListed;
   /** Some path that it writes is not certain. */
   writesBlindly: boolean;
   /** It writes a file, or runs something that is not known only to read or fetch. */
@@ -49,15 +52,16 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
   // What is typed into PowerShell may be for a program that runs in it, such as another shell.
   const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
   if (action.foreign) shell.unresolved.push("it is typed into a running program");
-  const placesOf = locator(project);
+  const isListed = listedFileTest();
+  const placesOf = locator(project, isListed);
   const isHostNote = hostNoteTest(project);
-  const places = shell.writes
-    .flatMap(({ path, cwd: from, tree, entry }) => {
-      // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
-      const guess = path.text.replaceAll(UNKNOWN, "_");
-      return placesOf(path.text.startsWith(UNKNOWN) ? "/" : from, guess, { tree, follow: !entry });
-    })
-    .filter(({ real }) => !isHostNote(real));
+  const places: Place[] = [];
+  for (const { path, cwd: from, tree, entry } of shell.writes) {
+    // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
+    const start = path.text.startsWith(UNKNOWN) ? "/" : from;
+    for (const place of placesOf(start, bestGuess(path), { tree, follow: !entry }))
+      if (!isHostNote(place.real)) places.push(place);
+  }
   const onlyInspects =
     shell.unresolved.length === 0 &&
     shell.calls.every(({ needsRight, inspects, fetches }) => inspects || fetches || !needsRight);
@@ -67,6 +71,7 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
     cwd,
     unreadable: obstacleIn(action, shell),
     shell,
+    isListed,
     places,
     writesBlindly,
     isWork: places.length > 0 || !onlyInspects,

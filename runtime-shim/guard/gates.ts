@@ -6,8 +6,8 @@ import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
-import { holdsStartOf, matchesSpelling, mayLeadThrough, mayMatchPath, spellingsOf } from "./path-globs.ts";
-import type { Place } from "./paths.ts";
+import { foldNames, holdsStartOf, matchesSpelling, mayLeadThrough, mayMatchPath, spellingsOf } from "./path-globs.ts";
+import { locator, type Place } from "./paths.ts";
 import { hostsOf, type Read, readsOf } from "./reads.ts";
 import { removesAny } from "./removals.lazy.ts";
 import { isFolder } from "./shell/folders.ts";
@@ -28,19 +28,12 @@ function mayConcern({ names, tree, file }: Pick<Read, "names" | "tree" | "file">
 }
 
 function writesInto(place: Place, globs: string[]): boolean {
-  const { real, named, tree, isFile } = place;
-  const names = real === named ? real : `${real}\n${named}`;
-  if (!mayConcern({ names, tree, file: tree && isFile ? basename(real) : undefined }, globs)) return false;
   const spellings = spellingsOf(place);
   if (spellings.some((each) => matchesSpelling(globs, each, false) || (place.tree && holdsStartOf(globs, each))))
     return true;
   const mayHoldMatch =
     place.tree && place.path !== undefined && globs.some((glob) => /^[^/!]*[*?[{]|^[^!~/].*[*?[{].*[^*]$/.test(glob));
   return mayHoldMatch && isFolder(place.real) && holdsMatch(place, globs);
-}
-
-function readsFrom(read: Read, globs: string[]): boolean {
-  return mayConcern(read, globs) && read.places().some((place) => readsAt(place, read.search, globs));
 }
 
 function readsAt(place: Place, search: Search | undefined, globs: string[]): boolean {
@@ -69,18 +62,33 @@ function usesTool(entry: string, { action, places, shell }: Effects): boolean {
 /** Returns the test of whether a rule names this action. A rule's `when` is not looked at. */
 export function matcherFor(project: Project, effects: Effects): (rule: GateRule) => boolean {
   const { places, shell } = effects;
-  let found: Read[] | undefined;
-  const allReads = (): Read[] => {
-    found ??= readsOf(project, effects);
-    return found;
+  let allReads: Read[] | undefined;
+  let written: (Pick<Read, "names" | "tree" | "file"> & { place: Place })[] | undefined;
+  const locate = locator(project, effects.isListed);
+  // A folder's listing is kept with its place, and several rules ask for it.
+  const placesRead = new Map<Read, Place[]>();
+  const readsFrom = (globs: string[]): boolean => {
+    allReads ??= readsOf(effects);
+    return allReads.some((read) => {
+      if (!mayConcern(read, globs)) return false;
+      if (!placesRead.has(read)) placesRead.set(read, locate(read.from, read.path, { tree: read.tree }));
+      return placesRead.get(read)?.some((place) => readsAt(place, read.search, globs));
+    });
+  };
+  const writesTo = (globs: string[]): boolean => {
+    written ??= places.map((place) => {
+      const { named, real, tree, isFile } = place;
+      return { place, names: foldNames(named, real), tree, file: tree && isFile ? basename(real) : undefined };
+    });
+    return written.some((each) => mayConcern(each, globs) && writesInto(each.place, globs));
   };
   return ({ commands, except = [], reads, writes, removes, web, tools }) => {
     const isExcepted = (call: { surelyMatches(pattern: string): boolean }): boolean => except.some(call.surelyMatches);
     return (
       (!!commands && !!shell?.calls.some((call) => commands.some(call.mayMatch) && !isExcepted(call))) ||
       (!!tools && matchesList(tools, (entry) => usesTool(entry, effects))) ||
-      (!!writes && places.some((place) => writesInto(place, writes))) ||
-      (!!reads && allReads().some((read) => readsFrom(read, reads))) ||
+      (!!writes && writesTo(writes)) ||
+      (!!reads && readsFrom(reads)) ||
       (!!removes && !!shell?.removals.length && removesAny(project, effects, removes)) ||
       (!!web && hostsOf(effects).some((host) => matchesList(web, (pattern) => matchesHost(pattern, host))))
     );

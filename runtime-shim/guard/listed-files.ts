@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { memoize } from "../../core/memoize.ts";
 
+export type IsListed = (folder: string, name: string) => boolean;
+
 /** Up to this many questions about one folder, asking the system about each name is the cheaper way. */
 const FEW = 8;
 
@@ -18,7 +20,7 @@ function plainFilesIn(folder: string): Set<string> {
  * A glob can name thousands of files in a folder. Returns a test that is true if the folder's listing shows a plain file
  * of exactly this name. False says nothing. It remembers the listings, so it serves one call and no more.
  */
-export function listedFileTest(): (folder: string, name: string) => boolean {
+export function listedFileTest(): IsListed {
   const recordOf = memoize((): { asked: number; files?: Set<string> } => ({ asked: 0 }));
   return (folder, name) => {
     const record = recordOf(folder);

@@ -78,11 +78,15 @@ function holdsParts(choices: string[][], lowered: string): boolean {
   return choices.some((parts) => parts.every((part) => lowered.includes(part)));
 }
 
+/** The names of one file, as `mayMatchPath` takes them. */
+export function foldNames(named: string, real = named): string {
+  return foldName(real === named ? named : `${named}\n${real}`);
+}
+
 /** False only if no glob could match. Most calls end here, and never load the matcher. */
-export function mayMatchPath(globs: string[], path: string): boolean {
+export function mayMatchPath(globs: string[], folded: string): boolean {
   const { choices, anyPiece } = hintsOf(globs);
-  const lowered = path.normalize("NFC").toLowerCase();
-  return anyPiece.test(lowered) && holdsParts(choices, lowered);
+  return anyPiece.test(folded) && holdsParts(choices, folded);
 }
 
 /** False only if no glob leads through a folder of this name. */
@@ -91,7 +95,7 @@ export function mayLeadThrough(globs: string[], name: string): boolean {
 }
 
 export function matchesSpelling(globs: string[], spelling: Spelling, anywhere: boolean): boolean {
-  if (!mayMatchPath(globs, spelling.absolute)) return false;
+  if (!mayMatchPath(globs, foldName(spelling.absolute))) return false;
   return matchesList(globs, (entry) => {
     const [glob, inner] = align(entry, spelling, anywhere);
     const path = inner?.normalize("NFC");

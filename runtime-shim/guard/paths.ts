@@ -54,8 +54,7 @@ type Locate = (cwd: string, path: string, options?: { tree?: boolean; follow?: b
  * Returns a function that gives one place for each way that a path can be read. A write must be allowed at all of them.
  * It looks at each folder once, since a glob can name thousands of files, so it serves one call and no more.
  */
-export function locator(project: Project): Locate {
-  const isListed = listedFileTest();
+export function locator(project: Project, isListed = listedFileTest()): Locate {
   let isTemporary: ((real: string) => boolean) | undefined;
   const placeAt = (real: string, absolute: string): Omit<Place, "tree"> => {
     const root = rootFor(project, real);
@@ -67,7 +66,7 @@ export function locator(project: Project): Locate {
     if (name === "") return { ...placeAt(followLinks(absolute), absolute), tree };
     const folder = folderAt(dir);
     const real = entryIn(folder.real, name);
-    const entry = isListed(folder.real, name) || unlessMissing(() => lstatSync(real, { throwIfNoEntry: false }));
+    const entry = isListed(dir, name) || unlessMissing(() => lstatSync(real, { throwIfNoEntry: false }));
     const isFile = entry === true || entry?.isFile();
     // A link may lead anywhere, and a folder may be a worktree. Anything else is where its folder is.
     if ((entry && !isFile) || name === "." || name === "..")

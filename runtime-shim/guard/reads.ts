@@ -4,16 +4,16 @@ import { isAbsolute } from "node:path";
 import type { Search } from "../../core/action.ts";
 import { memoize } from "../../core/memoize.ts";
 import { entryIn, expandHome, splitName } from "../../core/paths.ts";
-import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
-import { listedFileTest } from "./listed-files.ts";
-import { locator, type Place } from "./paths.ts";
-import { type FileRead, UNKNOWN } from "./shell/types.ts";
+import { foldNames } from "./path-globs.ts";
+import { bestGuess, type FileRead, UNKNOWN } from "./shell/types.ts";
 
 export interface Read {
-  /** The path as it was given and as it resolves, which is enough to rule most globs out. */
+  /** The path as it was given and as it resolves, folded. That is enough to rule most globs out. */
   names: string;
-  places(): Place[];
+  /** The path, and the folder that it starts from. */
+  path: string;
+  from: string;
   tree: boolean;
   /** Its name, if it is known to be a plain file. */
   file?: string;
@@ -51,38 +51,31 @@ function realPathOf(path: string): string | undefined {
   }
 }
 
-export function readsOf(project: Project, { action, shell, cwd }: Effects): Read[] {
-  const isListed = listedFileTest();
+export function readsOf({ action, shell, cwd, isListed }: Effects): Read[] {
   const realFolder = memoize(realPathOf);
-  const locate = locator(project);
-  const at = (from: string, path: string, { tree = false, search, isGuess }: Omit<FileRead, "path"> = {}): Read[] => {
-    if (!couldBePath(path)) return [];
+  const reads: Read[] = [];
+  const add = (from: string, path: string, { tree = false, search, isGuess }: Omit<FileRead, "path"> = {}): void => {
+    if (!couldBePath(path)) return;
     const full = expandHome(path);
     const named = isAbsolute(full) ? full : `${from}/${full}`;
     const [dir, name] = splitName(named);
-    const folder = isListed(dir, name) && realFolder(dir);
+    const folder = isListed?.(dir, name) && realFolder(dir);
     const real = folder ? entryIn(folder, name) : realPathOf(named);
-    let places: Place[] | undefined;
-    const placesOf = (): Place[] => {
-      places ??= locate(from, path, { tree });
-      return places;
-    };
-    if (isGuess && real === undefined) return [];
-    const names = real === named ? named : `${named}\n${real}`;
-    return [{ names, tree, file: folder ? name : undefined, search, places: placesOf }];
+    if (isGuess && real === undefined) return;
+    reads.push({ names: foldNames(named, real), path, from, tree, file: folder ? name : undefined, search });
   };
   if (action.kind === "read") {
     const { paths = [], search } = action;
-    return paths.flatMap((path) => at(cwd, path, { tree: search !== undefined, search }));
+    for (const path of paths) add(cwd, path, { tree: search !== undefined, search });
+  } else if (shell) {
+    for (const { cwd: from, list } of shell.reads) for (const read of list()) add(from, bestGuess(read.path), read);
+  } else {
+    for (const [key, text] of textsIn("input" in action ? action.input : undefined)) {
+      if (text.startsWith("file://")) add(cwd, text.slice("file://".length));
+      else if (action.kind !== "web") add(cwd, text, { isGuess: !/path|file/i.test(key) });
+    }
   }
-  if (shell)
-    return shell.reads.flatMap(({ cwd: from, list }) =>
-      list().flatMap((read) => at(from, read.path.text.replaceAll(UNKNOWN, "_"), read)),
-    );
-  return textsIn("input" in action ? action.input : undefined).flatMap(([key, text]) => {
-    if (text.startsWith("file://")) return at(cwd, text.slice("file://".length));
-    return action.kind === "web" ? [] : at(cwd, text, { isGuess: !/path|file/i.test(key) });
-  });
+  return reads;
 }
 
 function hostOf(address: string): string {

@@ -7,7 +7,7 @@ import { contains, homedir } from "../../core/paths.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { locator, type Place } from "./paths.ts";
-import { type FileWrite, UNKNOWN } from "./shell/types.ts";
+import { bestGuess, type FileWrite, UNKNOWN } from "./shell/types.ts";
 import { holdUncommittedWork } from "./uncommitted.ts";
 
 /** A lock that a crashed git left behind is no part of the history. */
@@ -36,10 +36,9 @@ function emptiesProject(places: Place[]): boolean {
 }
 
 /** The test for each kind of removal. */
-function testsFor(project: Project, { shell }: Effects): Record<Removal, () => boolean> {
-  const locate = locator(project);
-  const placesOf = ({ path, cwd, entry }: FileWrite): Place[] =>
-    locate(cwd, path.text.replaceAll(UNKNOWN, "_"), { follow: !entry });
+function testsFor(project: Project, { shell, isListed }: Effects): Record<Removal, () => boolean> {
+  const locate = locator(project, isListed);
+  const placesOf = ({ path, cwd, entry }: FileWrite): Place[] => locate(cwd, bestGuess(path), { follow: !entry });
   const removals = shell?.removals.filter(({ removes }) => removes) ?? [];
   const files = (shell?.removals ?? [])
     .filter(({ removes, path }) => !removes && !path.text.startsWith(UNKNOWN))

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, unlessMissing, writeAtomically } from "../../core/disk.ts";
+import { isMissing, listFolder, unlessMissing, writeAtomically } from "../../core/disk.ts";
 import { fileNameFor } from "../journal/bindings.ts";
 import { createExclusively, readPublished } from "../journal/exclusive.ts";
 import type { Project } from "../project.ts";
@@ -16,7 +16,7 @@ export class Notes {
   }
 
   get(key: string): string | undefined {
-    return readPublished(join(this.folder, fileNameFor(key)));
+    return isMissing(this.folder) ? undefined : readPublished(join(this.folder, fileNameFor(key)));
   }
 
   set(key: string, value: string): void {

@@ -64,7 +64,7 @@ export function beginCall(context: CallContext<Agent>, { id, effects, task, step
   const cwd = resolve(context.cwd, (action.kind === "shell" && action.cwd) || "");
   const written = places.flatMap(({ path, root }) => (path === undefined ? [] : root));
   const root = (action.kind === "write" && written[0]) || workingRoot({ ...context, cwd });
-  for (const other of new Set(written.map((each) => relative(project.mainRoot, each))))
+  for (const other of [...new Set(written)].map((each) => relative(project.mainRoot, each)))
     if (task && !own(task.worktrees, other)) followTree(context, task, other);
   const worktree = relative(project.mainRoot, root);
   const known = task && own(task.worktrees, worktree);

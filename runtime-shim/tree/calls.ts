@@ -5,7 +5,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Caller } from "../../core/caller.ts";
-import { listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { isMissing, listFolder, readText, writeAtomically } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
 import type { Snapshot } from "../kernel/files.ts";
 import type { Project } from "../project.ts";
@@ -50,7 +50,7 @@ function callsDir({ stateDir }: Project): string {
 }
 
 export function hasCalls(project: Project): boolean {
-  return listFolder(callsDir(project)).length > 0;
+  return !isMissing(callsDir(project)) && listFolder(callsDir(project)).length > 0;
 }
 
 /** The oldest comes first. */

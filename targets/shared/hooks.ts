@@ -5,7 +5,7 @@ import { ROLEPACK_DIR, SERVER_NAME } from "../../core/names.ts";
 
 export const HOOK_TIMEOUT_SECONDS = 30;
 /** Several hosts allow a call whose hook times out, so the loader gives up first. */
-export const OWN_TIMEOUT_MS = 20_000;
+const OWN_TIMEOUT_MS = 20_000;
 /** In a denial, this stands for the loader's message. */
 export const REASON = "<reason>";
 
@@ -21,6 +21,17 @@ const exitOutsideProject = (start: string): string =>
     "||p.relative(c,p.dirname(c))&&ours(p.dirname(c));",
     `if(Boolean(has('shim.cjs')||has('manifest.json')||ours(${start}))===false)process.exit(0);`,
   ].join("");
+
+/**
+ * Runs the shim of the folder `d` within the time, and leaves a `try` for its `catch`. It needs `p` and `f`. A `require`
+ * would be slower, and would fail while the project's package.json is broken, as it is during a merge.
+ */
+export const RUN_SHIM = [
+  `const v=require('vm'),o={exports:{}},run=()=>{const s=p.resolve(d,'${ROLEPACK_DIR}/shim.cjs');`,
+  "v.compileFunction(f.readFileSync(s,'utf8'),['exports','require','module','__filename','__dirname'])",
+  "(o.exports,require('module').createRequire(s),o,s,p.dirname(s));o.exports.main(d,process.argv.slice(1))};",
+  `try{v.runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
+].join("");
 
 export interface LoaderOptions {
   /** What the host must be told when the shim cannot answer. Without it, the hook only observes. */
@@ -41,8 +52,7 @@ function loader({ denial, start = "process.cwd()" }: LoaderOptions): string {
     `let d=${start};`,
     `const has=n=>f.existsSync(p.join(d,'${ROLEPACK_DIR}',n));`,
     "while((has('shim.cjs')||has('manifest.json'))===false&&p.relative(d,p.dirname(d)))d=p.dirname(d);",
-    `const run=()=>require(p.resolve(d,'${ROLEPACK_DIR}/shim.cjs')).main(d,process.argv.slice(1));`,
-    `try{require('vm').runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
+    RUN_SHIM,
     `catch(e){${exitOutsideProject(start)}const m='${repair}';f.writeSync(2,m);`,
     answer ? `f.writeSync(1,JSON.stringify(${answer}));process.exit(2)}` : "process.exit(1)}",
   ].join("");

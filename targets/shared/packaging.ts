@@ -4,9 +4,9 @@ import { rulesText } from "../../compiler/emit/rules.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import type { Entry, FileOutput, Output } from "../../compiler/target.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { leadBriefPath, ROLEPACK_DIR } from "../../core/names.ts";
+import { leadBriefPath } from "../../core/names.ts";
 import { briefPath, pluginName } from "../../core/plugin.ts";
-import { OWN_TIMEOUT_MS, REASON } from "./hooks.ts";
+import { REASON, RUN_SHIM } from "./hooks.ts";
 import { teamBrief } from "./prose.ts";
 
 /** The same team, with its agents and skills called `PLUGIN:NAME` in every text. */
@@ -89,9 +89,8 @@ export function pluginLoader(folder: string, denial?: JsonObject): string {
     "rolepack: [cannot-decide] The shim in the plugin is missing, broken or stuck. Next: ask the user to install the plugin again.";
   const answer = JSON.stringify(denial)?.replaceAll(`"${REASON}"`, "m").replaceAll('"', "'");
   return [
-    `const f=require('fs'),d=${folder};`,
-    `const run=()=>require(require('path').resolve(d,'${ROLEPACK_DIR}/shim.cjs')).main(d,process.argv.slice(1));`,
-    `try{require('vm').runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
+    `const p=require('path'),f=require('fs'),d=${folder};`,
+    RUN_SHIM,
     `catch(e){const m='${repair}';f.writeSync(2,m);`,
     answer ? `f.writeSync(1,JSON.stringify(${answer}));process.exit(2)}` : "process.exit(1)}",
   ].join("");

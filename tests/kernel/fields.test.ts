@@ -53,6 +53,10 @@ test.each(SCHEMAS)("a value is judged and filled in as the compiler's Ajv would:
   fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
+test("the compiler refuses `format`, which the shim does not check", () => {
+  expect(flawOfField("field", { type: "string", format: "date" })).toContain("unknown format");
+});
+
 test("each problem names its field", () => {
   const fields = { goal: text, size: { enum: ["s", "m"] }, paths: { type: "array", items: text } };
   expect(checkFields(fields, { size: "l", paths: ["a", 2], constructor: 1 }).problems).toEqual([

@@ -17,7 +17,9 @@ test.each([
 ])("%s names the libraries inside other libraries, and has a text for each", (path, names) => {
   const notices = noticesIn(path);
   expect(Object.keys(notices)).toEqual(expect.arrayContaining(names));
-  expect(Object.keys(notices).filter((name) => notices[name].length < 400)).toEqual([]);
+  const termsOf = (name) => notices[/The terms are those of (\S+), above\.$/.exec(notices[name])?.[1] ?? name];
+  expect(Object.keys(notices).filter((name) => termsOf(name).length < 400)).toEqual([]);
+  expect(notices.picomatch ?? notices.yaml).toContain("Copyright");
 });
 
 test("a bundled library whose licence text cannot be found fails the build", () => {

@@ -33,3 +33,10 @@ test("a call is refused if a file that it needs is missing, empty or of another 
     project.write(path, whole);
   }
 });
+
+test("the hooks judge as ever while the project's package.json is broken", () => {
+  const project = starter().write("package.json", "<<<<<<< HEAD\n");
+  const answer = (command) => claudeHook(project, "PreToolUse.main-bash", { tool_input: { command } });
+  expect(answer("make").status).toBe(0);
+  expect(JSON.stringify(answer("cat .env"))).toContain("secrets");
+});

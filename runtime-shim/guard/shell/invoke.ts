@@ -64,8 +64,10 @@ function assign({ state }: Context, word: Word, isExported: boolean): void {
 
 function noteShellChanges(context: Context, { name, operands }: Command): void {
   const { state } = context;
-  const [target = literal(homedir())] = operands;
-  if (name === "cd" || name === "pushd") state.changeFolder(target.text === "-" ? undefined : target);
+  if (name === "cd" || name === "pushd") {
+    const [target = literal(homedir())] = operands;
+    state.changeFolder(target.text === "-" ? undefined : target);
+  }
   if (name === "popd") state.changeFolder(undefined);
   if (DECLARES.includes(name)) for (const word of operands) assign(context, word, true);
   if (name === "read") for (const { text } of operands) state.setVariable(text, [], false);

@@ -48,6 +48,11 @@ export function literal(text: string): Word {
   return { text, known: true };
 }
 
+/** A word as a path, with a plain name in place of each part that is not known. */
+export function bestGuess({ text }: Word): string {
+  return text.includes(UNKNOWN) ? text.replaceAll(UNKNOWN, "_") : text;
+}
+
 export function joinWords(words: Word[]): Word {
   return { text: words.map(({ text }) => text).join(" "), known: words.every(({ known }) => known) };
 }

@@ -2,9 +2,7 @@
 import type { Program, Programs } from "../../../../core/program.ts";
 import { filePrograms } from "./files.ts";
 import { gitPrograms } from "./git.ts";
-import { languagePrograms } from "./languages.ts";
-import { launchers } from "./launchers.ts";
-import { servicePrograms } from "./services.ts";
+import { languagePrograms, launchers, servicePrograms } from "./programs.lazy.ts";
 import { systemPrograms } from "./system.ts";
 
 export interface Entry {

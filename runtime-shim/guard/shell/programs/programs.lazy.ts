@@ -1,0 +1,4 @@
+/** The groups of the table that a command which only looks at files does not need. */
+export { languagePrograms } from "./languages.ts";
+export { launchers } from "./launchers.ts";
+export { servicePrograms } from "./services.ts";
