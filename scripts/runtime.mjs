@@ -112,11 +112,19 @@ const sources = (folder, ending) =>
 /** The stand-ins load the parts from where the shim is. The rest are too small to be worth a file of their own. */
 const isInShim = (id) => id === SHIM || id.startsWith(LAZY) || /(?:shell-quote|ask-git|programs.common)\.ts$/.test(id);
 
-/** Each module is bundled once. What the shim imports stays in its one file, and the parts take it from there. */
+/** These are in the order in which a hook comes to need them. */
+const HOLDERS = ["globs", "places", "work", "heads", "watch"];
+
+/**
+ * Each module is bundled once: in the shim if that imports it, or else in the first of the holders that does. Whatever
+ * else two parts share gets a file of its own.
+ */
 async function shimAndParts() {
   const parts = FOLDERS.flatMap((folder) => sources(folder, ".lazy.ts"));
   const input = { shim: SHIM, ...Object.fromEntries(parts.map((path) => [`parts/${partName(path)}`, path])) };
-  return stamped(await bundle(input, [onDemand, leanLibraries], { groups: [{ name: "shim", test: isInShim }] }));
+  const holders = HOLDERS.map((name) => ({ name: `parts/${name}`, test: (id) => id === input[`parts/${name}`] }));
+  const groups = [{ name: "shim", test: isInShim }, ...holders];
+  return stamped(await bundle(input, [onDemand, leanLibraries], { groups }));
 }
 
 function adapter(hook) {

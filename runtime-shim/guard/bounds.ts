@@ -11,7 +11,8 @@ import type { Project } from "../project.ts";
 import { type Assessment, assessInTask, assessOutsideTask, checkWorkOfStep } from "./assess.ts";
 import type { Effects } from "./effects.ts";
 import { BUILD_GATE, gatesFor } from "./gates.ts";
-import { checkProtection, protectedPaths } from "./protection.ts";
+import { protectedPaths } from "./protected-files.ts";
+import { checkProtection } from "./protection.ts";
 
 /** What one call was entitled to. */
 export interface Rights {

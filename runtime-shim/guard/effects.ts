@@ -3,11 +3,10 @@ import type { Action } from "../../core/action.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { type IsListed, listedFileTest } from "./listed-files.ts";
-import { hostNoteTest } from "./own-files.ts";
-import { locate, locator, type Place } from "./paths.ts";
+import type { Place } from "./paths.ts";
+import { hostNoteTest, locate, locator, pathsChangedBy } from "./places.lazy.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
 import { bestGuess, UNKNOWN } from "./shell/types.ts";
-import { pathsChangedBy } from "./tool-paths.ts";
 
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {
@@ -45,14 +44,7 @@ function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Re
   );
 }
 
-function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
-  const read = (isPowerShell?: boolean): ShellEffects =>
-    readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs, isPowerShell);
-  const first = read(action.powershell);
-  // What is typed into PowerShell may be for a program that runs in it, such as another shell.
-  const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
-  if (action.foreign) shell.unresolved.push("it is typed into a running program");
-  const isListed = listedFileTest();
+function placesWritten(project: Project, shell: ShellEffects, isListed: IsListed): Place[] {
   const placesOf = locator(project, isListed);
   const isHostNote = hostNoteTest(project);
   const places: Place[] = [];
@@ -62,6 +54,18 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
     for (const place of placesOf(start, bestGuess(path), { tree, follow: !entry }))
       if (!isHostNote(place.real)) places.push(place);
   }
+  return places;
+}
+
+function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
+  const read = (isPowerShell?: boolean): ShellEffects =>
+    readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs, isPowerShell);
+  const first = read(action.powershell);
+  // What is typed into PowerShell may be for a program that runs in it, such as another shell.
+  const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
+  if (action.foreign) shell.unresolved.push("it is typed into a running program");
+  const isListed = listedFileTest();
+  const places = shell.writes.length > 0 ? placesWritten(project, shell, isListed) : [];
   const onlyInspects =
     shell.unresolved.length === 0 &&
     shell.calls.every(({ needsRight, inspects, fetches }) => inspects || fetches || !needsRight);

@@ -7,7 +7,8 @@ import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
 import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
 import { foldNames, holdsStartOf, matchesSpelling, mayLeadThrough, mayMatchPath, spellingsOf } from "./path-globs.ts";
-import { locator, type Place } from "./paths.ts";
+import type { Place } from "./paths.ts";
+import { locator } from "./places.lazy.ts";
 import { hostsOf, type Read, readsOf } from "./reads.ts";
 import { removesAny } from "./removals.lazy.ts";
 import { isFolder } from "./shell/folders.ts";
@@ -64,13 +65,14 @@ export function matcherFor(project: Project, effects: Effects): (rule: GateRule)
   const { places, shell } = effects;
   let allReads: Read[] | undefined;
   let written: (Pick<Read, "names" | "tree" | "file"> & { place: Place })[] | undefined;
-  const locate = locator(project, effects.isListed);
+  let locate: ReturnType<typeof locator> | undefined;
   // A folder's listing is kept with its place, and several rules ask for it.
   const placesRead = new Map<Read, Place[]>();
   const readsFrom = (globs: string[]): boolean => {
     allReads ??= readsOf(effects);
     return allReads.some((read) => {
       if (!mayConcern(read, globs)) return false;
+      locate ??= locator(project, effects.isListed);
       if (!placesRead.has(read)) placesRead.set(read, locate(read.from, read.path, { tree: read.tree }));
       return placesRead.get(read)?.some((place) => readsAt(place, read.search, globs));
     });

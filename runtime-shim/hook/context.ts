@@ -1,7 +1,7 @@
 import type { Agent } from "../../core/caller.ts";
 import type { CallContext } from "../context.ts";
 import { boundTask } from "../journal/bindings.ts";
-import { childOf } from "../kernel/queries.ts";
+import { childOf } from "../journal/heads.lazy.ts";
 import type { Task } from "../kernel/state.ts";
 
 /** An agent's call, once it is known who makes it and on which host. */

@@ -3,10 +3,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder, readText, writeAtomically } from "../../core/disk.ts";
 import { sha256 } from "../../core/hash.ts";
-import { isOpen } from "../kernel/queries.ts";
 import type { Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
-import { findTask, refuseDamaged } from "./heads.lazy.ts";
+import { findTask, isOpen, refuseDamaged } from "./heads.lazy.ts";
 
 interface Binding {
   task: string;

@@ -142,14 +142,29 @@ function namesProgram(name: string, { spellings }: Command): boolean {
   return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
+/** Whether a choice with a star, as in `{mkfs,mkfs.*}`, may name the program. Only the text before the star is looked at. */
+function mayBeStarred(choices: string, spellings: string[]): boolean {
+  if (["/", "\\", '"', "'"].some((each) => choices.includes(each))) return true;
+  return choices
+    .slice(choices.startsWith("{") ? 1 : 0)
+    .split(",")
+    .some(
+      (choice) => choice.includes("*") && spellings.some((each) => each.startsWith(choice.split("*")[0] as string)),
+    );
+}
+
 /** Returns true if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
-function isAboutOther(pattern: string, { name, spellings, verbSpellings, positionals }: Command): boolean {
+function isAboutOther(pattern: string, command: Command): boolean {
+  const { name, spellings, verbSpellings, positionals } = command;
   const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
-  if (program.includes("*") || program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}")))
-    return false;
+  if (program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}"))) return false;
+  if (program.includes("*") && mayBeStarred(program, spellings)) return false;
   // These share their scripts, and npm takes the start of a subcommand for the whole.
   if (SCRIPT_RUNNERS.includes(name)) return !SCRIPT_RUNNERS.some((runner) => program.includes(runner));
   if (!spellings.some((spelling) => program.includes(spelling))) return true;
+  // What stands between such a program and its subcommand is a leading option, unless it asks for help.
+  if (verb.startsWith("-") && command.entries[0]?.leadingFlags !== undefined)
+    return command.leadingOptions.length === 0 && /^--?[a-gi-z][\w-]*$/.test(verb);
   const [first] = positionals;
   if (!verbSpellings || !first?.known || first.mayBeValue || first.text.startsWith("+")) return false;
   return (
