@@ -263,7 +263,7 @@ test("a plain line is read just as the full parser reads it", () => {
     .filter(parsePlainLine);
   const seen = (text) => {
     const { calls, reads, ...rest } = readShell(text, root);
-    return JSON.stringify({ ...rest, calls, reads: reads.flatMap((list) => list()) });
+    return JSON.stringify({ ...rest, calls, reads: reads.map(({ cwd, list }) => [cwd, list()]) });
   };
   expect(plain.length).toBeGreaterThan(1000);
   // A comment sends the same line to the full parser.

@@ -21,8 +21,7 @@ test("a call is refused if a file that it needs is missing, empty or of another 
   const project = starter();
   const answer = () => JSON.stringify(claudeHook(project, "PreToolUse.main-bash", { tool_input: { command: "make" } }));
   expect(answer()).not.toContain("cannot-decide");
-  const shared = `.rolepack/parts/${/shared-[\w-]+\.cjs/.exec(project.read(".rolepack/parts/watch.cjs"))[0]}`;
-  for (const path of [".rolepack/parts/shell.cjs", shared]) {
+  for (const path of ["shell", "places"].map((name) => `.rolepack/parts/${name}.cjs`)) {
     const whole = project.read(path);
     project.remove(path);
     expect(answer()).toContain("cannot-decide");
