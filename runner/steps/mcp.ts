@@ -1,21 +1,15 @@
 /** Connects a role on a model API to the config's MCP servers, for the length of one step. */
-import {
-  Client,
-  SSEClientTransport,
-  StreamableHTTPClientTransport,
-  type Transport,
-} from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Client } from "@modelcontextprotocol/client";
 import type { McpServer } from "../../compiler/ir.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { allowsTool } from "../../runtime-shim/guard/limits.ts";
 import { itemsOfServer } from "../host-trust.ts";
-import { fillVariables, needsServer, serversOf } from "../mcp-servers.ts";
+import { needsServer, serversOf } from "../mcp-servers.ts";
 import { mask } from "../secrets.ts";
-import type { Setup } from "../setup.ts";
 import { requireTrusted } from "../trust.ts";
+import { newClient, transportOf } from "./mcp-client.lazy.ts";
 import type { RoleRun } from "./role-run.ts";
 
 const CONNECT_MS = 60_000;
@@ -45,33 +39,6 @@ function nameOf(server: string, tool: string): string {
   const whole = `mcp__${server}__${tool}`;
   if (whole.length <= NAME_CHARS && /^[\w-]+$/.test(whole)) return whole;
   return `${whole.replace(/[^\w-]/g, "_").slice(0, NAME_CHARS - 9)}_${sha256(whole).slice(0, 8)}`;
-}
-
-/** A server gets the few variables that any program needs and those of its own entry, and so no provider's key. */
-function transportOf({ root, env }: Setup, server: McpServer, onLog: (text: string) => void): Transport {
-  const fill = (text: string): string => fillVariables(text, env);
-  const fillAll = (texts: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fill(text)]));
-  if (server.type === "stdio") {
-    const transport = new StdioClientTransport({
-      command: fill(server.command),
-      args: server.args.map(fill),
-      env: { ...fillAll(server.env), AI_AGENT: "rolepack" },
-      cwd: root,
-      stderr: "pipe",
-    });
-    transport.stderr?.on("data", (chunk) => onLog(String(chunk)));
-    return transport;
-  }
-  const options = {
-    requestInit: { headers: fillAll(server.headers) },
-    // A redirect would carry the headers to an address that nobody trusted.
-    fetch: (url: string | URL, init?: RequestInit) => fetch(url, { ...init, redirect: "manual" }),
-  };
-  return new (server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(
-    new URL(fill(server.url)),
-    options,
-  );
 }
 
 async function callTool(client: Client, name: string, input: JsonObject, signal: AbortSignal): Promise<string> {
@@ -122,7 +89,7 @@ export async function connectServers(roleRun: RoleRun): Promise<Servers> {
       setup,
       wanted.flatMap((server) => itemsOfServer(setup, server)),
     );
-  const connections = wanted.map((server) => ({ server, client: new Client({ name: "rolepack", version: "1" }) }));
+  const connections = wanted.map((server) => ({ server, client: newClient() }));
   const close = (): Promise<unknown> => Promise.allSettled(connections.map(({ client }) => client.close()));
   const notes: string[] = [];
   try {

@@ -3,22 +3,14 @@ import { lookup } from "node:dns";
 import { get as getHttp, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { BlockList, isIP, type LookupFunction } from "node:net";
-import { convert } from "html-to-text";
 import { deadline } from "../processes.ts";
+import { textOfHtml } from "./html.lazy.ts";
 
 const FETCH_MS = 30_000;
 const PAGE_BYTES = 5 << 20;
 const MAX_REDIRECTS = 5;
 const TEXT_TYPE = /^$|^text\/|json|xml|yaml|javascript/i;
 const HEADERS = { accept: "text/markdown, text/html, */*", "user-agent": "rolepack" };
-const HTML_OPTIONS = {
-  wordwrap: false as const,
-  limits: { maxDepth: 200 },
-  selectors: [
-    ...["img", "svg", "noscript"].map((selector) => ({ selector, format: "skip" })),
-    { selector: "table", format: "dataTable" },
-  ],
-};
 
 /** Where clouds hand a machine its own credentials. */
 const METADATA = new BlockList();
@@ -60,7 +52,7 @@ async function textOf(response: IncomingMessage): Promise<string> {
     text += decoder.decode(chunk, { stream: true });
     if (text.length > PAGE_BYTES) throw new Error(`That page is larger than ${PAGE_BYTES >> 20} MB.`);
   }
-  return /html/i.test(type) ? convert(text, HTML_OPTIONS) : text;
+  return /html/i.test(type) ? textOfHtml(text) : text;
 }
 
 async function follow(url: URL, signal: AbortSignal, redirects: number): Promise<string> {
