@@ -97,13 +97,13 @@ function budgetRules({ governance: { budget = {} } }: Ir, targets: Target[]): Pa
 }
 
 export function explainRules(ir: Ir, targets: Target[]): Explanation {
+  const isListWider = (role: Role): boolean => String(listedToolsOf(ir, role)) !== String(role.tools);
   const enforcer = (target: Target, { kind, role }: PackRule): Enforcer => {
     // The kernel holds a budget, under `enforce: warn` too, wherever it is told of tokens.
     if (kind === "budget") return target.headless?.hooksCountTokens ? "shim" : "prompt";
     const claimed = target.enforcer(kind, ir, role);
     // Where an agent file has to list more tools than the role has, it is the hook that narrows them.
-    const isListWider = kind === "tools" && role && String(listedToolsOf(ir, role)) !== String(role.tools);
-    const by = claimed === "host" && isListWider ? "shim" : claimed;
+    const by = claimed === "host" && kind === "tools" && role && isListWider(role) ? "shim" : claimed;
     // Under `enforce: warn` the guard lets everything through. The kernel still refuses a wrong operation.
     return by === "shim" && ir.enforce === "warn" && kind !== "lifecycle" ? "prompt" : by;
   };

@@ -46,6 +46,11 @@ const generated = {
   name: "generated",
   setup(bundler) {
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(path) }));
+    // jsonc-parser fills these tables as it loads, though only its formatter reads them.
+    bundler.onResolve({ filter: /^\.\/string-intern(?:\.js)?$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, "string-intern.js"),
+      sideEffects: false,
+    }));
     // These hold the libraries' own loaders, some of which run JavaScript. rolepack brings its own, so none is shipped.
     bundler.onLoad({ filter: /(?:cosmiconfig.dist.loaders|gray-matter.lib.engines)\.js$/ }, () => ({ contents: "" }));
   },

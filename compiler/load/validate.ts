@@ -1,6 +1,7 @@
 /** Checks a document against its schema, and turns each of zod's issues into a diagnostic with a position and a fix. */
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod/mini";
+import { memoizeFor } from "../../core/memoize.ts";
 import { type Diagnostic, type Report, suggest } from "../diagnostics/report.ts";
 import { DAMAGED, HINTS, type Validated } from "../schema/values.ts";
 import type { Located } from "./source.ts";
@@ -51,11 +52,11 @@ function childOf(schema: Schema, key: Key): Schema {
 }
 
 /** The keys that a map of this schema may have. */
-export function keysOf(schema: Schema): string[] {
-  return formsOf(schema)
+export const keysOf = memoizeFor((schema: Schema): string[] =>
+  formsOf(schema)
     .map(definitionOf)
-    .flatMap((definition) => (definition.type === "object" ? Object.keys(definition.shape) : []));
-}
+    .flatMap((definition) => (definition.type === "object" ? Object.keys(definition.shape) : [])),
+);
 
 function isWrongType({ code, path }: Issue): boolean {
   return (code === "invalid_type" || code === "invalid_value") && path.length === 0;

@@ -2,7 +2,7 @@
  * Adds and removes one member of a JSON text, touching no other byte, so that a removal undoes an insertion exactly.
  * jsonc-parser's own `modify` reformats the neighbouring lines, and so cannot be used.
  */
-import { createScanner, type Node } from "jsonc-parser";
+import { createScanner, type Node, parseTree } from "jsonc-parser";
 
 const COMMA_TOKEN = 5;
 
@@ -18,7 +18,30 @@ function splice(text: string, start: number, end: number, inserted = ""): string
   return text.slice(0, start) + inserted + text.slice(end);
 }
 
-/** `key` is absent for an item of a list. */
+type Movable = { -readonly [Key in keyof Node]: Node[Key] };
+
+/** Moves each node of a tree that starts at `from` or later. */
+function shift(node: Movable, from: number, by: number): void {
+  if (node.offset >= from) node.offset += by;
+  for (const child of node.children ?? []) shift(child, from, by);
+}
+
+/** Brings the tree up to date with a member's text at `at`, so that the file is not parsed again for each entry. */
+function graft(container: Node, at: number, inserted: string): void {
+  const [opening, closing] = container.type === "array" ? "[]" : "{}";
+  const member = parseTree(opening + inserted.replace(/^,/, " ") + closing)?.children?.[0] as Movable;
+  shift(member, 0, at - 1);
+  let root: Movable = container;
+  for (let outer: Movable | undefined = container; outer; outer = outer.parent) {
+    outer.length += inserted.length;
+    root = outer;
+  }
+  shift(root, at, inserted.length);
+  member.parent = container;
+  container.children?.push(member);
+}
+
+/** `key` is absent for an item of a list. The tree that `container` is in then describes the returned text. */
 export function insertMember(text: string, container: Node, key: string | undefined, value: unknown): string {
   const eol = lineEnd(text);
   const unit = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
@@ -28,9 +51,10 @@ export function insertMember(text: string, container: Node, key: string | undefi
   const json = plain.replace(/[\u0080-\uffff]/g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const member = eol + outer + unit + json.replaceAll("\n", eol + outer + unit);
   const last = container.children?.at(-1);
-  if (last) return splice(text, last.offset + last.length, last.offset + last.length, `,${member}`);
-  const closing = container.offset + container.length - 1;
-  return splice(text, closing, closing, member + eol + outer);
+  const at = last ? last.offset + last.length : container.offset + container.length - 1;
+  const inserted = last ? `,${member}` : member + eol + outer;
+  graft(container, at, inserted);
+  return splice(text, at, at, inserted);
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -92,9 +92,14 @@ class JsonDocument {
     return this.nodeAt(path) as Node;
   }
 
+  private insert(container: Node, key: string | undefined, value: unknown): void {
+    this.text = insertMember(this.text, container, key, value);
+    this.parsed = { ...this.parsed, text: this.text };
+  }
+
   private create(path: string[], value: unknown): void {
     const parent = this.container(path.slice(0, -1), "object");
-    this.text = insertMember(this.text, parent, path.at(-1), value);
+    this.insert(parent, path.at(-1), value);
     if (!this.created.some((known) => known.join() === path.join())) this.created.push(path);
   }
 
@@ -115,7 +120,7 @@ class JsonDocument {
       return;
     }
     const container = item ? this.container(at, "array") : this.container(at.slice(0, -1), "object");
-    this.text = insertMember(this.text, container, item ? undefined : at.at(-1), value);
+    this.insert(container, item ? undefined : at.at(-1), value);
   }
 
   pruneCreated(): void {

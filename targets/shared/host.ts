@@ -7,7 +7,7 @@ import type { Report } from "../../compiler/diagnostics/report.ts";
 import type { Ir } from "../../compiler/ir.ts";
 import type { Target } from "../../compiler/target.ts";
 import { unlessMissing } from "../../core/disk.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
+import { type Json, type JsonObject, tryParseJson } from "../../core/json.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Driver, Replay } from "./driver.ts";
 import type { Headless } from "./headless.ts";
@@ -92,7 +92,8 @@ export function asDoubt(requirement: Requirement): Requirement {
 
 /** A host's own JSON settings, comments and all. Empty if the file is not there. */
 export function readSettings(path: string): JsonObject {
-  return parse(new TextDecoder().decode(unlessMissing(() => readFileSync(path)))) ?? {};
+  const text = new TextDecoder().decode(unlessMissing(() => readFileSync(path)));
+  return (text && (tryParseJson<JsonObject>(text) ?? parse(text))) || {};
 }
 
 export function valueAt(value: unknown, ...keys: string[]): Json | undefined {

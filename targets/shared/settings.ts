@@ -50,11 +50,13 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 }
 
 function jsonFlaw({ schema, rejects = [] }: SettingsFile, text: string): Flaw | undefined {
+  // A flaw has to be located, but a plain JSON map with the right values has none.
+  const plain = rejects.includes("repeated-key") ? undefined : tryParseJson(text);
+  if (plain?.constructor === Object && !schemaFlaw(schema, plain)) return undefined;
   const at = (offset = 0): number => text.slice(0, offset).split("\n").length;
-  const isPlainJson = tryParseJson(text) !== undefined;
   const firstError = (allowTrailingComma: boolean, disallowComments: boolean): ParseError | undefined => {
     const errors: ParseError[] = [];
-    if (!isPlainJson) parseTree(text, errors, { allowTrailingComma, disallowComments });
+    parseTree(text, errors, { allowTrailingComma, disallowComments });
     return errors[0];
   };
   const tree = parseTree(text, [], { allowTrailingComma: true });
