@@ -41,8 +41,10 @@ export function handInLineIn(packet, outcome = "done") {
 
 /** The reference project, for every target. Its test passes once src/login.js exists, and prints more than a host keeps. */
 export function shipProject(name = "project", files = {}) {
-  const check = `process.stdout.write("x".repeat(80).concat("\\n").repeat(1000), () => {
-    if (!require("fs").existsSync("src/login.js")) { console.error("login is missing"); process.exitCode = 1; } });`;
+  // A run prints to one stream only, since a host may join the two in any order.
+  const check = `const filler = "x".repeat(80).concat("\\n").repeat(1000);
+    if (require("fs").existsSync("src/login.js")) process.stdout.write(filler);
+    else { process.stderr.write(filler + "login is missing\\n"); process.exitCode = 1; }`;
   return new Project(
     "ship",
     {
