@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
-import * as build from "./build.lazy.ts";
+import { buildAction, cleanAction } from "./build.lazy.ts";
 import type { Flags } from "./flags.ts";
 
 /** Each command loads only its own code. */
@@ -8,7 +8,7 @@ const ACTIONS = {
   authoring: () => import("./authoring.ts"),
   start: () => import("./start.ts"),
   // A build is run most often, so it is one file that holds only what it uses.
-  build: async () => build,
+  build: async () => ({ buildAction, cleanAction }),
   plugin: () => import("./plugin.ts"),
   verify: () => import("./verify.ts"),
   team: () => import("./team-changes.ts"),
