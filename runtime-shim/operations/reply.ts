@@ -19,6 +19,7 @@ import {
 import type { Ledger, Request, Task } from "../kernel/state.ts";
 import { describeRequest, nextMoves } from "../kernel/views/next.ts";
 import { describeCoverage } from "../kernel/views/paths.ts";
+import { stepRows } from "../kernel/views/step-rows.ts";
 import type { TaskSummary } from "../kernel/views/summary.ts";
 import { type RequestView, type TaskView, viewRequest, viewTask } from "../kernel/views/task.ts";
 import { diffsOfRequest, packetOf } from "../records/diffs.ts";
@@ -148,12 +149,10 @@ function describeTask(task: TaskView): string[] {
     paused && "paused",
     overdue && "overdue",
   ];
-  const width = Math.max(...steps.map((step) => step.id.length));
-  const rows = steps.map((step) => `  ${step.id.padEnd(width)}  ${step.phase.padEnd(7)}  ${step.role ?? ""}`.trimEnd());
   return [
     `${id} ${JSON.stringify(title)}: ${facts.filter(Boolean).join(", ")}`,
     ...(coverage ? [coverage] : []),
-    ...rows,
+    ...stepRows(steps),
   ];
 }
 
