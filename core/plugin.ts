@@ -39,7 +39,7 @@ const RESERVED = /\b(?:claude|anthropics?|cc\W+plugin)\b/g;
 
 /** Every host takes lower-case letters, digits and hyphens. */
 export function pluginName(packName: string): string {
-  // This runs for every hook, and Unicode's tables are slow to load, so the accents are named by their range.
+  // This runs in hooks, and Unicode's tables are slow to load, so the accents are named by their range.
   const plain = packName
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -60,6 +60,7 @@ export function prefixesOf({ pack, prefix }: Policy): string[] {
 
 /** The pack's own name for an agent or a command, or undefined if it is not named as one of the pack's. */
 export function withoutPrefix(policy: Policy, name: string): string | undefined {
-  const prefix = prefixesOf(policy).find((each) => name.startsWith(each));
+  // Only a name with a colon can be a plugin's, and most hooks are spared working out what that is called.
+  const prefix = (name.includes(":") ? prefixesOf(policy) : [policy.prefix]).find((each) => name.startsWith(each));
   return prefix === undefined ? undefined : name.slice(prefix.length);
 }

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 
 /** fast-glob asks for an older picomatch, whose interface is the same. */
-export const ALIASES = { picomatch: resolve("node_modules/picomatch") };
+export const ALIASES = { picomatch: resolve(import.meta.dirname, "../node_modules/picomatch") };
 
 const NEVER_RUN = [
   // Only the synchronous side of fast-glob is used.

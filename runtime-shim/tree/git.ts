@@ -113,7 +113,7 @@ export function tryGit(store: Store | string, args: string[], options?: GitOptio
   }
 }
 
-/** It goes by name, because each on-demand part of the shim bundles its own copy of the class. */
+/** It goes by name, because the command line and the shim each bundle their own copy of the class. */
 export function isGitError(error: unknown): error is GitError {
   return error instanceof Error && error.name === "GitError";
 }

@@ -13,3 +13,16 @@ test.each(["* --no-verify", "git commit --no-verify*"])(
     ]);
   },
 );
+
+test.each([
+  ["git -c clean.requireForce=false clean", "git -c clean.requireForce=false clean", "git clean -n"],
+  ["git --no-pager", "git --no-pager log", "git log"],
+  ["git --help", "git --help", "git log"],
+  ["{mkswap,mkfs.*}", "/sbin/mkfs.ext4 x", "mkdir x"],
+  ["{mkswap,mkfs.*}", "mkswap x", "mkfs x"],
+  ["./bin/deploy*", "bin/deploy-all", "bin/test"],
+])("the entry %j stops %j and not %j", (entry, stopped, passed) => {
+  const main = new Team("minimal", { "team/governance.yaml": { gates: { hooks: { commands: [entry] } } } }).main();
+  const isStopped = (command) => main.judge({ kind: "shell", command }).code !== undefined;
+  expect([stopped, passed].map(isStopped)).toEqual([true, false]);
+});

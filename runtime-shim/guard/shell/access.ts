@@ -4,7 +4,7 @@ import { matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, hasOption, inherited, isSystemProgram, optionsNamed, valuesOf } from "./command.ts";
 import { couldBeFlag } from "./flags.ts";
 import { findSubcommand, itemsOf } from "./programs/table.ts";
-import { awkOnlyPrints, perlOnlyPrints, sedOnlyPrints, sqlOnlyQueries } from "./script-checks.ts";
+import { awkOnlyPrints, perlOnlyPrints, sedOnlyPrints, sqlOnlyQueries } from "./scripts.lazy.ts";
 import type { Access, Word } from "./types.ts";
 import { isLocalName } from "./variables.ts";
 

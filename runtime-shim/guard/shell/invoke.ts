@@ -17,11 +17,11 @@ import {
   plainerGitCommand,
   restoreByRedirection,
 } from "./git-meanings.ts";
-import { effectsOfInlineCode } from "./inline-code.ts";
-import { INTERPRETER, relaysInput, takesTypedCommands } from "./interactive.ts";
+import { isInterpreter, relaysInput, takesTypedCommands } from "./interactive.ts";
 import { type Launched, launchedBy } from "./launch.ts";
 import { packageScriptsOf, plainerPackageCommands } from "./package-scripts.ts";
 import { readsOf, urlsOf } from "./reads.ts";
+import { effectsOfInlineCode } from "./scripts.lazy.ts";
 import type { ShellState } from "./shell-state.ts";
 import { type Access, joinWords, literal, showWords, UNKNOWN, type Word } from "./types.ts";
 import { effectsOnFound, writesOf } from "./writes.ts";
@@ -138,7 +138,7 @@ function followInlineCode(context: Context, { command, input }: Invocation): voi
   );
   if (!state.isForGatesOnly) state.analysis.inlineCode.push(...programs);
   for (const code of programs) {
-    const { scripts, commands, reads } = effectsOfInlineCode(code, /^(?:perl|ruby|php)$/.test(command.name));
+    const { scripts, commands, reads } = effectsOfInlineCode(code, ["perl", "ruby", "php"].includes(command.name));
     state.noteReads(reads.map((path) => ({ path: literal(path) })));
     state.with({ ...FOR_GATES, folders: state.folders }, () => {
       for (const source of scripts) context.script(source);
@@ -206,7 +206,7 @@ function printedBy(upstream: Invocation | undefined): Word[] {
   if (upstream?.command.name === "cat") return upstream.input;
   if (upstream?.command.name === "base64" && hasOption(upstream.command, "-d -D --decode"))
     return upstream.input.map(({ text }) => ({ text: Buffer.from(text, "base64").toString(), known: false }));
-  return upstream && /^(?:echo|printf)$/.test(upstream.command.name)
+  return upstream && ["echo", "printf"].includes(upstream.command.name)
     ? [{ ...joinWords(upstream.command.operands), known: false }]
     : [];
 }
@@ -248,7 +248,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
     for (const folder of folders) state.changeFolder(folder);
     if (name === "pwsh") return followPowerShell(lentToPowerShell(context), invocation, isSystemProgram(command));
     noteFiles(context, command);
-    if (INTERPRETER.test(name) || (name === "awk" && !invocation.access)) followInlineCode(context, invocation);
+    if (isInterpreter(name) || (name === "awk" && !invocation.access)) followInlineCode(context, invocation);
     if (name === "git") followGit(context, invocation);
     if (name === "find") followFind(context, command);
     followPackageScripts(context, command);

@@ -1,5 +1,6 @@
 /** Matches a command against a pack's patterns. An allowlist matches exactly; a gate matches whatever might be meant. */
 import { wordsOfPattern } from "../../../core/command-pattern.ts";
+import { memoize } from "../../../core/memoize.ts";
 import { expandHome } from "../../../core/paths.ts";
 import type { Program, Programs } from "../../../core/program.ts";
 import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
@@ -142,6 +143,13 @@ function namesProgram(name: string, { spellings }: Command): boolean {
   return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
+/** Each of a line's commands is held against some hundred patterns, so a pattern's start is read once. */
+const startOf = memoize((pattern) => {
+  const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
+  const isSpliced = program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}"));
+  return { launcher: LAUNCHER.exec(pattern)?.[0], program, verb, isSpliced };
+});
+
 /** Whether a choice with a star, as in `{mkfs,mkfs.*}`, may name the program. Only the text before the star is looked at. */
 function mayBeStarred(choices: string, spellings: string[]): boolean {
   if (["/", "\\", '"', "'"].some((each) => choices.includes(each))) return true;
@@ -156,8 +164,8 @@ function mayBeStarred(choices: string, spellings: string[]): boolean {
 /** Returns true if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
 function isAboutOther(pattern: string, command: Command): boolean {
   const { name, spellings, verbSpellings, positionals } = command;
-  const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
-  if (program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}"))) return false;
+  const { program, verb, isSpliced } = startOf(pattern);
+  if (isSpliced) return false;
   if (program.includes("*") && mayBeStarred(program, spellings)) return false;
   // These share their scripts, and npm takes the start of a subcommand for the whole.
   if (SCRIPT_RUNNERS.includes(name)) return !SCRIPT_RUNNERS.some((runner) => program.includes(runner));
@@ -179,7 +187,7 @@ function isAboutOther(pattern: string, command: Command): boolean {
  * With `isStrict`, it must surely be so: that is what an exception to a gate needs.
  */
 export function mayMatchPattern(call: Matchable, pattern: string, programs: Programs, isStrict = false): boolean {
-  const launcher = LAUNCHER.exec(pattern)?.[0];
+  const { launcher } = startOf(pattern);
   if (launcher && mayMatchPattern(call, pattern.slice(launcher.length), programs, isStrict)) return true;
   const { command } = call;
   const isHidden = !isStrict && command.name.includes(UNKNOWN);

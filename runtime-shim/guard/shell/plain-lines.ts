@@ -12,8 +12,8 @@ const MAX_CHARS = 2000;
 const TOKEN =
   /[ \t]*(?:(&&|\|\||[|;])|([12]?>>?|<)(?:(&[12])(?![^ \t|;&])|(?=[ \t]*[\w./]))|((?:[\w@%+=:,./^-]|(?<=\w)~|'[^']*'|"[^"$`\\!]*")+)(?![^ \t|;&]))/y;
 /** These start syntax of their own, or take their arguments as assignments. */
-const SPECIAL =
-  /^(?:if|then|elif|else|fi|for|in|do|done|while|until|case|esac|select|function|coproc|time|export|declare|typeset|local|readonly|alias|let|eval)$|=/;
+const SPECIAL = `if then elif else fi for in do done while until case esac select function coproc time export declare \
+typeset local readonly alias let eval`.split(" ");
 
 function node(type: string, fields: object, children: SyntaxNode[] = []): PlainNode {
   return { type, ...fields, children } as PlainNode;
@@ -41,7 +41,7 @@ export function parsePlainLine(line: string): PlainNode | undefined {
 
   const end = (operator: string): boolean => {
     const [name, ...args] = words as (SyntaxNode & { text: string })[];
-    if (!name || redirecting || SPECIAL.test(name.text)) return false;
+    if (!name || redirecting || SPECIAL.includes(name.text) || name.text.includes("=")) return false;
     pipeline.push(node("Command", { name, args, prefix: [], redirects }, redirects));
     [words, redirects] = [[], []];
     if (operator === "|") return true;

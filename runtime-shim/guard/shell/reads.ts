@@ -78,7 +78,7 @@ export function readsOf(command: Command): FileRead[] {
   const special = own(SPECIAL, [name, ...verbs].join(" "))?.(command);
   // The expression `.env` of yq is no file.
   const isFilter = (word: Word): boolean =>
-    /^(?:yq|xq|tomlq|jaq)$/.test(name) &&
+    ["yq", "xq", "tomlq", "jaq"].includes(name) &&
     word === operands[/^e(?:val)?$/.test(operands[0]?.text ?? "") ? 1 : 0] &&
     word !== operands.at(-1);
   const named = wordsWithRole(command, "read").filter((word) => !isFilter(word));

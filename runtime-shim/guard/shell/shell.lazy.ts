@@ -62,8 +62,12 @@ function callOf(invocation: Invocation, programs: Programs, commandsOf: (check: 
   const own = ownCommand(command);
   return {
     program: programName(command.words[0]?.text ?? ""),
-    verb: verbOf(command),
-    shown: showWords(command.words),
+    get verb() {
+      return verbOf(command);
+    },
+    get shown() {
+      return showWords(command.words);
+    },
     needsRight: layer === "plain",
     inspects: own ? own === "read" && isSurelyRolepack(command) : access === "read",
     fetches: access === "fetch",

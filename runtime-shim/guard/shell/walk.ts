@@ -205,7 +205,7 @@ class Walker {
 function selectsLines({ command: { name, operands, options } }: Invocation): boolean {
   if (name === "grep") return operands.length === 1 && options.every((option) => /^-[viEF]$/.test(option.name));
   return (
-    /^(?:head|tail|sort)$/.test(name) &&
+    ["head", "tail", "sort"].includes(name) &&
     operands.length === 0 &&
     options.every((option) => /^-[\dnur]$/.test(option.name))
   );

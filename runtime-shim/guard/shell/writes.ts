@@ -122,7 +122,7 @@ export function writesOf(command: Command, isFolder: IsFolder): FileEffect[] {
   return [
     ...each(wordsWithRole(command, "write")),
     // The first operand of yq is its expression, unless it is the only one.
-    ...each(/^(?:yq|xq|tomlq|jaq)$/.test(name) ? rewritten.slice(-1) : rewritten),
+    ...each(["yq", "xq", "tomlq", "jaq"].includes(name) ? rewritten.slice(-1) : rewritten),
     ...each(operandsWithRole(command, "remove"), {
       tree: name !== "rmdir" && name !== "unlink",
       entry: true,
