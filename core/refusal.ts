@@ -48,7 +48,7 @@ export function refuse(code: RefusalCode, problem: string, next: string): never 
   return throwRefusal({ code, problem, next });
 }
 
-/** It goes by name, because each on-demand part of the shim bundles its own copy of the class. */
+/** It goes by name, because the command line and the shim each bundle their own copy of the class. */
 export function isRefusal(error: unknown): error is RefusalError {
   return error instanceof Error && error.name === "Refusal";
 }

@@ -18,8 +18,8 @@ test.each([
   ["git -c clean.requireForce=false clean", "git -c clean.requireForce=false clean", "git clean -n"],
   ["git --no-pager", "git --no-pager log", "git log"],
   ["git --help", "git --help", "git log"],
-  ["{mkswap,mkfs.*}", "/sbin/mkfs.ext4 x", "mkdir x"],
-  ["{mkswap,mkfs.*}", "mkswap x", "mkfs x"],
+  ["{wipe,zap.*}", "/sbin/zap.ext4 x", "zapper x"],
+  ["{wipe,zap.*}", "wipe x", "zap x"],
   ["./bin/deploy*", "bin/deploy-all", "bin/test"],
 ])("the entry %j stops %j and not %j", (entry, stopped, passed) => {
   const main = new Team("minimal", { "team/governance.yaml": { gates: { hooks: { commands: [entry] } } } }).main();
