@@ -13,7 +13,7 @@ import {
   type UserContext,
   type UserPlace,
 } from "../shared/host.ts";
-import { unloadableSettings } from "../shared/settings.ts";
+import { hooksNotDisabled, unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, LOCAL_SETTINGS, SETTINGS } from "./emit.ts";
 import { headless } from "./headless.ts";
@@ -29,16 +29,7 @@ const MAX_DEPTH = 3;
 const OWNED_FIELDS = ["name", "description", "tools", "allowed-tools", "allowedTools", "skills"];
 
 function hooksOn(user: UserPlace): Requirement[] {
-  const files = [join(user.root, SETTINGS), join(user.root, LOCAL_SETTINGS), userSettings(user)];
-  return files.map(
-    (file, index): Requirement => ({
-      id: "hooks-on",
-      met: readSettings(file).disableAllHooks !== true,
-      problem: `${file} sets disableAllHooks.`,
-      fix: "Remove that setting.",
-      inProject: index < 2 || undefined,
-    }),
-  );
+  return hooksNotDisabled(user.root, [SETTINGS, LOCAL_SETTINGS], [userSettings(user)]);
 }
 
 function requirements(user: UserContext): Requirement[] {

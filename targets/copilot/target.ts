@@ -5,7 +5,7 @@ import { findCheckout } from "../../runtime-shim/index.ts";
 import { isFlag, isLike, NO_ALIAS, vetting } from "../shared/fields.ts";
 import { PROJECT_MCP } from "../shared/hooks.ts";
 import { type Host, type Requirement, readSettings, type SettingsFile, type UserPlace } from "../shared/host.ts";
-import { unloadableSettings } from "../shared/settings.ts";
+import { hooksNotDisabled, unloadableSettings } from "../shared/settings.ts";
 import { driver } from "./driver.ts";
 import { emit, HOOKS } from "./emit.ts";
 import { importer } from "./importer.ts";
@@ -25,19 +25,8 @@ const settings: SettingsFile[] = [
 const acceptsModel = isLike(NO_ALIAS);
 
 function hooksOn(user: UserPlace): Requirement[] {
-  const files = [
-    ...SWITCH_FILES.map((file) => join(user.root, file)),
-    ...["settings.json", "config.json"].map((file) => join(userFolder(user), file)),
-  ];
-  return files.map(
-    (file, index): Requirement => ({
-      id: "hooks-on",
-      met: readSettings(file).disableAllHooks !== true,
-      problem: `${file} sets disableAllHooks.`,
-      fix: "Remove that setting.",
-      inProject: index < SWITCH_FILES.length || undefined,
-    }),
-  );
+  const ofUser = ["settings.json", "config.json"].map((file) => join(userFolder(user), file));
+  return hooksNotDisabled(user.root, SWITCH_FILES, ofUser);
 }
 
 function requirements(user: UserPlace): Requirement[] {

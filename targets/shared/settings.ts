@@ -7,7 +7,7 @@ import { parse as parseToml, TomlError } from "smol-toml";
 import type { ZodMiniType } from "zod/mini";
 import { unlessMissing } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
-import type { Requirement, SettingsFile } from "./host.ts";
+import { type Requirement, readSettings, type SettingsFile } from "./host.ts";
 
 interface Flaw {
   problem: string;
@@ -103,6 +103,17 @@ export function unloadableSettings(root: string, files: SettingsFile[]): Require
       inProject: file.isPersonal ? undefined : true,
     };
   });
+}
+
+/** One requirement for each file in which `disableAllHooks` could stand. The project's are given from its root. */
+export function hooksNotDisabled(root: string, ofProject: string[], ofUser: string[]): Requirement[] {
+  return [...ofProject.map((file) => join(root, file)), ...ofUser].map((file, index) => ({
+    id: "hooks-on",
+    met: readSettings(file).disableAllHooks !== true,
+    problem: `${file} sets disableAllHooks.`,
+    fix: "Remove that setting.",
+    inProject: index < ofProject.length || undefined,
+  }));
 }
 
 /** Whether an unmet requirement means that the project's own files switch enforcement off for everybody. */
