@@ -1,11 +1,11 @@
 /** `build` and `clean`. */
-import { setFlagsFromString } from "node:v8";
 import { unmetRequirements } from "../canary/user-context.ts";
 import { type BuildResult, buildProject, cleanProject } from "../compiler/build.ts";
 import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeSteps, plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
+import { keepYoungHeapSmall } from "./heap.ts";
 import { interruption } from "./interruption.ts";
 import { watchAndBuild } from "./watch.lazy.ts";
 
@@ -33,11 +33,6 @@ function reportBuild(
     changes,
     targets: explanation?.targets.map((each) => ({ ...each, steps: steps[each.target] })),
   });
-}
-
-/** A build keeps most of what it makes, so a larger young part of the heap costs up to 100 MiB, and gains no speed. */
-function keepYoungHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 export async function buildAction(session: Session, flags: Flags): Promise<Result> {

@@ -5,6 +5,7 @@ import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeHealth, describeReceipt, withDiagnostics } from "./format.ts";
+import { keepYoungHeapSmall } from "./heap.ts";
 import { interruption } from "./interruption.ts";
 
 export async function verifyAction(session: Session, flags: Flags): Promise<Result> {
@@ -25,6 +26,7 @@ export async function verifyAction(session: Session, flags: Flags): Promise<Resu
 }
 
 export async function doctorAction({ cwd, env }: Session, flags: Flags): Promise<Result> {
+  keepYoungHeapSmall();
   const { diagnostics, targets } = await checkHealth(cwd, toolchain, { env, targets: targetsOf(flags) });
   const result = withDiagnostics(diagnostics, targets.flatMap(describeHealth), { targets });
   const off = targets.filter(({ enforcement }) => enforcement === "off").map(({ target }) => target);

@@ -1,4 +1,4 @@
-import { isUtf8, transcode } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { errorCode, WITHOUT_WAITING } from "../../core/disk.ts";
@@ -32,10 +32,7 @@ export function readBytes(path: string): Buffer | { problem: string } {
 export function readUtf8(path: string, bytes = readBytes(path)): string | { problem: string } {
   if ("problem" in bytes) return bytes;
   if (!isUtf8(bytes)) return { problem: "it is not UTF-8" };
-  // Node decodes UTF-8 three times as fast by way of UTF-16.
-  const text = transcode(bytes, "utf8", "utf16le")
-    .toString("utf16le")
-    .replace(/^\uFEFF/, "");
+  const text = bytes.toString().replace(/^\uFEFF/, "");
   return bytes.includes(CR) ? text.replace(/\r\n?/g, "\n") : text;
 }
 
