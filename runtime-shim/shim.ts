@@ -48,6 +48,8 @@ function answerHook(root: string, [kind, host = "", argument]: string[]): Comman
 
 function runHook(root: string, argv: string[]): void {
   const { output, error } = answerHook(root, argv);
+  // Most calls pass in silence, and Node's orderly shutdown would only keep the host waiting.
+  if (!output && error === undefined) process.exit(0);
   if (output) process.stdout.write(JSON.stringify(output));
   if (error === undefined) return;
   // Exit 2 with a reason is a refusal on every host that runs command hooks.

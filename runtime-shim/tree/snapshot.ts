@@ -53,13 +53,23 @@ function copyIndex(from: string, to: string): boolean {
   return true;
 }
 
+/** A split or sparse index needs the repository's own files, and the copy has to stand alone. */
+function mayLeanOnRepository({ gitDir }: Store): boolean {
+  const isSplit = listFolder(gitDir).some((name) => name.startsWith("sharedindex."));
+  return isSplit || existsSync(join(gitDir, "info/sparse-checkout"));
+}
+
 function startFromUsersIndex(store: Store, index: string): void {
   rmSync(index, { force: true });
   if (!store.isRepository || !copyIndex(join(store.gitDir, "index"), index)) return;
-  // A split or sparse index leans on the repository's own files, and the copy has to stand alone.
-  git(store, ["update-index", "--no-split-index", "--no-untracked-cache", "--no-fsmonitor", "--force-write-index"], {
-    index,
-  });
+  const standAlone = [
+    "update-index",
+    "--no-split-index",
+    "--no-untracked-cache",
+    "--no-fsmonitor",
+    "--force-write-index",
+  ];
+  if (mayLeanOnRepository(store)) git(store, standAlone, { index });
   // Committing a receipt must not change the tree that the receipt is about.
   removeFromIndex(
     store,

@@ -35,6 +35,12 @@ test.each([
     "printf 'a\\r\\n' > w; git add w; git commit -qm w; git config core.autocrlf true; printf 'b\\r\\n' >> w",
   ],
   ["an empty, read-only file", "touch .bashrc src/__init__.py; chmod 444 .bashrc src/__init__.py"],
+  [
+    "a monitor and a cache that miss changes",
+    `printf '#!/bin/sh\\nprintf "token\\\\0"' > .git/quiet; chmod +x .git/quiet
+    git config core.fsmonitor .git/quiet; git config core.untrackedCache true; git status; git status
+    echo x >> src/app.js; echo y > src/new.js; $SNAP; git config --unset core.fsmonitor`,
+  ],
   ["a split index", "git update-index --split-index; echo x >> src/app.js"],
   ["a sparse checkout", "git sparse-checkout set --sparse-index .rolepack team; echo x > team/note"],
   ["an edit of the same size in the same second", "echo aaaa > src/util.js; $SNAP; echo bbbb > src/util.js"],
