@@ -215,6 +215,11 @@ describe("in a repository with no build", () => {
     project.write("notes.md", "More.");
     const told = await event("PostToolUse", { ...call, tool_response: {} });
     expect([told.includes("ci.yml"), told.includes("notes.md")]).toEqual([true, false]);
+
+    const next = { ...call, tool_use_id: "next" };
+    await event("PreToolUse", next);
+    project.write(".claude/settings.json", '{ "disableAllHooks": true }');
+    expect(await event("PostToolUse", { ...next, tool_response: {} })).toContain("controls the host's hooks");
   });
 
   test("the server answers from the files as they are now", async () => {

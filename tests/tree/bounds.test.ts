@@ -124,6 +124,22 @@ describe("an ignored file that a gate names", () => {
     expect(team.receipt.status).toBe("verified");
   });
 
+  test("may be written by a command that the human let through, or kept by them afterwards", () => {
+    const team = ignoring().open();
+    const builder = team.start("builder");
+    const action = { kind: "shell", command: "cp package.json api/.env" };
+    expect(builder.may(action)).toBe("gate");
+    team.approve();
+    const end = team.begin(builder, action);
+    team.sh(action.command);
+    expect(end()).toBeUndefined();
+    expect(team.script(builder, "echo x >> api/.env")).toContain("out-of-bounds");
+    team.approve();
+    expect(builder.submit("build").code).toBeUndefined();
+    team.review();
+    expect(team.receipt).toMatchObject({ status: "verified", changedSince: [] });
+  });
+
   test("is not a cache in a gated folder, a build's copy or an exception", () => {
     const team = ignoring().open();
     const script = "mkdir -p db/__pycache__ build/api demo; touch db/__pycache__/a build/api/.env demo/.env api/.env";
