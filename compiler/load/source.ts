@@ -1,6 +1,7 @@
 /** A YAML document that remembers where each of its values stands. */
 
 import { type Document, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { memoizeFor } from "../../core/memoize.ts";
 import { redact } from "../../core/redact.ts";
 import { messageOf } from "../../core/refusal.ts";
 import type { Position, Report } from "../diagnostics/report.ts";
@@ -23,13 +24,7 @@ interface LineIndex {
 }
 
 /** A text may have thousands of findings, all on one line even, so it is read once for all of them. */
-const indexes = new WeakMap<SourceFile, LineIndex>();
-
-function indexOf(file: SourceFile): LineIndex {
-  const index = indexes.get(file) ?? { starts: lineStartsOf(file.text), shown: new Map() };
-  indexes.set(file, index);
-  return index;
-}
+const indexOf = memoizeFor(({ text }: SourceFile): LineIndex => ({ starts: lineStartsOf(text), shown: new Map() }));
 
 function shownLine(file: SourceFile, number: number): string {
   const { starts, shown } = indexOf(file);

@@ -94,9 +94,8 @@ export function effectsOf(project: Project, action: Action, cwd: string): Effect
     const unreadable = refusal("cannot-decide", "The call does not say which file it writes.", "name the file.");
     return { action, cwd, unreadable, places: [], writesBlindly: true, isWork: true };
   }
-  const places = action.paths
-    .flatMap((path) => locate(project, cwd, path))
-    .filter(({ real }) => !hostNoteTest(project)(real));
+  const isHostNote = hostNoteTest(project);
+  const places = action.paths.flatMap((path) => locate(project, cwd, path)).filter(({ real }) => !isHostNote(real));
   if (places.length === 0) return effectsOf(project, { kind: "inert" }, cwd);
   return { action, cwd, places, writesBlindly: false, isWork: true };
 }

@@ -1,9 +1,11 @@
 /** The rules that have to look inside a folder: whether it holds a gated file, and what a search would show. */
+
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import type { Search } from "../../core/action.ts";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
+import { memoizeFor } from "../../core/memoize.ts";
 import { refuse } from "../../core/refusal.ts";
 import { askGit } from "./ask-git.ts";
 import { filesBelow, type Listing } from "./files-below.ts";
@@ -16,14 +18,8 @@ const MAX_SEARCH_MS = 200;
 const MAX_WALK_MS = 5000;
 
 /** Several rules ask about the same place in one call. */
-const listings = new WeakMap<Place, Listing>();
+const filesIn = memoizeFor(({ real }: Place): Listing => filesBelow(real));
 const searched = new WeakMap<Place, string[]>();
-
-function filesIn(place: Place): Listing {
-  const listing = listings.get(place) ?? filesBelow(place.real);
-  listings.set(place, listing);
-  return listing;
-}
 
 function isIgnored(folder: string, path: string): boolean {
   return askGit(folder, ["check-ignore", "--", path]) !== undefined;

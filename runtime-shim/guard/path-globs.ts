@@ -1,7 +1,7 @@
 /** Matches places against a gate's globs, which may start in the project, in the home folder or at the root. */
 import { sep } from "node:path";
 import { matchesGlobs } from "../../core/globs.lazy.ts";
-import { memoize } from "../../core/memoize.ts";
+import { memoize, memoizeFor } from "../../core/memoize.ts";
 import { contains, foldName, followLinks, homedir, relativeInside } from "../../core/paths.ts";
 import { expandChoices, isExclusion, matchesList } from "../../core/wildcards.ts";
 import type { Place } from "./paths.ts";
@@ -60,19 +60,13 @@ interface Hints {
   text: string;
 }
 
-const hintsByList = new WeakMap<string[], Hints>();
-
-function hintsOf(globs: string[]): Hints {
-  const known = hintsByList.get(globs);
-  if (known) return known;
+const hintsOf = memoizeFor((globs: string[]): Hints => {
   const choices = globs.flatMap((glob) => (isExclusion(glob) ? [] : plainPartsOf(glob)));
   const longest = choices.map((parts) => parts.reduce((a, b) => (b.length > a.length ? b : a), ""));
   // No piece holds a `|`, a backslash, or a bracket that opens.
   const anyPiece = new RegExp(longest.join("|").replace(/[$^.+){}\]]/g, "\\$&"));
-  const hints = { choices, anyPiece, text: foldName(globs.join("\n")) };
-  hintsByList.set(globs, hints);
-  return hints;
-}
+  return { choices, anyPiece, text: foldName(globs.join("\n")) };
+});
 
 function holdsParts(choices: string[][], lowered: string): boolean {
   return choices.some((parts) => parts.every((part) => lowered.includes(part)));

@@ -1,4 +1,5 @@
 /** Finds a task's steps by id and by parent, so that no walk over thousands of them searches the list for each. */
+import { memoizeFor } from "../../core/memoize.ts";
 import type { StepRun } from "./state.ts";
 
 interface StepIndex {
@@ -7,24 +8,18 @@ interface StepIndex {
   byParent: Map<string | undefined, StepRun[]>;
 }
 
-/** The fold adds a step through `insertStep`, and makes a new list when it removes one, so no index goes stale. */
-const INDEXES = new WeakMap<StepRun[], StepIndex>();
-
 function register({ byId, byParent }: StepIndex, step: StepRun): void {
   byId.set(step.id, step);
   if (!byParent.has(step.parent)) byParent.set(step.parent, []);
   byParent.get(step.parent)?.push(step);
 }
 
-export function indexOfSteps(steps: StepRun[]): StepIndex {
-  let index = INDEXES.get(steps);
-  if (!index) {
-    index = { byId: new Map(), byParent: new Map() };
-    for (const step of steps) register(index, step);
-    INDEXES.set(steps, index);
-  }
+/** The fold adds a step through `insertStep`, and makes a new list when it removes one, so no index goes stale. */
+export const indexOfSteps = memoizeFor((steps: StepRun[]): StepIndex => {
+  const index: StepIndex = { byId: new Map(), byParent: new Map() };
+  for (const step of steps) register(index, step);
   return index;
-}
+});
 
 /** `position` must come after the step's siblings. */
 export function insertStep(steps: StepRun[], position: number, step: StepRun): void {

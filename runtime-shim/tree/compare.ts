@@ -4,6 +4,7 @@ import { asInput, git, records, type Store, tryGit, withTemporaryIndex } from ".
 
 /** With more paths than this, listing the whole tree is cheaper than a long command line. */
 const PATHS_NAMED = 200;
+const DIFF_TREE = ["diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none"];
 
 function versionOf(mode: string, id: string): Version {
   return /^0+$/.test(mode) ? null : `${mode} ${id}`;
@@ -31,10 +32,13 @@ export function emptyTree(store: Store | string): string {
 }
 
 export function diffTrees(store: Store | string, from: string, to: string): FileChange[] {
-  if (from === to) return [];
-  return parseRawDiff(
-    git(store, ["diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none", from, to]),
-  );
+  return from === to ? [] : parseRawDiff(git(store, [...DIFF_TREE, from, to]));
+}
+
+/** Returns undefined if one of the trees is not stored. */
+export function tryDiffTrees(store: Store, from: string, to: string): FileChange[] | undefined {
+  const output = tryGit(store, [...DIFF_TREE, from, to]);
+  return output === undefined ? undefined : parseRawDiff(output);
 }
 
 /** The project's folder in a commit. It is empty if there is no such commit, or if the commit lacks the folder. */
@@ -53,6 +57,12 @@ export function versionsIn(store: Store, tree: string, paths: string[]): Record<
     }),
   );
   return Object.fromEntries(paths.map((path) => [path, found.get(path) ?? null]));
+}
+
+/** Those of the paths that none of the trees holds. */
+export function absentFrom(store: Store, trees: string[], paths: string[]): string[] {
+  const held = trees.map((tree) => versionsIn(store, tree, paths));
+  return paths.filter((path) => held.every((versions) => !versions[path]));
 }
 
 /** Puts versions into an index without looking at any file. Its paths are from the top of the worktree. */

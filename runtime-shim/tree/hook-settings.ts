@@ -7,7 +7,7 @@ import { readText } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
 import { hookSettingsFiles, type Policy } from "../../core/policy.ts";
 import type { FileChange, Version } from "../kernel/files.ts";
-import { versionsIn } from "./compare.ts";
+import { absentFrom } from "./compare.ts";
 import { git, type Store } from "./git.ts";
 
 /** The text of each settings file that exists, by its path. */
@@ -47,8 +47,12 @@ export function ignoredSettingsChanges(
   trees: string[],
 ): FileChange[] {
   const after = readSettings(policy, store.root);
-  return hookSettingsFiles(policy)
-    .filter((path) => before[path] !== after[path] && partOnHooks(before[path]) !== partOnHooks(after[path]))
-    .filter((path) => trees.every((tree) => !versionsIn(store, tree, [path])[path]))
-    .map((path) => ({ path, before: storeText(store, before[path]), after: storeText(store, after[path]) }));
+  const changed = hookSettingsFiles(policy).filter(
+    (path) => before[path] !== after[path] && partOnHooks(before[path]) !== partOnHooks(after[path]),
+  );
+  return absentFrom(store, trees, changed).map((path) => ({
+    path,
+    before: storeText(store, before[path]),
+    after: storeText(store, after[path]),
+  }));
 }

@@ -13,7 +13,7 @@ import { isExclusion } from "../../core/wildcards.ts";
 import type { FileChange } from "../kernel/files.ts";
 import type { Task } from "../kernel/state.ts";
 import { matchFiles } from "../workspace.lazy.ts";
-import { versionsIn } from "./compare.ts";
+import { absentFrom } from "./compare.ts";
 import { asInput, git, records, type Store, withTemporaryIndex } from "./git.ts";
 import { isUnstored, versionsOfUnstored } from "./large-files.ts";
 
@@ -91,8 +91,9 @@ export function watchedChanges(policy: Policy, store: Store, before: WatchedFile
     ({ versions }) => new Map(Object.entries(versions)),
   ) as [Map<string, string>, Map<string, string>];
   const paths = [...new Set([...was.keys(), ...is.keys()])].filter((path) => was.get(path) !== is.get(path));
-  const held = trees.map((tree) => versionsIn(store, tree, paths));
-  return paths
-    .filter((path) => held.every((versions) => !versions[path]))
-    .map((path) => ({ path, before: was.get(path) ?? null, after: is.get(path) ?? null }));
+  return absentFrom(store, trees, paths).map((path) => ({
+    path,
+    before: was.get(path) ?? null,
+    after: is.get(path) ?? null,
+  }));
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { sha256 } from "../../core/hash.ts";
 import type { FileChange, Version } from "../kernel/files.ts";
 import { findCheckout } from "../project.ts";
-import { idOf, parseRawDiff } from "./compare.ts";
+import { idOf, tryDiffTrees } from "./compare.ts";
 import { git, type Store, tryGit } from "./git.ts";
 
 export const SUBMODULE_MODE = "160000";
@@ -46,19 +46,8 @@ export interface Inside {
 export function changesInside(outer: Store, { path, before, after }: FileChange): Inside | undefined {
   if (!isSubmodule(before) || !isSubmodule(after)) return undefined;
   const store = storeOfSubmodule(outer, path);
-  const args = [
-    "diff-tree",
-    "-r",
-    "--raw",
-    "-z",
-    "--no-renames",
-    "--ignore-submodules=none",
-    idOf(before),
-    idOf(after),
-  ];
-  const output = store && tryGit(store, args);
-  if (!store || output === undefined) return undefined;
-  return { store, changes: parseRawDiff(output).map((change) => ({ ...change, path: `${path}/${change.path}` })) };
+  const changes = store && tryDiffTrees(store, idOf(before), idOf(after));
+  return changes && { store, changes: changes.map((change) => ({ ...change, path: `${path}/${change.path}` })) };
 }
 
 function isCommit(store: Store, version: Version): boolean {
