@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Ir } from "../compiler/ir.ts";
-import { followLinks } from "../core/paths.ts";
+import { followLinks } from "../core/real-paths.ts";
 import { TARGETS } from "../targets/index.ts";
 import type { Requirement, UserContext, UserPlace } from "../targets/shared/host.ts";
 

@@ -1,32 +1,10 @@
-import { lstatSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
-import { unlessMissing } from "./disk.ts";
-
-const MAX_LINKS = 40;
+import { dirname, isAbsolute, relative, sep } from "node:path";
 
 export function* ancestors(path: string): Generator<string> {
   for (let folder = path; ; folder = dirname(folder)) {
     yield folder;
     if (dirname(folder) === folder) return;
   }
-}
-
-/** Follows links one segment at a time as the system does, dangling ones too: `link/..` is not the folder it began in. */
-export function followLinks(path: string): string {
-  let current = parse(path).root;
-  const remaining = path.slice(current.length).split(sep);
-  for (let links = 0; remaining.length > 0; ) {
-    const next = join(current, remaining.shift() as string);
-    if (!unlessMissing(() => lstatSync(next, { throwIfNoEntry: false }))?.isSymbolicLink()) {
-      current = next;
-      continue;
-    }
-    if (++links > MAX_LINKS) throw Object.assign(new Error(`too many links in ${path}`), { code: "ELOOP", path });
-    const target = readlinkSync(next);
-    current = isAbsolute(target) ? parse(target).root : dirname(next);
-    remaining.unshift(...target.slice(parse(target).root.length).split(sep));
-  }
-  return current;
 }
 
 /** An absolute path's folder, with its last separator, and the name that follows. */
@@ -43,20 +21,6 @@ export function entryIn(folder: string, name: string): string {
 export function relativeInside(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, "/");
-}
-
-/** Windows reads either slash, and ignores a device prefix, a stream name, and dots or spaces that end a name. */
-export function asWindowsReadsIt(path: string): string {
-  if (!/[\\:]|^\/\/|[. ](?:\/|$)/.test(path)) return path;
-  return path
-    .replaceAll("\\", "/")
-    .replace(/^\/\/[?.]\/UNC\//i, "//")
-    .replace(/^(?:\/\/[?.])?\/([a-z]:)/i, "$1")
-    .split("/")
-    .map((name) =>
-      /^(?:\.{1,2}|[a-z]:)$/i.test(name) ? name : name.replace(/::\$\w+$/, "").replace(/(?<![. ])[. ]+$/, ""),
-    )
-    .join("/");
 }
 
 /** It is loaded here so that a call which names no such path does not pay for it. */

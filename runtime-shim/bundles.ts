@@ -23,7 +23,8 @@ export function runBundle(path: string): unknown {
     if (name === "../shim.cjs") return module.exports;
     return name.startsWith(".") ? loadBundle(join(folder, name)) : require(name);
   };
-  const own = { exports: {} };
+  // With no prototype it is a plain table to V8, which would otherwise make a new shape for each name.
+  const own = { exports: Object.create(null) };
   new Script(source, { filename: path }).runInThisContext()(own.exports, needed, own, path, folder);
   return own.exports;
 }
@@ -33,7 +34,13 @@ export function loadBundle(path: string): unknown {
   return loaded.get(path);
 }
 
-/** The build makes each import of `NAME.lazy.ts` call this. @public */
-export function loadPart(name: string): unknown {
-  return loadBundle(join(__dirname, "parts", `${name}.cjs`));
+type PartFunction = (...args: unknown[]) => unknown;
+
+/** The build puts this in place of each function that is imported from `PART.lazy.ts`. @public */
+export function fromPart(part: string, name: string): PartFunction {
+  let loadedFunction: PartFunction | undefined;
+  return (...args) => {
+    loadedFunction ??= (loadBundle(join(__dirname, "parts", `${part}.cjs`)) as Record<string, PartFunction>)[name];
+    return (loadedFunction as PartFunction)(...args);
+  };
 }

@@ -1,7 +1,7 @@
 /** All that the compiler and the targets may use of the shim. Sharing it keeps a check at build time true at run time. */
 
 export type { CallContext } from "./context.ts";
-export { flawOfPattern } from "./guard/shell/shell.lazy.ts";
+export { flawOfPattern } from "./guard/shell/pattern-flaws.lazy.ts";
 export { actionToTry, rulesStop } from "./guard/trials.ts";
 export { execute } from "./journal/execute.ts";
 export { PROJECT_STREAM, readHead } from "./journal/stream.ts";

@@ -41,8 +41,12 @@ const onDemand = {
   load: {
     filter: { id: /^\0lazy:/ },
     async handler(id) {
-      const functions = await standIn(id.slice(LAZY.length), `loadPart("${partName(id)}")`);
-      return `import { loadPart } from ${JSON.stringify(inRepo("runtime-shim/bundles.ts"))};\n${functions}`;
+      const functions = (await exportsOf(id.slice(LAZY.length))).map(
+        (name) => `export const ${name} = /* @__PURE__ */ fromPart("${partName(id)}", "${name}");`,
+      );
+      return [`import { fromPart } from ${JSON.stringify(inRepo("runtime-shim/bundles.ts"))};`, ...functions].join(
+        "\n",
+      );
     },
   },
 };
@@ -78,6 +82,8 @@ async function bundle(input, plugins, codeSplitting) {
     output: {
       format: "cjs",
       strict: true,
+      // V8 checks each use of a `let` or `const` for whether it has been set.
+      topLevelVar: true,
       // One other character would make V8 hold a whole file at two bytes a character.
       charset: "ascii",
       minify: true,
@@ -117,10 +123,10 @@ const sources = (folder, ending) =>
   );
 
 /** The stand-ins load the parts from where the shim is. The rest are too small to be worth a file of their own. */
-const isInShim = (id) => id === SHIM || id.startsWith(LAZY) || /(?:shell-quote|ask-git|programs.common)\.ts$/.test(id);
+const isInShim = (id) => id === SHIM || id.startsWith(LAZY) || /(?:shell-quote|ask-git|shell.folders)\.ts$/.test(id);
 
 /** These are in the order in which a hook comes to need them. */
-const HOLDERS = ["globs", "places", "work", "heads", "watch"];
+const HOLDERS = ["globs", "shell", "shell-details", "places", "work", "heads", "watch"];
 
 /**
  * Each module is bundled once: in the shim if that imports it, or else in the first of the holders that does. Whatever

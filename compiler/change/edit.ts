@@ -1,7 +1,8 @@
 /** Edits the pack and rebuilds, or changes nothing. */
 import { readFileSync, statSync } from "node:fs";
 import { unlessMissing } from "../../core/disk.ts";
-import { followLinks, relativeInside } from "../../core/paths.ts";
+import { relativeInside } from "../../core/paths.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import { type BuildResult, buildProject } from "../build.ts";
 import type { Toolchain } from "../compile.ts";
 import { hasErrors, Report } from "../diagnostics/report.ts";

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { followLinks, relativeInside } from "../../core/paths.ts";
+import { relativeInside } from "../../core/paths.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import { analyseProject, type Compilation, conclude, type Toolchain } from "../compile.ts";
 import type { Diagnostic } from "../diagnostics/report.ts";
 import { applyChanges } from "../write/writer.ts";

@@ -2,8 +2,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
-import { ancestors, followLinks, relativeInside } from "../../core/paths.ts";
+import { ancestors, relativeInside } from "../../core/paths.ts";
 import { pluginName } from "../../core/plugin.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import type { BuildOptions, FileChange } from "../build.ts";
 import { type Compilation, compileProject, type Toolchain } from "../compile.ts";
 import { Report } from "../diagnostics/report.ts";

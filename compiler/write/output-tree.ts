@@ -2,7 +2,8 @@
 import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
-import { ancestors, contains, followLinks, relativeInside } from "../../core/paths.ts";
+import { ancestors, contains, relativeInside } from "../../core/paths.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 
 interface Place {

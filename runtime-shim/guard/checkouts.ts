@@ -1,6 +1,6 @@
 /** A commit from before rolepack has no shim, so checking it out would end a task's rules in the middle of the task. */
 import { ROLEPACK_DIR } from "../../core/names.ts";
-import { followLinks } from "../../core/paths.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { askGit } from "./ask-git.ts";

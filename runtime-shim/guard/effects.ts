@@ -4,9 +4,8 @@ import { type Refusal, refusal } from "../../core/refusal.ts";
 import type { Project } from "../project.ts";
 import { type IsListed, listedFileTest } from "./listed-files.ts";
 import type { Place } from "./paths.ts";
-import { hostNoteTest, locate, locator, pathsChangedBy } from "./places.lazy.ts";
+import { hostNoteTest, locate, pathsChangedBy, placesWritten } from "./places.lazy.ts";
 import { readShell, type ShellEffects } from "./shell/shell.lazy.ts";
-import { bestGuess, UNKNOWN } from "./shell/types.ts";
 
 /** What an action would do, worked out once for all the rules. */
 export interface Effects {
@@ -44,19 +43,6 @@ function obstacleIn(action: Action & { kind: "shell" }, shell: ShellEffects): Re
   );
 }
 
-function placesWritten(project: Project, shell: ShellEffects, isListed: IsListed): Place[] {
-  const placesOf = locator(project, isListed);
-  const isHostNote = hostNoteTest(project);
-  const places: Place[] = [];
-  for (const { path, cwd: from, tree, entry } of shell.writes) {
-    // A path that starts with an unknown part could be anywhere; only a protected name in the rest says anything.
-    const start = path.text.startsWith(UNKNOWN) ? "/" : from;
-    for (const place of placesOf(start, bestGuess(path), { tree, follow: !entry }))
-      if (!isHostNote(place.real)) places.push(place);
-  }
-  return places;
-}
-
 function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd: string): Effects {
   const read = (isPowerShell?: boolean): ShellEffects =>
     readShell(action.command, resolve(cwd, action.cwd ?? ""), project.policy.programs, isPowerShell);
@@ -65,7 +51,7 @@ function shellEffects(project: Project, action: Action & { kind: "shell" }, cwd:
   const shell = action.foreign && action.powershell && first.parseError ? read(false) : first;
   if (action.foreign) shell.unresolved.push("it is typed into a running program");
   const isListed = listedFileTest();
-  const places = shell.writes.length > 0 ? placesWritten(project, shell, isListed) : [];
+  const places = shell.writes.length > 0 ? placesWritten(project, shell.writes, isListed) : [];
   const onlyInspects =
     shell.unresolved.length === 0 &&
     shell.calls.every(({ needsRight, inspects, fetches }) => inspects || fetches || !needsRight);

@@ -1,17 +1,15 @@
 /** Which gates an action has to pass. */
 import { basename } from "node:path";
-import { namesAction, type Search } from "../../core/action.ts";
+import { namesAction } from "../../core/action.ts";
 import { asksAboutTree, type Gate, type GateRule } from "../../core/gates.ts";
 import { matchesList, matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
 import type { Effects } from "./effects.ts";
-import { holdsMatch, searchShowsMatch } from "./folders.lazy.ts";
-import { foldNames, holdsStartOf, matchesSpelling, mayLeadThrough, mayMatchPath, spellingsOf } from "./path-globs.ts";
+import { foldNames, mayLeadThrough, mayMatchPath } from "./path-hints.ts";
 import type { Place } from "./paths.ts";
-import { locator } from "./places.lazy.ts";
+import { locator, readsAt, writesInto } from "./places.lazy.ts";
 import { hostsOf, type Read, readsOf } from "./reads.ts";
 import { removesAny } from "./removals.lazy.ts";
-import { isFolder } from "./shell/folders.ts";
 
 /** A gate that stops an action, with the first of its rules that does. */
 export interface GateMatch {
@@ -26,25 +24,6 @@ export const BUILD_GATE: GateMatch = { name: "rolepack build", decision: "ask", 
 /** Rules most paths out by their names. A plain file has nothing below it, but a folder may be put in its place. */
 function mayConcern({ names, tree, file }: Pick<Read, "names" | "tree" | "file">, globs: string[]): boolean {
   return (tree && (file === undefined || mayLeadThrough(globs, file))) || mayMatchPath(globs, names);
-}
-
-function writesInto(place: Place, globs: string[]): boolean {
-  const spellings = spellingsOf(place);
-  if (spellings.some((each) => matchesSpelling(globs, each, false) || (place.tree && holdsStartOf(globs, each))))
-    return true;
-  const mayHoldMatch =
-    place.tree && place.path !== undefined && globs.some((glob) => /^[^/!]*[*?[{]|^[^!~/].*[*?[{].*[^*]$/.test(glob));
-  return mayHoldMatch && isFolder(place.real) && holdsMatch(place, globs);
-}
-
-function readsAt(place: Place, search: Search | undefined, globs: string[]): boolean {
-  const spellings = spellingsOf(place);
-  if (spellings.some((each) => matchesSpelling(globs, each, true))) return true;
-  if (!place.tree) return false;
-  // Outside the project, a folder is too large to walk, and what holds a gated folder is stopped as a whole.
-  const takesAll = !search || (place.path === undefined && !search.globs?.some((glob) => !glob.startsWith("!")));
-  if (takesAll && spellings.some((each) => holdsStartOf(globs, each))) return true;
-  return search !== undefined && isFolder(place.real) && searchShowsMatch(place, search, globs);
 }
 
 /** A domain covers its subdomains. */
@@ -110,12 +89,4 @@ export function gatesFor(project: Project, effects: Effects, holds: (condition: 
     return rule ? { name, decision, rule } : [];
   });
   return effects.shell?.calls.some(({ own }) => own === "build") ? [...matches, BUILD_GATE] : matches;
-}
-
-/** Whether a gate stands between an agent and the file's content. */
-export function isReadGated(project: Project, path: string): boolean {
-  const spelling = { inProject: path, absolute: `${project.root}/${path}` };
-  return Object.values(project.policy.gates).some(({ rules }) =>
-    rules.some(({ reads }) => reads && matchesSpelling(reads, spelling, true)),
-  );
 }

@@ -1,7 +1,8 @@
 /** The files that are nobody's limit: a host's own notes, and the temporary folder. */
 import { join } from "node:path";
 import { memoize } from "../../core/memoize.ts";
-import { contains, expandHome, followLinks, homedir, relativeInside } from "../../core/paths.ts";
+import { contains, expandHome, homedir, relativeInside } from "../../core/paths.ts";
+import { followLinks } from "../../core/real-paths.ts";
 import { matchesWildcard } from "../../core/wildcards.ts";
 import type { Project } from "../project.ts";
 

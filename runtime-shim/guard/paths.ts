@@ -4,16 +4,8 @@ import { lstatSync } from "node:fs";
 import { isAbsolute, join, resolve, sep } from "node:path";
 import { unlessMissing } from "../../core/disk.ts";
 import { memoize } from "../../core/memoize.ts";
-import {
-  asWindowsReadsIt,
-  contains,
-  entryIn,
-  expandHome,
-  foldName,
-  followLinks,
-  relativeInside,
-  splitName,
-} from "../../core/paths.ts";
+import { contains, entryIn, expandHome, foldName, relativeInside, splitName } from "../../core/paths.ts";
+import { asWindowsReadsIt, followLinks } from "../../core/real-paths.ts";
 import { type Project, rootFor } from "../project.ts";
 import { listedFileTest } from "./listed-files.ts";
 import { temporaryFolderTest } from "./own-files.ts";

@@ -35,12 +35,11 @@ export function checkProtection(project: Project, { action, places, shell }: Eff
     const forbidden = shell.calls.find(({ own }) => own === "forbidden");
     if (forbidden) return humanOnly(`\`${forbidden.shown}\``);
     const hosts = Object.values(policy.hosts).flatMap(({ programs }) => programs);
-    const typed = action.command.replace(/--command[\s='"]+/g, "/");
-    if (shell.calls.some(({ program }) => hosts.includes(program)) && namesChatCommand(policy, typed)) {
-      return humanOnly("Typing a chat command into another host process");
+    if (shell.calls.some(({ program }) => hosts.includes(program))) {
+      const typed = action.command.replace(/--command[\s='"]+/g, "/");
+      if (namesChatCommand(policy, typed)) return humanOnly("Typing a chat command into another host process");
+      if (project.plugin && ENDS_PLUGIN.test(typed)) return humanOnly("Switching a plugin off");
     }
-    if (project.plugin && shell.calls.some(({ program }) => hosts.includes(program)) && ENDS_PLUGIN.test(typed))
-      return humanOnly("Switching a plugin off");
     const named = [ROLEPACK_DIR, ...hookSettings(policy)].find((name) =>
       shell.inlineCode.some((code) => code.includes(name)),
     );

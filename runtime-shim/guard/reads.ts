@@ -5,7 +5,7 @@ import type { Search } from "../../core/action.ts";
 import { memoize } from "../../core/memoize.ts";
 import { entryIn, expandHome, splitName } from "../../core/paths.ts";
 import type { Effects } from "./effects.ts";
-import { foldNames } from "./path-globs.ts";
+import { foldNames } from "./path-hints.ts";
 import { bestGuess, type FileRead, UNKNOWN } from "./shell/types.ts";
 
 export interface Read {

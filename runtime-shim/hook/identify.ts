@@ -5,7 +5,7 @@ import type { Project } from "../project.ts";
 import { childAgent, conversationId, roleNamed, topAgent } from "./agents.ts";
 import type { Identity } from "./events.ts";
 import { Notes } from "./notes.ts";
-import { identifyInSequence } from "./sequential.ts";
+import { identifyInSequence } from "./sequential.lazy.ts";
 
 function identifyByName(project: Project, host: string, identity: Identity & { kind: "named" | "role" }): Agent {
   const { policy } = project;

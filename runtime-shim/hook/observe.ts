@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { instanceOf, isChild, isLeading, outsiderName } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
 import { wordRefusal } from "../../core/refusal.ts";
-import { shellOf } from "../host-shell.ts";
+import { shellOf } from "../caller-shell.ts";
 import { boundTaskIds } from "../journal/bindings.ts";
 import { takeCompletion } from "../journal/completions.ts";
 import { execute, refresh } from "../journal/execute.ts";

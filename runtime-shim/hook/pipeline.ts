@@ -12,7 +12,7 @@ import { hasUntoldCompletion } from "../journal/completions.ts";
 import { handInOf } from "../kernel/views/hand-in.ts";
 import { isOwnTurn } from "../plugin/turns.ts";
 import { openProject, type Project } from "../project.ts";
-import { hasCalls } from "../tree/calls.ts";
+import { hasCalls } from "../tree/calls-folder.ts";
 import { type HookContext, taskOf } from "./context.ts";
 import { answerCommand, meter, observe, recordRefusal } from "./engine.lazy.ts";
 import type { Adapter, Decoded, HookEvent, Outcome, PayloadSource, ToolTable } from "./events.ts";
@@ -20,7 +20,7 @@ import { identify } from "./identify.ts";
 import { judge } from "./judge.ts";
 import type { Moment } from "./meter.ts";
 import { Notes } from "./notes.ts";
-import { endDelegation, judgeDelegation } from "./sequential.ts";
+import { endDelegation, judgeDelegation } from "./sequential.lazy.ts";
 import { actionOf } from "./tools.ts";
 import { endCall, forgetCalls, settleCalls } from "./watch.lazy.ts";
 

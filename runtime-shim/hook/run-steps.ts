@@ -1,7 +1,7 @@
 /** Ties the lead's shell calls to the `run` steps that they carry out. */
 import type { Action } from "../../core/action.ts";
 import { refuse } from "../../core/refusal.ts";
-import { shellOf } from "../host-shell.ts";
+import { shellOf } from "../caller-shell.ts";
 import { execute } from "../journal/execute.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
 import { isLineOf, readMarker, runLine, writtenLine } from "../kernel/views/run-line.ts";

@@ -2,6 +2,7 @@
 
 import { type Action, foldToolName } from "../../core/action.ts";
 import { rulesOf } from "../../core/gates.ts";
+import { itemsOf } from "../../core/items.ts";
 import { own } from "../../core/json.ts";
 import { SERVER_NAME } from "../../core/names.ts";
 import type { Policy } from "../../core/policy.ts";
@@ -30,7 +31,7 @@ export function textField(input: unknown, ...names: string[]): string {
 
 /** Rows of a table for tools that are read alike. White space separates their names. */
 export function each(names: string, reader: ToolReader): Record<string, ToolReader> {
-  return Object.fromEntries(names.split(/\s+/).map((name) => [name, reader]));
+  return Object.fromEntries(itemsOf(names).map((name) => [name, reader]));
 }
 
 function textsAt(input: ToolInput, fields: string[]): string[] {

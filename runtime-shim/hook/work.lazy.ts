@@ -12,7 +12,7 @@ import { isReadOnlyTool } from "../guard/limits.ts";
 import { issueTicket } from "../journal/tickets.ts";
 import { isFinished, isUnattended } from "../kernel/queries.ts";
 import type { StepRun, Task } from "../kernel/state.ts";
-import { hasCalls } from "../tree/calls.ts";
+import { hasCalls } from "../tree/calls-folder.ts";
 import { type HookContext, taskOf } from "./context.ts";
 import { admit, checkCheckouts, findRunStep } from "./engine.lazy.ts";
 import type { Outcome } from "./events.ts";

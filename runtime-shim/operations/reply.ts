@@ -1,7 +1,7 @@
 import { agentInRole, isChild } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
+import { shellOf } from "../caller-shell.ts";
 import type { CallContext } from "../context.ts";
-import { shellOf } from "../host-shell.ts";
 import type { Outcome } from "../journal/execute.ts";
 import { refresh } from "../journal/execute.ts";
 import { PROJECT_STREAM } from "../journal/stream.ts";

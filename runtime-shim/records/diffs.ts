@@ -1,7 +1,7 @@
 /** Patches for those who judge a change: in a review's packet, in a request, and on demand. */
 
 import type { CallContext } from "../context.ts";
-import { isReadGated } from "../guard/gates.ts";
+import { isReadGated } from "../guard/gated-places.ts";
 import { inspect } from "../journal/world.ts";
 import type { FileChange } from "../kernel/files.ts";
 import { changeUnderReview } from "../kernel/flow/artifacts.ts";

@@ -5,11 +5,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Caller } from "../../core/caller.ts";
-import { isMissing, listFolder, readText, writeAtomically } from "../../core/disk.ts";
+import { listFolder, readText, writeAtomically } from "../../core/disk.ts";
 import { tryParseJson } from "../../core/json.ts";
 import type { Snapshot } from "../kernel/files.ts";
 import type { Project } from "../project.ts";
 import { ensureStateDir } from "../state-folder.ts";
+import { callsDir } from "./calls-folder.ts";
 import type { SettingsTexts } from "./hook-settings.ts";
 import type { WatchedFiles } from "./ignored-files.ts";
 
@@ -43,14 +44,6 @@ export interface OpenCall {
       };
   /** Once it has ended: when, and the files that it has answered for. */
   ended?: { at: number; paths: string[] };
-}
-
-function callsDir({ stateDir }: Project): string {
-  return join(stateDir, "calls");
-}
-
-export function hasCalls(project: Project): boolean {
-  return !isMissing(callsDir(project)) && listFolder(callsDir(project)).length > 0;
 }
 
 /** The oldest comes first. */

@@ -177,7 +177,7 @@ function eventOf(payload: Payload): shim.HookEvent {
 function decode(payload: Payload): shim.Decoded {
   const { session_id: session, agent_type: name, agent_id: instance, cwd, prompt = "" } = payload;
   // A background child that reaches its turn limit gives no other sign.
-  const ended = instance ? undefined : /^<task-notification>\s*<task-id>(\w+)</.exec(prompt)?.[1];
+  const ended = instance || !prompt ? undefined : /^<task-notification>\s*<task-id>(\w+)</.exec(prompt)?.[1];
   return {
     event: eventOf(payload),
     earlier: ended ? [{ kind: "child-end", instance: ended }] : undefined,

@@ -24,12 +24,12 @@ const exitOutsideProject = (start: string): string =>
 
 /**
  * Runs the shim of the folder `d` within the time, and leaves a `try` for its `catch`. It needs `p` and `f`. A `require`
- * would be slower, and would fail while the project's package.json is broken, as it is during a merge.
+ * of the shim would be slower, and would fail while the project's package.json is broken, as it is during a merge.
  */
 export const RUN_SHIM = [
-  `const v=require('vm'),o={exports:{}},run=()=>{const s=p.resolve(d,'${ROLEPACK_DIR}/shim.cjs');`,
+  `const v=require('vm'),o={exports:Object.create(null)},run=()=>{const s=p.resolve(d,'${ROLEPACK_DIR}/shim.cjs');`,
   "v.compileFunction(f.readFileSync(s,'utf8'),['exports','require','module','__filename','__dirname'])",
-  "(o.exports,require('module').createRequire(s),o,s,p.dirname(s));o.exports.main(d,process.argv.slice(1))};",
+  "(o.exports,require,o,s,p.dirname(s));o.exports.main(d,process.argv.slice(1))};",
   `try{v.runInThisContext('run()',{timeout:${OWN_TIMEOUT_MS}})}`,
 ].join("");
 

@@ -2,7 +2,15 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parsePlainLine } from "../../runtime-shim/guard/shell/plain-lines.ts";
+import { GROUPS } from "../../runtime-shim/guard/shell/programs/table.ts";
 import { readShell } from "../../runtime-shim/guard/shell/shell.lazy.ts";
+import { SPECIAL_CHECKS } from "../../runtime-shim/guard/shell/special/access.ts";
+import { SPECIAL_LAUNCHES } from "../../runtime-shim/guard/shell/special/launch.ts";
+import { isSpecial } from "../../runtime-shim/guard/shell/special/names.ts";
+import { MANAGERS } from "../../runtime-shim/guard/shell/special/package-scripts.ts";
+import { SPECIAL_READS } from "../../runtime-shim/guard/shell/special/reads.ts";
+import { SPECIAL_WRITES } from "../../runtime-shim/guard/shell/special/writes.ts";
+import { analyse, analyseQuickly } from "../../runtime-shim/guard/shell/walk.ts";
 import { ENV, Project } from "../support/project.ts";
 
 const lines = (text) => text.raw[0].trim().split(/\n */);
@@ -47,6 +55,7 @@ function accessOf(command) {
 describe("a pattern", () => {
   test.each(pairs`
     git clean -f => git clean --force
+    serverless remove => sls remove
     git clean --force -d => git clean -xdf
     git clean -f => git -C "$dir" clean . --forc
     git branch -D => git branch --delete --force x
@@ -268,4 +277,35 @@ test("a plain line is read just as the full parser reads it", () => {
   expect(plain.length).toBeGreaterThan(1000);
   // A comment sends the same line to the full parser.
   expect(plain.filter((text) => seen(text) !== seen(`${text}\n#`))).toEqual([]);
+});
+
+test.each(["sls deploy", "gc -m x", "gci write ."])("in bash, %s is not the cmdlet that only reads", (command) => {
+  expect(accessOf(command)).toBe("more");
+});
+
+describe("the parts that are loaded only when needed", () => {
+  test("each program with a rule of its own is named as special", () => {
+    const keys = [SPECIAL_CHECKS, SPECIAL_LAUNCHES, SPECIAL_READS, SPECIAL_WRITES].flatMap(Object.keys);
+    const unnamed = [...keys, ...MANAGERS].filter((key) => {
+      const [name, ...verbs] = key.split(" ");
+      return !isSpecial({ name, verbs });
+    });
+    expect(unnamed).toEqual([]);
+    expect(isSpecial({ name: "git", verbs: ["status"] })).toBe(false);
+  });
+
+  test("no two groups of the table name the same program", () => {
+    const names = GROUPS.flatMap((group) => [...new Set(Object.keys(group()).flatMap((key) => key.split(/[\s|]+/)))]);
+    expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+  });
+
+  test.each(["git status --short && ls | head", "cd src; cat a.ts > /dev/null"])(
+    "%s gets the same answer with no timer",
+    (line) => expect(JSON.stringify(analyseQuickly(line, root, {}))).toBe(JSON.stringify(analyse(line, root, {}))),
+  );
+
+  test.each(["cat src/*", "ls; find . -delete", "ls && npm test", "ls | xargs cat", "unknown --help", "ls $(pwd)"])(
+    "%s is worked out only under a timer",
+    (line) => expect(analyseQuickly(line, root, {})).toBeUndefined(),
+  );
 });

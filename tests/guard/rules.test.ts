@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { asWindowsReadsIt } from "../../core/paths.ts";
+import { asWindowsReadsIt } from "../../core/real-paths.ts";
 import { scratch } from "../support/project.ts";
 import { role, running, Team } from "../support/team.ts";
 

@@ -2,9 +2,9 @@
 import { basename, dirname, resolve } from "node:path";
 import { expandHome } from "../../../core/paths.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
+import type { WordScope } from "../shell/expansions.ts";
 import { isFolder } from "../shell/folders.ts";
 import { literal, UNKNOWN, type Word } from "../shell/types.ts";
-import type { WordScope } from "../shell/words.ts";
 import { outsideSubset } from "./syntax.ts";
 
 /** The entries of a folder whose names match one of the wildcards. */

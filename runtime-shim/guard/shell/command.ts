@@ -1,8 +1,10 @@
 /** Sorts a command's words into subcommands, options and operands, by what the table says of its program. */
+
+import { itemsOf } from "../../../core/items.ts";
 import { own } from "../../../core/json.ts";
 import type { Program, Programs } from "../../../core/program.ts";
 import { type Flag, findFlag, flagsIn, isOption } from "./flags.ts";
-import { findProgram, findSubcommand, itemsOf, programName } from "./programs/table.ts";
+import { findProgram, findSubcommand, programName } from "./programs/table.ts";
 import type { Word } from "./types.ts";
 
 export interface Option {
@@ -43,6 +45,9 @@ export interface Command {
   operands: Operand[];
 }
 
+/** The copies of a tool that a project installs for itself. */
+const PROJECT_TOOL = /^(?:\.\/)?(?:(?:node_modules\/\.bin|\.?venv\/bin)\/[\w.-]+|mvnw|gradlew)$/;
+
 /** Reads the options in one word. Returns true if the last of them took `next` as its value. */
 function readOptions(command: Command, word: Word, next: Word | undefined, isLeading: boolean): boolean {
   const flags = isLeading ? flagsIn(command.entry.leadingFlags) : command.flags;
@@ -57,7 +62,9 @@ function readOptions(command: Command, word: Word, next: Word | undefined, isLea
   };
   const { text } = word;
   if (text.startsWith("--") || command.entries[0]?.singleDash) {
-    const [, written = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
+    const equals = text.indexOf("=");
+    const written = equals < 0 ? text : text.slice(0, equals);
+    const attached = equals < 0 ? undefined : text.slice(equals + 1);
     const withOneDash = command.entries[0]?.singleDash ? findFlag(flags, written.replace(/^--/, "-")) : undefined;
     return add(written, withOneDash ?? findFlag(flags, written), attached);
   }
@@ -152,6 +159,10 @@ export function valuesWithRole({ leadingOptions, options }: Command, role: strin
   return [...leadingOptions, ...options].flatMap((option) => (option.role === role && option.value) || []);
 }
 
+export function endsWithOperands({ operands }: Command, args: Word[]): boolean {
+  return operands.every(({ text }, index) => args.at(index - operands.length)?.text === text);
+}
+
 /** What the program and its subcommands say under one key, together. */
 export function inherited({ entries }: Command, key: "unless" | "help" | "dryRun"): string {
   return entries.map((entry) => entry[key] ?? "").join(" ");
@@ -160,6 +171,12 @@ export function inherited({ entries }: Command, key: "unless" | "help" | "dryRun
 /** A program named by a path could be the agent's own script, unless the path is the system's. */
 export function isSystemProgram({ words: [name] }: Command): boolean {
   return name?.known === true && /^(?:\/(?:usr\/(?:local\/)?)?s?bin\/)?(?:[a-z0-9][\w.+-]*|[:[.])$/.test(name.text);
+}
+
+/** Whether the word that names the program surely means the one in the table. */
+export function isTrustedProgram(command: Command): boolean {
+  const [name] = command.words;
+  return isSystemProgram(command) || (name?.known === true && PROJECT_TOOL.test(name.text));
 }
 
 export function asksForHelp(command: Command): boolean {

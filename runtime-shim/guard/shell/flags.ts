@@ -1,5 +1,5 @@
 /** Reads the flag lists of the table of programs. */
-import { itemsOf } from "./programs/table.ts";
+import { itemsOf } from "../../../core/items.ts";
 import type { Word } from "./types.ts";
 
 export interface Flag {

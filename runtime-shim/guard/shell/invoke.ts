@@ -1,204 +1,37 @@
-/** Notes what one simple command does, and follows whatever it runs in turn. */
-import { listFolder } from "../../../core/disk.ts";
+/** Notes what one simple command does, and has whatever it runs in turn followed. */
 import { homedir } from "../../../core/paths.ts";
-import { shellQuote } from "../../../core/shell-quote.ts";
 import type { Programs } from "../powershell/commands.ts";
 import { followPowerShell } from "../powershell/powershell.lazy.ts";
-import { accessOf, isTrustedProgram } from "./access.ts";
+import { accessOf } from "./access.ts";
 import type { Invocation } from "./analysis.ts";
 import { type Command, hasOption, isSystemProgram, parseCommand, valuesWithRole } from "./command.ts";
-import { commandsOfFind, foundWord } from "./find.ts";
-import { isFolder } from "./folders.ts";
-import {
-  addImpliedGitOptions,
-  aliasSetBy,
-  commitsCheckedOut,
-  expandGitAlias,
-  plainerGitCommand,
-  restoreByRedirection,
-} from "./git-meanings.ts";
+import type { Context } from "./context.ts";
+import { addImpliedGitOptions } from "./git-options.ts";
 import { isInterpreter, relaysInput, takesTypedCommands } from "./interactive.ts";
-import { type Launched, launchedBy } from "./launch.ts";
-import { packageScriptsOf, plainerPackageCommands } from "./package-scripts.ts";
 import { readsOf, urlsOf } from "./reads.ts";
-import { effectsOfInlineCode } from "./scripts.lazy.ts";
-import type { ShellState } from "./shell-state.ts";
-import { type Access, joinWords, literal, showWords, UNKNOWN, type Word } from "./types.ts";
-import { effectsOnFound, writesOf } from "./writes.ts";
+import { follow, launchOf, specialReadsOf, specialWritesOf } from "./shell-details.lazy.ts";
+import { isSpecial } from "./special/names.ts";
+import { joinWords, literal, showWords, UNKNOWN, type Word } from "./types.ts";
+import { writesOf } from "./writes.ts";
 
-/** These run their command in the shell itself, so its `cd` lasts. */
-const IN_SAME_SHELL = ["eval", "command", "builtin", "time"];
 const DECLARES = ["export", "declare", "typeset", "local", "readonly"];
-const FOR_GATES = { isImplied: true, isForGatesOnly: true };
 
-export interface Context {
-  state: ShellState;
-  /** Walks shell source. */
-  script(source: string): void;
-  /** The previous command of the pipeline. */
-  upstream?: Invocation;
-}
-
-/** Stands for each word that a command prints, as `xargs` would take it. */
-function outputOf(upstream: Invocation | undefined, { cwds }: ShellState): Word {
-  const unknown = { text: UNKNOWN, known: false };
-  if (!upstream) return unknown;
-  const { name, verbs, words, operands } = upstream.command;
-  const args = words.slice(1);
-  if (name === "find") return args.some(({ text }) => /^-(?:printf|exec|ok)/.test(text)) ? unknown : foundWord(args);
-  if (name === "echo" && operands.length === 1) return { text: (operands[0] as Word).text, known: false };
-  const listsFiles =
-    /^(?:fd|git ls-files)$/.test([name, ...verbs].join(" ")) ||
-    (name === "ls" && args.every(({ text }) => text === "-1" || !text.startsWith("-"))) ||
-    hasOption(upstream.command, name === "git" ? "--name-only" : "--files-with-matches --files");
-  const hasFlagLikeName = (): boolean =>
-    cwds.some((cwd) => !isFolder(cwd) || listFolder(cwd).some((entry) => /(?:^|\s)-/.test(entry)));
-  const listsElsewhere = name === "ls" && operands.some(({ text }) => !/\.\w+$/.test(text));
-  return listsFiles && !listsElsewhere && !hasFlagLikeName() ? { ...unknown, isName: true } : unknown;
-}
-
-function assign({ state }: Context, word: Word, isExported: boolean): void {
-  const [name = "", ...value] = word.text.split("=");
-  state.setVariable(name, value.length > 0 ? [{ ...word, text: value.join("="), isName: false }] : [], isExported);
-}
-
-function noteShellChanges(context: Context, { name, operands }: Command): void {
-  const { state } = context;
+function noteShellChanges({ state }: Context, { name, operands }: Command): void {
   if (name === "cd" || name === "pushd") {
     const [target = literal(homedir())] = operands;
     state.changeFolder(target.text === "-" ? undefined : target);
   }
   if (name === "popd") state.changeFolder(undefined);
-  if (DECLARES.includes(name)) for (const word of operands) assign(context, word, true);
+  if (DECLARES.includes(name)) for (const word of operands) state.exportVariable(word);
   if (name === "read") for (const { text } of operands) state.setVariable(text, [], false);
 }
 
 function noteFiles({ state }: Context, command: Command): void {
-  for (const effect of writesOf(command, state.isFolder)) state.noteWrite(effect);
-  state.noteReads(readsOf(command));
+  const isKnownBetter = isSpecial(command);
+  for (const effect of writesOf(command, isKnownBetter ? specialWritesOf(command, state.isFolder) : []))
+    state.noteWrite(effect);
+  state.noteReads(readsOf(command, isKnownBetter ? specialReadsOf(command) : undefined));
   if (!state.isForGatesOnly) state.analysis.urls.push(...urlsOf(command));
-}
-
-/** A command that `find` runs changes what `find` selects. */
-function followFind(context: Context, { words }: Command): void {
-  const { state } = context;
-  const args = words.slice(1);
-  for (const inner of commandsOfFind(args)) {
-    const effects = writesOf(parseCommand(inner, state.programs), () => false).filter(({ path }) => !path.known);
-    const removes = effects.some(({ entry }) => entry);
-    if (effects.length > 0) for (const effect of effectsOnFound(args, removes)) state.noteWrite(effect);
-    const { removals } = state.analysis;
-    const noted = removals.length;
-    state.nested(() => invoke({ ...context, upstream: undefined }, inner, []));
-    // What the inner command removes is that selection, and not some unknown folder.
-    removals.splice(noted, removals.length, ...removals.slice(noted).filter(({ path }) => path.text !== UNKNOWN));
-  }
-}
-
-/** `find … | xargs rm` removes what `find -delete` would. */
-function followFoundInto({ state, upstream }: Context, inner: Invocation[]): void {
-  if (upstream?.command.name !== "find" || !inner.some(({ command }) => command.entry.operands === "remove")) return;
-  state.with(FOR_GATES, () => {
-    for (const effect of effectsOnFound(upstream.command.words.slice(1), true)) state.noteWrite(effect);
-  });
-}
-
-/** Returns the invocations of the commands that it names. */
-function followLaunch(context: Context, { command, input, layer }: Invocation, launched: Launched): Invocation[] {
-  const { state } = context;
-  const inner: Invocation[] = [];
-  const changes = {
-    isImplied: state.isImplied || layer !== "carrier",
-    isForGatesOnly: state.isForGatesOnly || launched.isForGatesOnly === true,
-    ...(!IN_SAME_SHELL.includes(command.name) && { folders: state.folders }),
-  };
-  state.with(changes, () => {
-    for (const word of launched.assignments ?? []) assign(context, word, true);
-    for (const words of launched.commands)
-      state.nested(() => inner.push(...[invoke(context, words, input) ?? []].flat()));
-    const fed = input.length > 0 ? input : [{ text: "", known: false }];
-    for (const { text, known } of [...launched.scripts, ...(launched.readsScript ? fed : [])]) {
-      if (!known) {
-        state.runsUnseenSource = true;
-        state.unresolved(`what \`${command.name}\` would run is not plain text`);
-      }
-      context.script(text);
-    }
-  });
-  return inner;
-}
-
-function followInlineCode(context: Context, { command, input }: Invocation): void {
-  const { state } = context;
-  const args = command.words.slice(1);
-  const hasCode = args.some(({ text }) => /^(?:-\w*[ecpr]|--eval(?:=.*)?|--print|eval|-command)$/is.test(text));
-  const isAwk = command.name === "awk";
-  const programs = (isAwk ? command.operands.slice(0, 1) : [...(hasCode ? args : []), ...input]).map(
-    ({ text }) => text,
-  );
-  if (!state.isForGatesOnly) state.analysis.inlineCode.push(...programs);
-  for (const code of programs) {
-    const { scripts, commands, reads } = effectsOfInlineCode(code, ["perl", "ruby", "php"].includes(command.name));
-    state.noteReads(reads.map((path) => ({ path: literal(path) })));
-    state.with({ ...FOR_GATES, folders: state.folders }, () => {
-      for (const source of scripts) context.script(source);
-      for (const words of commands) state.nested(() => invoke(context, words, []));
-    });
-  }
-}
-
-function withArguments(source: string, args: Word[]): string {
-  return [source, ...args.map(({ text }) => (text.includes(UNKNOWN) ? text : shellQuote(text)))].join(" ");
-}
-
-/** Walks source that a name stands for, unless the same source was already walked in the same folder. */
-function followOnce(context: Context, source: string): void {
-  const { followed, cwds } = context.state;
-  const key = JSON.stringify([cwds, source]);
-  if (followed.has(key)) return;
-  followed.add(key);
-  context.script(source);
-}
-
-function followGit(context: Context, invocation: Invocation): void {
-  const { state } = context;
-  const { command } = invocation;
-  const setting = aliasSetBy(command);
-  if (setting) state.gitSettings.push(setting);
-  const plainer = plainerGitCommand(command, state.cwds);
-  if (plainer && !invocation.access && !hasOption(command, "--help -h"))
-    state.with({ isImplied: true }, () => invoke(context, plainer, []));
-  if (!plainer && !hasOption(command, "--help -h"))
-    state.analysis.checkouts.push(...commitsCheckedOut(command).map((commit) => ({ commit, cwds: state.cwds })));
-  const overwritten = state.analysis.removals.flatMap(({ path, discards }) =>
-    discards === "content" ? path.text : [],
-  );
-  const restore = restoreByRedirection(command, overwritten);
-  if (restore) state.with(FOR_GATES, () => invoke(context, restore, []));
-  const name = command.operands[0]?.text;
-  const args = command.words.slice(command.words.findLastIndex(({ text }) => text === name) + 1);
-  for (const alias of expandGitAlias(command, state.cwds, state.gitSettings))
-    state.with({ ...FOR_GATES, folders: state.folders }, () => followOnce(context, withArguments(alias, args)));
-}
-
-function followPackageScripts(context: Context, command: Command): void {
-  const { state } = context;
-  if (hasOption(command, "--help")) return;
-  for (const { source, cwd, args } of packageScriptsOf(command, state.cwds))
-    state.with({ ...FOR_GATES, folders: { cwds: [cwd], lost: false } }, () =>
-      followOnce(context, withArguments(source, args)),
-    );
-  for (const words of plainerPackageCommands(command))
-    state.with(FOR_GATES, () => state.nested(() => invoke(context, words, [])));
-}
-
-/** A launcher such as `python -m` reads if its one command is a known program that reads. */
-function accessThrough({ command }: Invocation, inner: Invocation[]): Access | undefined {
-  const [only] = inner;
-  const isPlain = command.options.every(({ name }) => ["-m", "-u", "-B", "-I", "--no-install"].includes(name));
-  return inner.length === 1 && only?.command.entries.length && isPlain && isTrustedProgram(command)
-    ? only.access
-    : undefined;
 }
 
 /** The text that the previous command of a pipeline would print, if it only prints what the line shows. */
@@ -211,10 +44,17 @@ function printedBy(upstream: Invocation | undefined): Word[] {
     : [];
 }
 
-export function lentToPowerShell({ state, script }: Context): Programs {
+/** Whether the table says all about the command, and has it start nothing else as long as it only reads. */
+function startsNothing(command: Command): boolean {
+  const { name, entries, entry } = command;
+  const mayLaunch = entries.length === 0 || entry.runs !== undefined || valuesWithRole(command, "script").length > 0;
+  return !mayLaunch && !isSpecial(command) && !isInterpreter(name);
+}
+
+export function lentToPowerShell({ state, script }: Pick<Context, "state" | "script">): Programs {
   return {
     state,
-    invoke: (words, input) => invoke({ state, script }, words, input),
+    invoke: (words, input) => invoke({ state, script, invoke }, words, input),
     parse: (words) => parseCommand(words, state.programs),
   };
 }
@@ -226,13 +66,16 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
   const command = parseCommand(words, state.programs);
   const { name } = command;
   if (name === "git") addImpliedGitOptions(command, (each) => state.variable(each));
-  const launched = launchedBy(command, name === "xargs" ? outputOf(context.upstream, state) : literal(""));
+  const plainAccess = startsNothing(command) ? accessOf(command) : undefined;
+  const mayRunOthers = plainAccess === undefined;
+  if (mayRunOthers && !state.mayTakeLong()) return undefined;
+  const launched = mayRunOthers ? launchOf(context, command) : undefined;
   const isCarrier = launched?.isTransparent === true && isSystemProgram(command);
   const invocation: Invocation = {
     command,
     input: redirected.length > 0 ? redirected : printedBy(context.upstream),
     layer: state.isImplied ? "implied" : isCarrier ? "carrier" : "plain",
-    access: accessOf(command),
+    access: plainAccess ?? accessOf(command),
   };
   state.analysis.invocations.push(invocation);
   if (!first.known) state.unresolved(`the program of \`${showWords(words)}\` is not plain text`);
@@ -248,14 +91,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
     for (const folder of folders) state.changeFolder(folder);
     if (name === "pwsh") return followPowerShell(lentToPowerShell(context), invocation, isSystemProgram(command));
     noteFiles(context, command);
-    if (isInterpreter(name) || (name === "awk" && !invocation.access)) followInlineCode(context, invocation);
-    if (name === "git") followGit(context, invocation);
-    if (name === "find") followFind(context, command);
-    followPackageScripts(context, command);
-    if (!launched) return;
-    const inner = followLaunch(context, invocation, launched);
-    if (name === "xargs") followFoundInto(context, inner);
-    if (launched.hasSameAccess) invocation.access ??= accessThrough(invocation, inner);
+    if (mayRunOthers) follow(context, invocation, launched);
   });
   return invocation;
 }

@@ -1,24 +1,14 @@
 /** Matches a command against a pack's patterns. An allowlist matches exactly; a gate matches whatever might be meant. */
 import { wordsOfPattern } from "../../../core/command-pattern.ts";
-import { memoize } from "../../../core/memoize.ts";
 import { expandHome } from "../../../core/paths.ts";
 import type { Program, Programs } from "../../../core/program.ts";
 import { expandChoices, matchesWildcard } from "../../../core/wildcards.ts";
 import { asksForHelp, type Command, isDryRun, type Operand, type Option, parseCommand } from "./command.ts";
 import { type Flag, findFlag } from "./flags.ts";
+import { type Matchable, SCRIPT_RUNNERS } from "./matchable.ts";
 import { findSubcommand, programName } from "./programs/table.ts";
 import { literal, UNKNOWN, type Word } from "./types.ts";
 
-/** A command, with the text that it is given on standard input. */
-export interface Matchable {
-  command: Command;
-  input: Word[];
-}
-
-const SCRIPT_RUNNERS = ["npm", "pnpm", "yarn", "bun"];
-/** An entry that names one way to start a program means the program, however it is started. */
-const LAUNCHER =
-  /^(?:npx|pnpx|bunx|uvx|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry|pipenv|pdm|pipx) run|python3? -m|php(?= artisan)|(?:(?:ba|z)?sh|python3?|node|ruby|php)(?= [\w./-]*(?:\/|\.[a-z]))) (?=[\w./])/;
 const ACTION = /^(?:get|set|list|ls|describe|show|create|add|update|put|cp|login|logs|status|view|info)(?:-|$)/;
 
 function withoutDot(text: string): string {
@@ -143,55 +133,10 @@ function namesProgram(name: string, { spellings }: Command): boolean {
   return spellings.some((spelling) => matchesWildcard(bare, spelling));
 }
 
-/** Each of a line's commands is held against some hundred patterns, so a pattern's start is read once. */
-const startOf = memoize((pattern) => {
-  const [program = "", verb = ""] = pattern.toLowerCase().split(" ", 2);
-  const isSpliced = program.lastIndexOf("{") > 0 || (program.startsWith("{") && !program.endsWith("}"));
-  return { launcher: LAUNCHER.exec(pattern)?.[0], program, verb, isSpliced };
-});
-
-/** Whether a choice with a star, as in `{mkfs,mkfs.*}`, may name the program. Only the text before the star is looked at. */
-function mayBeStarred(choices: string, spellings: string[]): boolean {
-  if (["/", "\\", '"', "'"].some((each) => choices.includes(each))) return true;
-  return choices
-    .slice(choices.startsWith("{") ? 1 : 0)
-    .split(",")
-    .some(
-      (choice) => choice.includes("*") && spellings.some((each) => each.startsWith(choice.split("*")[0] as string)),
-    );
-}
-
-/** Returns true if the pattern plainly names another program or subcommand. That spares nearly every pattern its parse. */
-function isAboutOther(pattern: string, command: Command): boolean {
-  const { name, spellings, verbSpellings, positionals } = command;
-  const { program, verb, isSpliced } = startOf(pattern);
-  if (isSpliced) return false;
-  if (program.includes("*") && mayBeStarred(program, spellings)) return false;
-  // These share their scripts, and npm takes the start of a subcommand for the whole.
-  if (SCRIPT_RUNNERS.includes(name)) return !SCRIPT_RUNNERS.some((runner) => program.includes(runner));
-  if (!spellings.some((spelling) => program.includes(spelling))) return true;
-  // What stands between such a program and its subcommand is a leading option, unless it asks for help.
-  if (verb.startsWith("-") && command.entries[0]?.leadingFlags !== undefined)
-    return command.leadingOptions.length === 0 && /^--?[a-gi-z][\w-]*$/.test(verb);
-  const [first] = positionals;
-  if (!verbSpellings || !first?.known || first.mayBeValue || first.text.startsWith("+")) return false;
-  return (
-    /^(?:[a-z][a-z-]*|\{[a-z][a-z,-]*\})$/.test(verb) &&
-    !verb.includes(",-") &&
-    !verbSpellings.some((spelling) => verb.includes(spelling.toLowerCase()))
-  );
-}
-
-/**
- * Whether the command may be what the pattern means. Help and dry runs are not.
- * With `isStrict`, it must surely be so: that is what an exception to a gate needs.
- */
-export function mayMatchPattern(call: Matchable, pattern: string, programs: Programs, isStrict = false): boolean {
-  const { launcher } = startOf(pattern);
-  if (launcher && mayMatchPattern(call, pattern.slice(launcher.length), programs, isStrict)) return true;
+/** The full comparison, for a pattern that could not be ruled out by its start. */
+export function matchesWholePattern(call: Matchable, pattern: string, programs: Programs, isStrict: boolean): boolean {
   const { command } = call;
   const isHidden = !isStrict && command.name.includes(UNKNOWN);
-  if (!isHidden && isAboutOther(pattern, command)) return false;
   const [names = "", ...rest] = wordsOfPattern(pattern);
   // Every package manager runs the same scripts.
   const runsScript = rest[0] === "run" && SCRIPT_RUNNERS.includes(command.name);

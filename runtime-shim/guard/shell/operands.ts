@@ -1,6 +1,7 @@
 /** Which of a command's words play a role that the table names: files that it reads, writes or removes, or URLs. */
+
+import { itemsOf } from "../../../core/items.ts";
 import { type Command, hasOption, valuesWithRole } from "./command.ts";
-import { itemsOf } from "./programs/table.ts";
 import type { Word } from "./types.ts";
 
 export function operandsWithRole(command: Command, role: string): Word[] {

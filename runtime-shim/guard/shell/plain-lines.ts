@@ -10,7 +10,7 @@ export type PlainNode = SyntaxNode & { children: SyntaxNode[] };
 
 const MAX_CHARS = 2000;
 const TOKEN =
-  /[ \t]*(?:(&&|\|\||[|;])|([12]?>>?|<)(?:(&[12])(?![^ \t|;&])|(?=[ \t]*[\w./]))|((?:[\w@%+=:,./^-]|(?<=\w)~|'[^']*'|"[^"$`\\!]*")+)(?![^ \t|;&]))/y;
+  /[ \t]*(?:(&&|\|\||[|;])|([12]?>>?|<)(?:(&[12])(?![^ \t|;&])|(?=[ \t]*[\w./]))|((?:[\w@%+=:,./^-]|(?<=\w)~|'[^']*'|"[^"$`\\!]*")+)(?![^ \t|;&]))[ \t]*/y;
 /** These start syntax of their own, or take their arguments as assignments. */
 const SPECIAL = `if then elif else fi for in do done while until case esac select function coproc time export declare \
 typeset local readonly alias let eval`.split(" ");
@@ -20,7 +20,8 @@ function node(type: string, fields: object, children: SyntaxNode[] = []): PlainN
 }
 
 function word(text: string): PlainNode {
-  return node("Word", { text, value: text.replace(/'([^']*)'|"([^"]*)"/g, "$1$2") });
+  const isQuoted = text.includes("'") || text.includes('"');
+  return node("Word", { text, value: isQuoted ? text.replace(/'([^']*)'|"([^"]*)"/g, "$1$2") : text });
 }
 
 function groupOf(type: string, commands: SyntaxNode[], fields: object = {}): SyntaxNode {
@@ -30,7 +31,6 @@ function groupOf(type: string, commands: SyntaxNode[], fields: object = {}): Syn
 /** Returns undefined for any line that is not plain. */
 export function parsePlainLine(line: string): PlainNode | undefined {
   if (line.length > MAX_CHARS || line.includes(UNKNOWN)) return undefined;
-  const source = line.replace(/[ \t]+$/, "");
   const statements: SyntaxNode[] = [];
   let chain: SyntaxNode[] = [];
   let pipeline: SyntaxNode[] = [];
@@ -57,8 +57,8 @@ export function parsePlainLine(line: string): PlainNode | undefined {
     return true;
   };
 
-  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < source.length; ) {
-    const [, operator, redirect, descriptor, text] = TOKEN.exec(source) ?? [];
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < line.length; ) {
+    const [, operator, redirect, descriptor, text] = TOKEN.exec(line) ?? [];
     if (operator) {
       if (!end(operator)) return undefined;
     } else if (redirect && !redirecting && words.length > 0) {

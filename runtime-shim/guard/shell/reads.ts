@@ -1,23 +1,11 @@
 /** Which files a command shows or copies, and which addresses it asks. */
 import type { Search } from "../../../core/action.ts";
-import { own } from "../../../core/json.ts";
 import { type Command, hasOption, optionsNamed, valuesOf } from "./command.ts";
 import { isRecursive, operandsWithRole, wordsWithRole } from "./operands.ts";
 import { type FileRead, literal, type Word } from "./types.ts";
-import { endsOfTransfer } from "./writes.ts";
 
-type Reads = (command: Command) => FileRead[];
-
-function each(paths: Word[], { tree, isGuess, search }: Omit<FileRead, "path"> = {}): FileRead[] {
+export function readsAt(paths: Word[], { tree, isGuess, search }: Omit<FileRead, "path"> = {}): FileRead[] {
   return paths.map((path) => ({ path, tree, isGuess, search }));
-}
-
-/** The part of each word that the pattern's group captures. */
-function captured(words: Word[], pattern: RegExp): Word[] {
-  return words.flatMap((word) => {
-    const text = pattern.exec(word.text)?.[1];
-    return text === undefined ? [] : { ...word, text };
-  });
 }
 
 function asRegularExpression(command: Command, pattern: string): string {
@@ -48,34 +36,9 @@ function searchOf(command: Command): Search {
   };
 }
 
-const copies: Reads = (command) => each(endsOfTransfer(command).sources, { tree: true });
-/** `HEAD:.env` names a file too. */
-const gitShows: Reads = ({ operands }) => each(captured(operands, /^[^:]*:(.+)$/));
-
-/** What the table's roles cannot say, by program and subcommand. */
-const SPECIAL: Record<string, Reads> = {
-  cp: copies,
-  mv: copies,
-  ln: copies,
-  install: copies,
-  rsync: copies,
-  scp: copies,
-  tar: (command) => (hasOption(command, "-c -r -u") ? each(command.operands, { tree: true }) : []),
-  zip: ({ operands }) => each(operands.slice(1), { tree: true }),
-  dd: ({ operands }) => each(captured(operands, /^if=(.+)/)),
-  curl: (command) =>
-    each([
-      ...captured(valuesOf(command, "-d -F -H"), /^(?:[\w-]*=?)[@<]([^;]+)/),
-      ...captured(command.operands, /^file:\/\/(.+)/),
-    ]),
-  "git show": gitShows,
-  "git cat-file": gitShows,
-  "git log": (command) => (hasOption(command, "-p") ? each(command.operands) : []),
-};
-
-export function readsOf(command: Command): FileRead[] {
-  const { name, verbs, entry, operands } = command;
-  const special = own(SPECIAL, [name, ...verbs].join(" "))?.(command);
+/** `special` is what it shows beyond what the table's roles say, if more is known. */
+export function readsOf(command: Command, special: FileRead[] | undefined): FileRead[] {
+  const { name, entry, operands } = command;
   // The expression `.env` of yq is no file.
   const isFilter = (word: Word): boolean =>
     ["yq", "xq", "tomlq", "jaq"].includes(name) &&
@@ -83,12 +46,12 @@ export function readsOf(command: Command): FileRead[] {
     word !== operands.at(-1);
   const named = wordsWithRole(command, "read").filter((word) => !isFilter(word));
   if (!special && entry.operands === undefined && !entry.runs)
-    return [...each(named), ...each(operands, { isGuess: true })];
-  if (entry.recursive === undefined || entry.operands !== "text read") return [...each(named), ...(special ?? [])];
+    return [...readsAt(named), ...readsAt(operands, { isGuess: true })];
+  if (entry.recursive === undefined || entry.operands !== "text read") return [...readsAt(named), ...(special ?? [])];
   // A search that prints only names or counts shows nothing of a file.
   if (hasOption(command, "-l -c -q --files-without-match --files")) return [];
-  if (!isRecursive(command)) return each(named);
-  return each(operandsWithRole(command, "read").length > 0 ? named : [...named, literal(".")], {
+  if (!isRecursive(command)) return readsAt(named);
+  return readsAt(operandsWithRole(command, "read").length > 0 ? named : [...named, literal(".")], {
     tree: true,
     search: searchOf(command),
   });

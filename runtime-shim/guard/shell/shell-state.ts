@@ -4,10 +4,10 @@ import { contains, homedir } from "../../../core/paths.ts";
 import type { Programs } from "../../../core/program.ts";
 import { expandPattern } from "../../workspace.lazy.ts";
 import { type Analysis, emptyAnalysis } from "./analysis.ts";
+import type { WordScope } from "./expansions.ts";
 import { afterChange, isFolder, unionOf, type WorkingFolders } from "./folders.ts";
 import { type FileEffect, type FileRead, literal, UNKNOWN, type Word } from "./types.ts";
 import { isHarmlessVariable } from "./variables.ts";
-import type { WordScope } from "./words.ts";
 
 const MAX_NESTING = 16;
 const NOT_FILES = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
@@ -31,12 +31,16 @@ export class ShellState implements WordScope {
   readonly followed = new Set<string>();
   /** How many loops the command at hand is in. */
   loops = 0;
+  /** Something was left out, because it could take any time and no timer would have stopped it. */
+  needsTimer = false;
+  private readonly isTimed: boolean;
   private readonly variables = new Map<string, Word[]>();
   private readonly usedVariables = new Set<string>();
   private visited: WorkingFolders = { cwds: [], lost: true };
   private nesting = 0;
 
-  constructor(cwd: string, programs: Programs) {
+  constructor(cwd: string, programs: Programs, isTimed: boolean) {
+    this.isTimed = isTimed;
     this.folders = { cwds: [cwd], lost: false };
     this.programs = programs;
   }
@@ -71,6 +75,18 @@ export class ShellState implements WordScope {
       name,
       guesses.map(({ text }) => ({ text, known: false, isName: areNames })),
     );
+  }
+
+  /** Takes a word of the form `NAME=value`. */
+  exportVariable(word: Word): void {
+    const [name = "", ...value] = word.text.split("=");
+    this.setVariable(name, value.length > 0 ? [{ ...word, text: value.join("="), isName: false }] : [], true);
+  }
+
+  /** Ask before work that the length of the line does not bound. If the answer is no, the walk is to be done anew. */
+  mayTakeLong(): boolean {
+    this.needsTimer = !this.isTimed;
+    return this.isTimed;
   }
 
   unresolved(reason: string): void {

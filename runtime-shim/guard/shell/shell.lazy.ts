@@ -3,13 +3,13 @@ import { runInThisContext } from "node:vm";
 import { errorCode } from "../../../core/disk.ts";
 import type { Programs } from "../../../core/program.ts";
 import { type Analysis, emptyAnalysis, type Invocation } from "./analysis.ts";
-import { extendsCheck } from "./checks.ts";
 import { type Command, verbOf } from "./command.ts";
-import { mayMatchPattern, startsWithPattern } from "./match.ts";
+import { mayMatchPattern } from "./may-match.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
 import { programName } from "./programs/table.ts";
+import { extendsCheck, startsWithPattern } from "./shell-details.lazy.ts";
 import { showWords } from "./types.ts";
-import { analyse } from "./walk.ts";
+import { analyse, analyseQuickly } from "./walk.ts";
 
 const MAX_COMMAND_CHARS = 500_000;
 const MAX_ANALYSIS_MS = 3000;
@@ -87,7 +87,8 @@ export function readShell(command: string, cwd: string, programs: Programs = {},
       : command.includes("\0")
         ? "it holds a NUL"
         : undefined;
-  const whole = flaw ? undefined : analyseInTime(() => analyse(command, cwd, programs, isPowerShell));
+  const quick = flaw || isPowerShell ? undefined : analyseQuickly(command, cwd, programs);
+  const whole = flaw ? undefined : (quick ?? analyseInTime(() => analyse(command, cwd, programs, isPowerShell)));
   const problem = flaw ?? (whole ? undefined : `it takes more than ${MAX_ANALYSIS_MS / 1000} s to work out`);
   const { invocations, ...analysis } = whole ?? emptyAnalysis();
   const checks = new Map<string, Command[]>();
@@ -101,5 +102,3 @@ export function readShell(command: string, cwd: string, programs: Programs = {},
   const calls = invocations.map((invocation) => callOf(invocation, programs, commandsOf));
   return { ...analysis, calls, isUnread: !whole, parseError: problem ?? analysis.parseError };
 }
-
-export { flawOfPattern } from "./pattern-flaws.ts";

@@ -1,21 +1,23 @@
 /** Walks the syntax of a command line, and hands each simple command to `invoke`. */
-import type { Command, Redirect, SyntaxNode } from "unbash";
+import type { Command, Redirect, SyntaxNode, Word as WordNode } from "unbash";
 import type { Programs } from "../../../core/program.ts";
 import { walkPowerShell } from "../powershell/powershell.lazy.ts";
 import type { Analysis, Invocation } from "./analysis.ts";
-import { forEachChild as forEachParsedChild, parse } from "./bash.lazy.ts";
+import { expandArgument, expandValue, forEachChild as forEachParsedChild, parse, riskIn } from "./bash.lazy.ts";
 import { isFolder } from "./folders.ts";
 import { isStandardInput } from "./interactive.ts";
 import { invoke, lentToPowerShell } from "./invoke.ts";
 import { type PlainNode, parsePlainLine } from "./plain-lines.ts";
 import { ShellState } from "./shell-state.ts";
-import { riskIn } from "./syntax-risks.ts";
-import { joinWords, UNKNOWN, type Word } from "./types.ts";
-import { expandValue, expandWord } from "./words.ts";
+import { joinWords, literal, UNKNOWN, type Word } from "./types.ts";
 
 function forEachChild(node: SyntaxNode | PlainNode, visit: (child: SyntaxNode) => void): void {
   if ("children" in node) for (const child of node.children) visit(child);
   else forEachParsedChild(node, visit);
+}
+
+function expandWord(node: WordNode, state: ShellState): Word[] {
+  return node.parts || node.text.startsWith("~") ? expandArgument(node, state) : [literal(node.value)];
 }
 
 class Walker {
@@ -29,9 +31,11 @@ class Walker {
   }
 
   readonly script = (source: string): void => {
-    this.state.nested(() =>
-      this.visit(parsePlainLine(source) ?? parse(source.replaceAll(UNKNOWN, () => `\${rolepack_unknown}`))),
-    );
+    this.state.nested(() => {
+      const plain = parsePlainLine(source);
+      if (plain || this.state.mayTakeLong())
+        this.visit(plain ?? parse(source.replaceAll(UNKNOWN, () => `\${rolepack_unknown}`)));
+    });
   };
 
   private inSubshell(action: () => void): void {
@@ -57,7 +61,7 @@ class Walker {
 
   private readonly visit = (node: SyntaxNode): void => {
     const { state } = this;
-    const risk = riskIn(node);
+    const risk = "children" in node ? undefined : riskIn(node);
     if (risk) state.unresolved(risk);
     const children = (): void => forEachChild(node, this.visit);
     switch (node.type) {
@@ -195,7 +199,7 @@ class Walker {
       return redirect.type === "HereString" && redirect.target ? expandWord(redirect.target, state) : [];
     });
     const words = [...expandWord(node.name, state), ...args];
-    const context = { state, script: this.script, upstream: this.feeds(node.redirects) ? undefined : upstream };
+    const context = { state, script: this.script, invoke, upstream: this.feeds(node.redirects) ? undefined : upstream };
     this.fedIf(this.feeds(node.redirects), () => {
       this.latest = invoke(context, words, input);
     });
@@ -216,8 +220,15 @@ function isSplittingFor(command: Command, part: SyntaxNode): boolean {
   return command.name?.text === "read" && part.type === "Assignment" && /^IFS=[,:]?$/.test(part.text);
 }
 
+/** Returns undefined unless the line is plain commands that only read. Those take so little time that no timer is needed. */
+export function analyseQuickly(source: string, cwd: string, programs: Programs): Analysis | undefined {
+  const state = new ShellState(cwd, programs, false);
+  new Walker(state).script(source);
+  return state.needsTimer || state.runsUnseenSource ? undefined : state.analysis;
+}
+
 export function analyse(source: string, cwd: string, programs: Programs, isPowerShell = false): Analysis {
-  const state = new ShellState(cwd, programs);
+  const state = new ShellState(cwd, programs, true);
   const { analysis } = state;
   const { script } = new Walker(state);
   if (isPowerShell) walkPowerShell(lentToPowerShell({ state, script }), { text: source, known: true });

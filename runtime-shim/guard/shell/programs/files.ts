@@ -1,4 +1,4 @@
-/** Programs that show, search, change and pack files. */
+/** Programs that show, search and change files. */
 import type { Program, Programs } from "../../../../core/program.ts";
 import { ACTS, PRINTS, REPORTS } from "./common.ts";
 
@@ -11,10 +11,10 @@ export function filePrograms(): Programs {
   return {
     [`cat tac nl rev od hexdump|hd strings cmp comm join paste expand unexpand fmt fold pr column col colrm tsort look
     zcat|gzcat bzcat xzcat zstdcat lz4cat zdiff zcmp diff3 colordiff more most base32 basenc readelf nm objdump size
-    otool c++filt javap dumpbin zless zmore xsv csvjson csvlook csvcut csvstat get-content|gc`]: PRINTS,
+    otool c++filt javap dumpbin zless zmore xsv csvjson csvlook csvcut csvstat get-content`]: PRINTS,
     [`ls|dir vdir exa eza lsd stat du dust df duf wc basename dirname realpath readlink namei pathchk lsattr getfacl
     cksum sum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum locate|plocate|mlocate
-    mdfind mdls cygpath wslpath soxi tokei zipinfo pdfinfo identify ldd get-childitem|gci get-item test-path resolve-path`]:
+    mdfind mdls cygpath wslpath soxi tokei zipinfo pdfinfo identify ldd get-childitem get-item test-path resolve-path`]:
       REPORTS,
     "head tail": { ...PRINTS, flags: "-n|--lines= -c|--bytes=" },
     cut: { ...PRINTS, flags: "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=" },
@@ -53,7 +53,7 @@ export function filePrograms(): Programs {
       recursive: "always",
     },
     "ag ack": { ...SEARCH, flags: SEARCH_FLAGS, unless: "--pager --output", recursive: "always" },
-    "select-string|sls findstr": { access: "read", operands: "text read" },
+    "select-string findstr": { access: "read", operands: "text read" },
     "ast-grep": { ...REPORTS, unless: "-U --update-all -i --interactive", needs: "-p --pattern scan run" },
     "find|gfind": { ...REPORTS, singleDash: true, unless: "-delete -fprint -fprint0 -fprintf -fls" },
     "fd|fdfind": {
@@ -130,34 +130,5 @@ export function filePrograms(): Programs {
       dryRun: "--dry-run",
     },
     dd: REPORTS,
-    "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd": {
-      access: "read",
-      flags: "-c|--stdout|--to-stdout -l|--list -t|--test -S|--suffix= -o=write",
-      operands: "read",
-      needs: "-c -l -t",
-      unless: "-o --rm",
-    },
-    "tar|gtar|bsdtar": {
-      access: "read",
-      flags: `-t|--list -x|--extract|--get -c|--create -r|--append -u|--update -f|--file= -C|--directory= -z|--gzip
-      -j|--bzip2 -J|--xz -v|--verbose -O|--to-stdout --exclude=`,
-      needs: "-t -O",
-      only: "-t -x -O -f -z -j -J -v --zstd --wildcards --exclude",
-    },
-    unzip: { ...REPORTS, flags: "-d=write", needs: "-l -p -t -v -Z -z", unless: "-d -T" },
-    zip: { flags: "-x= -i=", operands: "write read" },
-    "jar ar": { ...REPORTS, only: "-t -f -v" },
-    ffprobe: { ...REPORTS, singleDash: true, unless: "-o -report" },
-    exiftool: { ...REPORTS, singleDash: true, only: "-a -s -G -j -json -n" },
-    "7z|7za|7zz": { subcommands: { "l t": REPORTS } },
-    openssl: {
-      singleDash: true,
-      flags: "-in=read -out=write -keyout=write",
-      operands: "text",
-      subcommands: {
-        "version list": REPORTS,
-        "x509 dgst sha256 verify crl": { ...REPORTS, unless: "-out -CAcreateserial" },
-      },
-    },
   };
 }

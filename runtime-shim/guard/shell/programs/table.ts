@@ -1,9 +1,17 @@
 /** The one table of programs. The read-only check, the write check and the gates all look here. */
+import { itemsOf } from "../../../../core/items.ts";
 import type { Program, Programs } from "../../../../core/program.ts";
+import { builtinPrograms } from "./builtins.ts";
 import { filePrograms } from "./files.ts";
 import { gitPrograms } from "./git.ts";
-import { languagePrograms, launchers, servicePrograms } from "./programs.lazy.ts";
-import { systemPrograms } from "./system.ts";
+import {
+  archivePrograms,
+  hostingPrograms,
+  languagePrograms,
+  launchers,
+  servicePrograms,
+  systemPrograms,
+} from "./programs.lazy.ts";
 
 export interface Entry {
   /** The first of its spellings. */
@@ -13,13 +21,19 @@ export interface Entry {
 }
 
 /** Each group is made when a name is first looked for in it, and the commonest come first. */
-const GROUPS = [gitPrograms, filePrograms, systemPrograms, launchers, languagePrograms, servicePrograms];
+export const GROUPS = [
+  gitPrograms,
+  filePrograms,
+  builtinPrograms,
+  launchers,
+  languagePrograms,
+  hostingPrograms,
+  archivePrograms,
+  systemPrograms,
+  servicePrograms,
+];
 
 const made: Programs[] = [];
-
-export function itemsOf(list: string | undefined): string[] {
-  return list?.match(/\S+/g) ?? [];
-}
 
 /** A later key wins, so that a table can be spread and then amended. */
 function findEntry(programs: Programs, spelling: string): Entry | undefined {
@@ -44,8 +58,9 @@ export function findSubcommand({ subcommands = {}, abbreviates }: Program, spell
 
 /** The bare name of a program, however its path, version or extension is written. */
 export function programName(text: string): string {
-  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
-  return name.toLowerCase().replace(/(?<=.)@[\w.^~-]+$|\.(?:exe|cmd|bat)$|(?<=^(?:python|pip)\d)\.\d+$/, "");
+  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1).toLowerCase();
+  if (!name.includes(".") && !name.includes("@")) return name;
+  return name.replace(/(?<=.)@[\w.^~-]+$|\.(?:exe|cmd|bat)$|(?<=^(?:python|pip)\d)\.\d+$/, "");
 }
 
 /** To a built-in program a pack can only add subcommands, so that it cannot talk its way past a gate. */

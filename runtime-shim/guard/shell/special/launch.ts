@@ -1,8 +1,9 @@
 /** What a command runs in turn: a wrapper's command, a shell's source, an interpreter's module or script. */
-import { own } from "../../../core/json.ts";
-import { type Command, hasOption, type Operand, optionsNamed, valuesOf, valuesWithRole } from "./command.ts";
-import { isOption } from "./flags.ts";
-import { joinWords, literal, UNKNOWN, type Word } from "./types.ts";
+import { own } from "../../../../core/json.ts";
+import { type Command, hasOption, type Operand, optionsNamed, valuesOf, valuesWithRole } from "../command.ts";
+import { isOption } from "../flags.ts";
+import { joinWords, literal, UNKNOWN, type Word } from "../types.ts";
+import { keyOf } from "./names.ts";
 
 export interface Launched {
   commands: Word[][];
@@ -121,7 +122,7 @@ const yarnWorkspace: Launcher = ({ operands, entry }) => ({
 });
 
 /** What the table's `runs` cannot say, by program and subcommand. */
-const SPECIAL: Record<string, Launcher> = {
+export const SPECIAL_LAUNCHES: Record<string, Launcher> = {
   ...Object.fromEntries(
     ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "csh", "tcsh", "mksh"].map((name) => [name, shell]),
   ),
@@ -166,8 +167,8 @@ const SPECIAL: Record<string, Launcher> = {
 };
 
 export function launchedBy(command: Command, piped: Word): Launched | undefined {
-  const { name, verbs, entries, operands } = command;
-  if (entries.length > 0) return (own(SPECIAL, [name, ...verbs].join(" ")) ?? byTable)(command, piped);
+  const { name, entries, operands } = command;
+  if (entries.length > 0) return (own(SPECIAL_LAUNCHES, keyOf(command)) ?? byTable)(command, piped);
   // Each of git's subcommands is also a program of its own.
   if (name.startsWith("git-"))
     return {

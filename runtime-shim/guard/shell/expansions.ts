@@ -122,8 +122,7 @@ export function expandValue(node: WordNode, scope: WordScope): Word[] {
   return words.map((word) => (word.known ? literal(word.text) : word));
 }
 
-export function expandWord(node: WordNode, scope: WordScope): Word[] {
-  if (!node.parts && !node.text.startsWith("~")) return [literal(node.value)];
+export function expandArgument(node: WordNode, scope: WordScope): Word[] {
   const isSingle =
     node.parts?.every((part) => /^(?:Literal|SingleQuoted|DoubleQuoted)$/.test(part.type)) && !node.text.includes("@");
   // Quoted text that starts with a plain character is no flag, whatever follows.

@@ -1,6 +1,6 @@
 /** What `find` selects, and the commands that it runs on it. */
-import { isOption } from "./flags.ts";
-import { literal, UNKNOWN, type Word } from "./types.ts";
+import { isOption } from "../flags.ts";
+import { literal, UNKNOWN, type Word } from "../types.ts";
 
 const RUNS = ["-exec", "-execdir", "-ok", "-okdir"];
 

@@ -1,25 +1,9 @@
 /** Git says several things by the form of an operand, or by a name of the user's. This spells them out. */
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { askGit } from "../ask-git.ts";
-import { type Command, hasOption } from "./command.ts";
-import { literal, UNKNOWN, type Word } from "./types.ts";
-
-/** The variables by which hook managers are told to skip their hooks. */
-const HOOK_SWITCHES = ["HUSKY", "HUSKY_SKIP_HOOKS", "LEFTHOOK", "SKIP", "SKIP_SIMPLE_GIT_HOOKS"];
-
-/** Adds the flags that a command has in effect: `git push +main` forces, and `git restore x` writes the work tree. */
-export function addImpliedGitOptions(command: Command, variable: (name: string) => Word[] | undefined): void {
-  const [verb] = command.verbs;
-  const hasOperand = (pattern: RegExp): boolean => command.operands.some(({ text }) => pattern.test(text));
-  if (verb === "push" && hasOperand(/^\+./)) command.options.push({ name: "-f" });
-  if (verb === "push" && hasOperand(/^\+?:./)) command.options.push({ name: "-d" });
-  if (verb === "restore" && !hasOption(command, "-S")) command.options.push({ name: "-W" });
-  const switchesHooksOff =
-    HOOK_SWITCHES.some((name) => variable(name)) ||
-    command.leadingOptions.some(({ value }) => /^core\.hookspath=/i.test(value?.text ?? ""));
-  if (switchesHooksOff) command.options.push({ name: verb === "commit" ? "-n" : "--no-verify" });
-}
+import { askGit } from "../../ask-git.ts";
+import { type Command, hasOption } from "../command.ts";
+import { literal, UNKNOWN, type Word } from "../types.ts";
 
 /** The same command under its plainer name: `git checkout` with paths is `git restore`, and `git stash` is a push. */
 export function plainerGitCommand(command: Command, cwds: string[]): Word[] | undefined {

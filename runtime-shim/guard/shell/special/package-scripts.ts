@@ -1,12 +1,12 @@
 /** What a package manager runs for a script of `package.json`. */
 import { join } from "node:path";
-import { readText } from "../../../core/disk.ts";
-import { own, tryParseJson } from "../../../core/json.ts";
-import { ancestors } from "../../../core/paths.ts";
-import { matchesWildcard } from "../../../core/wildcards.ts";
-import { expandPattern } from "../../workspace.lazy.ts";
-import { type Command, hasOption, valuesOf } from "./command.ts";
-import { literal, UNKNOWN, type Word } from "./types.ts";
+import { readText } from "../../../../core/disk.ts";
+import { own, tryParseJson } from "../../../../core/json.ts";
+import { ancestors } from "../../../../core/paths.ts";
+import { matchesWildcard } from "../../../../core/wildcards.ts";
+import { expandPattern } from "../../../workspace.lazy.ts";
+import { type Command, hasOption, valuesOf } from "../command.ts";
+import { literal, UNKNOWN, type Word } from "../types.ts";
 
 interface Manifest {
   name?: string;
@@ -21,7 +21,7 @@ export interface PackageScript {
   args: Word[];
 }
 
-const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
+export const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 /** These subcommands run the script of the same name. */
 const SCRIPT_VERBS = ["test", "start", "stop", "restart"];
 

@@ -3,7 +3,8 @@ import { wordsOfPattern } from "../../../core/command-pattern.ts";
 import type { Programs } from "../../../core/program.ts";
 import { type Command, parseCommand } from "./command.ts";
 import { findFlag } from "./flags.ts";
-import { formsOf, mayMatchPattern } from "./match.ts";
+import { formsOf } from "./match.ts";
+import { mayMatchPattern } from "./may-match.ts";
 import { literal } from "./types.ts";
 
 const NO_EXPRESSION = "an entry is a command's words, and not a regular expression";
