@@ -14,6 +14,14 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
+// Node starts a program by forking, which costs in proportion to the memory that it holds, and the tests start git
+// some 20,000 times. With glibc, these settings make a worker hand back what it has freed.
+Object.assign(process.env, {
+  MALLOC_ARENA_MAX: "1",
+  MALLOC_MMAP_THRESHOLD_: "65536",
+  MALLOC_TRIM_THRESHOLD_: "131072",
+});
+
 export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
   test: {
@@ -22,6 +30,7 @@ export default defineConfig({
     maxWorkers: onHosts ? 2 : 3,
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
+    execArgv: ["--expose-gc", "--min-semi-space-size=16"],
     sequence: { sequencer: LongestFirst },
     testTimeout: onHosts ? 600_000 : 240_000,
     hookTimeout: 240_000,

@@ -8,6 +8,7 @@ import { OutputTree } from "../compiler/write/output-tree.ts";
 import { hashIgnoringLayout } from "../compiler/write/reformatting.ts";
 import { writeAtomically } from "../core/disk.ts";
 import { digest } from "../core/hash.ts";
+import { memoize } from "../core/memoize.ts";
 import type { Host, SettingsFile } from "../targets/shared/host.ts";
 import { disarm } from "./disarm.ts";
 
@@ -31,7 +32,10 @@ export class BundleReader {
   private readonly tree: OutputTree;
   private readonly manifest: Manifest;
   private readonly files: [path: string, record: FileRecord][];
-  private readonly built: string[];
+  /** The owners that the manifest names. */
+  readonly built: string[];
+  /** Every target's bundle holds the policy and the schemas. */
+  private readonly hashesAt = memoize((path) => hashesOf(this.readAll([path])));
 
   constructor(root: string) {
     this.tree = new OutputTree(root, [], new Report());
@@ -53,8 +57,8 @@ export class BundleReader {
 
   /** The files that a target owns whole, and those that it has entries or a block in. */
   private partsOf({ name: target }: Host): { own: BundleReader["files"]; shared: string[]; blocks: Bundle["files"] } {
-    const isOwned = ([, { owners }]: [string, FileRecord]): boolean =>
-      owners.includes(target) || owners.includes(COMMON);
+    const isOwned = (entry: [string, FileRecord]): boolean =>
+      entry[1].owners.includes(target) || entry[1].owners.includes(COMMON);
     const shared = Object.entries(this.manifest.shared).flatMap(([path, { entries }]) =>
       entries.some(({ owner }) => owner === target) ? path : [],
     );
@@ -87,7 +91,7 @@ export class BundleReader {
     // The manifest has the hash of a JSON file's bytes, and a bundle that of its value.
     const ofOwn = own.flatMap(
       ([path, { hash }]): ReturnType<typeof hashesOf> =>
-        path.endsWith(".json") ? hashesOf(this.readAll([path])) : [[path, hash]],
+        path.endsWith(".json") ? this.hashesAt(path) : [[path, hash]],
     );
     return digest([...ofOwn, ...hashesOf([...this.readAll(shared), ...blocks])]);
   }

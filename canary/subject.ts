@@ -36,7 +36,7 @@ export function buildOf(root: string, ir: Ir, hosts: Host[], toolchain: Toolchai
   const names = hosts.map(({ name }) => name);
   let drift: Map<string, Diagnostic[]> | undefined;
   const errorsFor = ({ name }: Host): Diagnostic[] => {
-    drift ??= driftOf(root, ir, toolchain, names);
+    drift ??= driftOf(root, ir, toolchain, names, reader.built);
     return drift.get(name) ?? [];
   };
   const bundleOf = (host: Host, statusOnly?: boolean): Bundle =>

@@ -5,8 +5,8 @@ import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeSteps, plural, summarizeEnforcement, withDiagnostics } from "./format.ts";
-import { keepYoungHeapSmall } from "./heap.ts";
 import { interruption } from "./interruption.ts";
+import { keepYoungHeapSmall } from "./v8-flags.ts";
 import { watchAndBuild } from "./watch.lazy.ts";
 
 function reportBuild(

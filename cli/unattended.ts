@@ -34,6 +34,7 @@ import { confirm } from "./ask.ts";
 import type { Flags } from "./flags.ts";
 import { interruption } from "./interruption.ts";
 import { clusterOf, requireSdk, withTemporal } from "./temporal.ts";
+import { leaveWasmUnoptimized } from "./v8-flags.ts";
 
 function loggerFor(session: Session): (line: string) => void {
   return (line) => session.err(`${printable(line)}\n`);
@@ -110,6 +111,7 @@ export async function runAction(session: Session, flags: Flags, name: string): P
   const newTask: NewTask = { workflow: name, input: inputOf(flags.input) };
   requireOwnTerminal(session, agentMarkersOf(TARGETS));
   const setup = prepare(session.cwd, session.env);
+  leaveWasmUnoptimized();
   const { project } = engineContext(setup);
   const resumed = flags.resume ? taskToResume(setup, flags.resume) : undefined;
   if (flags.isolate && resumed && !readNote(project, resumed.id, "isolation"))

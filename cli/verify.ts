@@ -5,8 +5,8 @@ import type { Result, Session } from "../runtime-shim/cli/terminal.ts";
 import { toolchain } from "../toolchain.ts";
 import { type Flags, targetsOf } from "./flags.ts";
 import { describeHealth, describeReceipt, withDiagnostics } from "./format.ts";
-import { keepYoungHeapSmall } from "./heap.ts";
 import { interruption } from "./interruption.ts";
+import { keepYoungHeapSmall } from "./v8-flags.ts";
 
 export async function verifyAction(session: Session, flags: Flags): Promise<Result> {
   const { diagnostics, targets } = await verifyProject(session.cwd, toolchain, {

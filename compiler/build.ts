@@ -49,18 +49,21 @@ interface PlannedBuild extends Plan {
   personalFiles: string[];
 }
 
-/** Emits and plans, and changes nothing. With `check`, each change that is due is reported as an error. */
+/**
+ * Emits and plans, and changes nothing. With `check`, each change that is due is reported as an error.
+ * `built` are the owners in the manifest, if the caller has already read it.
+ */
 export function planBuild(
   root: string,
   ir: Ir,
   toolchain: Toolchain,
-  { targets, check, force = false }: BuildOptions,
+  { targets, check, force = false, built }: BuildOptions & { built?: string[] },
   report: Report,
 ): PlannedBuild {
   const named = (names: string[]): Toolchain["targets"] => toolchain.targets.filter(({ name }) => names.includes(name));
   const selected = named(targets ?? ir.targets);
   // A target that is left as it is still needs its place in the policy.
-  const kept = targets ? ownersIn(readManifest(root, MANIFEST, new Report())) : [];
+  const kept = targets ? (built ?? ownersIn(readManifest(root, MANIFEST, new Report()))) : [];
   const used = named([...ir.targets, ...(targets ?? []), ...kept]);
   const all = emitAll(ir, toolchain, used, selected, serversToBuild(root, ir, selected, report));
   const covers = (owner: string): boolean => !targets || owner === COMMON || targets.includes(owner);

@@ -1,6 +1,6 @@
 export function sha256(data: string | Uint8Array): string {
   // It is loaded here so that a call which hashes nothing does not pay for starting the crypto module.
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(data).digest("hex");
+  return process.getBuiltinModule("node:crypto").hash("sha256", data);
 }
 
 export function randomToken(): string {

@@ -1,9 +1,9 @@
 /** Compiles a project and checks that it is trusted and built. Every unattended command starts here. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { buildProject } from "../compiler/build.ts";
+import { planBuild } from "../compiler/build.ts";
 import { compileProject } from "../compiler/compile.ts";
-import { formatDiagnostic } from "../compiler/diagnostics/report.ts";
+import { formatDiagnostic, Report } from "../compiler/diagnostics/report.ts";
 import { MANIFEST } from "../compiler/write/manifest.ts";
 import { ROLEPACK_DIR } from "../core/names.ts";
 import { refuse } from "../core/refusal.ts";
@@ -32,15 +32,16 @@ function requireBuilt({ root, ir }: Setup): void {
     `${ROLEPACK_DIR}/parts/`,
     ...hostsIn(ir).flatMap((host) => [...host.headless.settings, ...hostFiles(root, host).plugins]),
   ];
-  const { changes, diagnostics } = buildProject(root, toolchain, {
-    targets: hostsIn(ir).map(({ name }) => name),
-    check: true,
-  });
+  const report = new Report();
+  const targets = hostsIn(ir).map(({ name }) => name);
+  const { changes } = planBuild(root, ir, toolchain, { targets, check: true }, report);
   const differing = [
     ...changes.flatMap(({ path, action }) =>
       action === "create" || deciding.some((each) => path.startsWith(each)) ? path : [],
     ),
-    ...diagnostics.flatMap(({ code, file }) => (code !== "output-stale" && code.startsWith("output-") ? file : [])),
+    ...report.diagnostics.flatMap(({ code, file }) =>
+      code !== "output-stale" && code.startsWith("output-") ? file : [],
+    ),
   ];
   if (differing.length > 0)
     refuse("run-unready", `The build differs from the pack (${differing[0]}).`, "run `rolepack build`.");

@@ -51,6 +51,10 @@ const generated = {
       path: join(resolveDir, "string-intern.js"),
       sideEffects: false,
     }));
+    // The model SDKs import all of zod, which would bring its messages in fifty languages.
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
     // These hold the libraries' own loaders, some of which run JavaScript. rolepack brings its own, so none is shipped.
     bundler.onLoad({ filter: /(?:cosmiconfig.dist.loaders|gray-matter.lib.engines)\.js$/ }, () => ({ contents: "" }));
   },

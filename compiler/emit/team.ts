@@ -48,7 +48,14 @@ export function skillsHeldBy(ir: Ir, role: Role): Skill[] {
  * The tools to list in a host's agent file, or undefined for all of them. A host cannot narrow its shell to reading or
  * match a wildcard, so the list is wider than the role, and the hook does the rest. `mcp:*` stands for every server.
  */
-export function listedToolsOf({ readOnlyTools }: Ir, role: Role): string[] | undefined {
+export function listedToolsOf(ir: Ir, role: Role): string[] | undefined {
+  return toolListsOf(ir)(role);
+}
+
+/** Every target asks, once to emit and once to explain. */
+const toolListsOf = memoizeFor((ir: Ir) => memoizeFor((role: Role) => toolsToList(ir, role)));
+
+function toolsToList({ readOnlyTools }: Ir, role: Role): string[] | undefined {
   if (!role.tools || role.tools.includes("*")) return undefined;
   const implied = hasTool(role, "read") ? ["shell", ...readOnlyTools] : [];
   const widened = [...role.tools.filter((tool) => tool.startsWith("mcp:") || hasTool(role, tool)), ...implied]

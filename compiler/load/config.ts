@@ -5,7 +5,7 @@ import { join } from "node:path";
 // folder whatever loaders it is given. The explorer behind it runs only the loaders below.
 import { ExplorerSync } from "cosmiconfig/dist/ExplorerSync.js";
 import { tryParseJson } from "../../core/json.ts";
-import { ancestors } from "../../core/paths.ts";
+import { ancestors, entryIn } from "../../core/paths.ts";
 import type { Report } from "../diagnostics/report.ts";
 import { CONFIG_SCHEMA, type RawConfig } from "../schema/config.ts";
 import { nameFrom, readBytes, readSource, readUtf8 } from "./files.ts";
@@ -69,7 +69,7 @@ function configsIn(folder: string): ConfigFile[] {
   // cosmiconfig would pass over a file that it may not read, wait on a pipe and read a huge file whole.
   // Such a file is still the project's config, and loading it says what is wrong.
   const isUnreadable = (name: string): boolean =>
-    existsSync(join(folder, name)) && "problem" in readBytes(join(folder, name));
+    existsSync(entryIn(folder, name)) && "problem" in readBytes(join(folder, name));
   const unreadable = SEARCH_PLACES.filter(isUnreadable);
   return [
     ...search(

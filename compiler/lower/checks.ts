@@ -1,8 +1,11 @@
 /** The project's own commands, and the command that a `check` step makes of them. */
 import { shellQuote } from "../../core/shell-quote.ts";
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import { nearest, type Report } from "../diagnostics/report.ts";
 import type { Located, SourceRef } from "../load/source.ts";
 import type { RawConfig } from "../schema/config.ts";
+
+const CHECK_NAME = unicodePattern(String.raw`^[\p{L}_][\p{L}\p{N}\p{M}_:.-]*$`);
 
 export type Checks = Record<string, string>;
 
@@ -16,7 +19,7 @@ export function lowerChecks({ value, ref }: Located<RawConfig>, report: Report):
   for (const [name, command] of entries) {
     const where = ref.key("checks", name);
     if (name === ALL) report.add("name-reserved", where, { name, owner: "`check: all`" });
-    if (!/^[\p{L}_][\p{L}\p{N}\p{M}_:.-]*$/u.test(name))
+    if (!CHECK_NAME.test(name))
       report.add("name-invalid", where, {
         name,
         kind: "check",

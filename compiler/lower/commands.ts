@@ -1,9 +1,13 @@
 /** A pack's chat commands. */
+
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import type { Command } from "../ir.ts";
 import type { LoadedPack } from "../load/pack.ts";
 import { toId } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { itemsOf } from "./values.ts";
+
+const FROM_FIRST_WORD = unicodePattern(String.raw`[\p{L}\p{N}].*`);
 
 const DESCRIPTION_CHARS = 120;
 
@@ -21,7 +25,7 @@ export function flatName(name: string): string {
 }
 
 function firstLineOf(body: string): string | undefined {
-  const line = /[\p{L}\p{N}].*/u.exec(body)?.[0];
+  const line = FROM_FIRST_WORD.exec(body)?.[0];
   return line && [...line.trim()].slice(0, DESCRIPTION_CHARS).join("");
 }
 

@@ -1,5 +1,6 @@
 /** Gates of one name add up from pack to pack, and the stricter decision wins. */
 import { GATE_LISTS, type Gate, type GateRule } from "../../core/gates.ts";
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import { isExclusion } from "../../core/wildcards.ts";
 import { type Report, suggest } from "../diagnostics/report.ts";
 import type { LoadedPack } from "../load/pack.ts";
@@ -26,7 +27,8 @@ export interface LoweredGates {
   written: WrittenRule[];
 }
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
+const ENDS_IN_WORD = unicodePattern(String.raw`[\p{L}\p{N}]$`);
+const NAME = unicodePattern(String.raw`^[\p{L}\p{N}][\p{L}\p{N}_-]*$`);
 /** The lists from which a later pack can take entries out. */
 const NARROWED = ["reads", "writes", "web", "tools"] as const;
 
@@ -34,6 +36,10 @@ function entriesOf({ value, ref }: Located<RawGovernance>, name: string): Locate
   const raw = value.gates?.[name];
   if (Array.isArray(raw)) return raw.map((each, index) => ({ value: each, ref: ref.at("gates", name, index) }));
   return typeof raw === "object" ? [{ value: raw, ref: ref.at("gates", name) }] : [];
+}
+
+function asSentence(text: string): string {
+  return text.endsWith("`") || ENDS_IN_WORD.test(text) ? `${text}.` : text;
 }
 
 function lowerRule({ value, ref }: Located<RawGateRule>, pack: string, report: Report): GateRule {
@@ -51,7 +57,7 @@ function lowerRule({ value, ref }: Located<RawGateRule>, pack: string, report: R
   return {
     ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
     when: value.when === undefined ? undefined : expressionOf(value.when),
-    message: value.message?.trim().replace(/(?<=[\p{L}\p{N}`])$/u, "."),
+    message: value.message && asSentence(value.message.trim()),
     instead: value.instead?.trim().replace(/\.$/, ""),
     pack,
   };

@@ -1,4 +1,5 @@
 import { sha256 } from "../../core/hash.ts";
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import type { Report } from "../diagnostics/report.ts";
 import type { Document } from "../load/pack.ts";
 
@@ -6,13 +7,14 @@ import type { Document } from "../load/pack.ts";
 const MAX_ID = 48;
 export const ID = /^[a-z0-9][a-z0-9_-]{0,47}$/;
 export const ID_RULE = `up to ${MAX_ID} lower-case letters, digits, - and _`;
+const FOREIGN_LETTER = unicodePattern(String.raw`(?![a-z0-9])[\p{L}\p{N}]`);
 
 /** Makes an id from a name in any script. A name that cannot be spelt in ASCII gets a hash, to keep it distinct. */
 export function toId(name: string): string {
   if (ID.test(name)) return name;
   const bare = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const slug = bare.replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
-  if (slug && slug.length <= MAX_ID && !/(?![a-z0-9])[\p{L}\p{N}]/u.test(bare)) return slug;
+  if (slug && slug.length <= MAX_ID && !FOREIGN_LETTER.test(bare)) return slug;
   return `${slug.slice(0, MAX_ID - 7).replace(/-$/, "") || "id"}-${sha256(name.normalize("NFC")).slice(0, 6)}`;
 }
 

@@ -1,5 +1,6 @@
 import type { RunStep, Step, WorkStep } from "../../core/policy.ts";
 import { DEFAULT_ATTEMPTS, WHOLE_CHANGE } from "../../core/policy.ts";
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import type { SourceRef } from "../load/source.ts";
 import { DAMAGED } from "../schema/values.ts";
 import type { RawStep } from "../schema/workflow.ts";
@@ -9,7 +10,7 @@ import { expressionOf, globsOf, listOf, millisecondsOf } from "./values.ts";
 
 const DEFAULT_TIMEOUT = "10m";
 /** A leading digit would let JavaScript reorder the map, and CEL could not name the step. */
-const STEP_NAME = /^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
+const STEP_NAME = unicodePattern(String.raw`^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,63}$`);
 
 /** A `check` is written as a kind of its own, and lowered to a `run` step. */
 type WrittenKind = Step["kind"] | "check";

@@ -2,10 +2,15 @@
 
 import { domainToASCII } from "node:url";
 import { wordsOfPattern } from "../../core/command-pattern.ts";
+import { unicodePattern } from "../../core/unicode-pattern.ts";
 import { isExclusion } from "../../core/wildcards.ts";
 import type { Report, Where } from "../diagnostics/report.ts";
 import { LIMITS } from "../limits.ts";
 import type { Texts } from "../schema/values.ts";
+
+/** What a word processor puts in: an invisible character, a curly quote, a long dash. */
+const TYPOGRAPHIC_MARK = unicodePattern(String.raw`(?!-)[\p{Cf}\p{Pi}\p{Pf}\p{Pd}]`);
+const DOMAIN = unicodePattern(String.raw`^[\p{L}\p{N}*_.-]+$`);
 
 /** Gives the position of each item of a list. */
 type ListRef = { at(index: number): Where };
@@ -98,7 +103,8 @@ export function commandsOf(given: Texts | undefined, ref: ListRef, report: Repor
       const words = wordsOfPattern(prefix.replace(/^!/, ""));
       const unquoted = prefix.replace(/(?<= )(?:"[^"]+"|'[^']+')(?= |$)/g, "x");
       const hasStrayMark =
-        /[?|&;<>()$`'"\\\p{Cf}\p{Pi}\p{Pf}]|[^\P{Pd}-]|,(?: |$)/u.test(unquoted) ||
+        /[?|&;<>()$`'"\\]|,(?: |$)/.test(unquoted) ||
+        TYPOGRAPHIC_MARK.test(unquoted) ||
         /[{}]/.test(unquoted.replace(/\{[^{} ]*,[^{} ]*\}/g, ""));
       if (hasStrayMark || /^\w+=|^-|^$|[:,]$/.test(words[0] ?? ""))
         report.add("prefix-invalid", ref.at(index), { prefix: written });
@@ -124,7 +130,7 @@ export function domainsOf(given: Texts | undefined, ref: ListRef, report: Report
   return splitItems(given).map((written) => {
     const [, sign = "", host = ""] =
       /^(!?)\s*(?:[a-z]+:\/\/)?(.*?)\.?(?:\/\**)?$/i.exec(written.normalize("NFKC")) ?? [];
-    const domain = /^[\p{L}\p{N}*_.-]+$/u.test(host) ? domainToASCII(host) || host.toLowerCase() : undefined;
+    const domain = DOMAIN.test(host) ? domainToASCII(host) || host.toLowerCase() : undefined;
     if (domain === undefined) report.add("domain-invalid", ref.at(indexes.get(written) ?? -1), { domain: written });
     return sign + (domain ?? host);
   });

@@ -124,6 +124,10 @@ function topOf(path: string): string {
   return path.split("/", 1)[0] as string;
 }
 
+function recordText(record: object): string {
+  return JSON.stringify("merged" in record ? { ...record, merged: undefined } : record);
+}
+
 export function manifestText(manifest: Manifest): string {
   const { format, files, blocks } = manifest;
   const { hosts: shared, tools } = splitShared(manifest);
@@ -134,9 +138,7 @@ export function manifestText(manifest: Manifest): string {
   const block = (records: Record<string, object>): string =>
     `{${Object.keys(records)
       .sort()
-      .map(
-        (path) => `\n    ${JSON.stringify(path)}: ${JSON.stringify({ ...records[path], merged: undefined })}`,
-      )}\n  }`;
+      .map((path) => `\n    ${JSON.stringify(path)}: ${recordText(records[path] as object)}`)}\n  }`;
   // The guard reads only `tops` for a write that is nowhere near a generated file.
   return `{\n  "format": ${format},\n  "tops": ${JSON.stringify([...tops].sort())},\n  "files": ${block(files)},\n  "shared": ${block(shared)},\n  "tools": ${block(tools)},\n  "blocks": ${block(blocks)}\n}\n`;
 }

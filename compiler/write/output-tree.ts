@@ -1,7 +1,7 @@
 /** Reads the files that a build wants to write, and checks that each path may be written. */
-import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, constants, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { unlessMissing } from "../../core/disk.ts";
+import { unlessMissing, WITHOUT_WAITING } from "../../core/disk.ts";
 import { ancestors, contains, relativeInside } from "../../core/paths.ts";
 import { followLinks } from "../../core/real-paths.ts";
 import type { Report } from "../diagnostics/report.ts";
@@ -110,6 +110,23 @@ export class OutputTree {
     return { real, linked, size: entry?.size, mode: entry && entry.mode & 0o777 };
   }
 
+  /** Returns the place if a plain file there holds just these bytes. Most built files do, and need no other look. */
+  locateHolding(path: string, bytes: Buffer): Place | undefined {
+    const [parent, name] = split(path);
+    if (!constants.O_NOFOLLOW || this.removedLinks.length > 0 || bytes.length === 0) return undefined;
+    const folder = this.folderAt(parent);
+    if (!folder.isPlain || folder.problem || !isOrdinary(name)) return undefined;
+    const real = folder.real + sep + name;
+    try {
+      return this.read(real, bytes.length + 1, WITHOUT_WAITING | constants.O_NOFOLLOW).equals(bytes)
+        ? { real }
+        : undefined;
+    } catch {
+      // It is gone, or a link or a folder, all of which `locate` deals with.
+      return undefined;
+    }
+  }
+
   /** As `locate`, with what the file holds. */
   inspect(path: string): ExistingFile | undefined {
     const place = this.locate(path);
@@ -118,9 +135,12 @@ export class OutputTree {
 
   /** Returns a file's bytes, which hold only until the next call. A buffer for each of many files would pile up. */
   peek({ real, size }: Place): Buffer | undefined {
-    if (size === undefined) return undefined;
+    return size === undefined ? undefined : this.read(real, size, constants.O_RDONLY);
+  }
+
+  private read(real: string, size: number, flags: number): Buffer {
     if (size > this.buffer.length) this.buffer = Buffer.allocUnsafe(size);
-    const file = openSync(real, "r");
+    const file = openSync(real, flags);
     try {
       return this.buffer.subarray(0, readSync(file, this.buffer, 0, size, 0));
     } finally {

@@ -117,14 +117,15 @@ export class Planner {
       after.files[path] = { ...known, owners: others };
       return;
     }
-    const existing = this.tree.locate(path);
-    if (!existing || (!output && this.claimed.has(existing.real))) return;
-    const { real, linked } = existing;
-    const bytes = this.tree.peek(existing);
-    const duplicate = this.claimed.get(real);
-    const owners = ownersOf(others, outputs);
     const content = output && this.encode(output.content);
     const wanted = content === undefined ? undefined : viewOf(content);
+    const unchanged = known && wanted && !output?.executable ? this.tree.locateHolding(path, wanted) : undefined;
+    const existing = unchanged ?? this.tree.locate(path);
+    if (!existing || (!output && this.claimed.has(existing.real))) return;
+    const { real, linked } = existing;
+    const bytes = unchanged ? wanted : this.tree.peek(existing);
+    const duplicate = this.claimed.get(real);
+    const owners = ownersOf(others, outputs);
     const isCurrent = wanted && bytes?.equals(wanted);
     const record = wanted && { hash: contentHash(wanted), owners, real: linked };
     if (record) {

@@ -9,6 +9,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { canonicalJson } from "../../core/hash.ts";
+import { memoizeFor } from "../../core/memoize.ts";
 import { ROLEPACK_DIR } from "../../core/names.ts";
 import type { Entry } from "../target.ts";
 import { insertMember, removeMember } from "./json-text.ts";
@@ -39,9 +40,7 @@ function isOurs(value: unknown): boolean {
   return JSON.stringify(value).includes(`${ROLEPACK_DIR}/shim.cjs`);
 }
 
-function keyOf({ at, value }: Entry): string {
-  return canonicalJson([at, value]);
-}
+const keyOf = memoizeFor(({ at, value }: Entry) => canonicalJson([at, value]));
 
 class JsonDocument {
   readonly conflicts: EntryConflict[] = [];
@@ -63,6 +62,7 @@ class JsonDocument {
   find({ at, value, item }: Entry): Node | undefined {
     const node = this.nodeAt(at);
     const candidates = item ? (node?.type === "array" ? node.children : []) : [node];
+    if (!node) return undefined;
     const wanted = canonicalJson(value);
     return candidates?.find((each) => each && canonicalJson(getNodeValue(each)) === wanted);
   }

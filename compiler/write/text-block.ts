@@ -43,10 +43,11 @@ interface Located {
 
 /** Returns undefined if the file has no block yet. */
 function locate(path: string, text: string, wanted: string, before: BlockRecord | undefined): Located | undefined {
+  const found = findBlock(text);
+  if (!found && !before) return undefined;
   const fingerprints = [before?.fingerprint, wanted && fingerprintOf(path, withoutMarks(wanted))].filter(
     Boolean,
   ) as string[];
-  const found = findBlock(text);
   const marked = found && { head: text.slice(0, found.start), tail: text.slice(found.end) };
   const present = text.slice(found?.start, found?.end);
   if (marked && found.whole) {

@@ -79,14 +79,19 @@ function checksumOf(body: Buffer): string {
   return sha256(Buffer.concat([Buffer.from(String(SNAPSHOT_SHAPE)), body]));
 }
 
+/** A process that lives on reads the same snapshot at each call. Its checksum says that it is the same. */
+let lastSnapshot: { checksum: string; head: Head } | undefined;
+
 /** A snapshot is a line with a checksum, and then the head as JSON. It can have megabytes, so it is decoded only once. */
 function readSnapshot(dir: string): Head | undefined {
   const flag = WITHOUT_WAITING as unknown as string;
   const bytes = unlessMissing(() => readFileSync(join(dir, "snapshot"), { flag }));
   if (!bytes) return undefined;
   const lineEnd = bytes.indexOf("\n");
-  const body = bytes.subarray(lineEnd + 1);
-  return bytes.toString("utf8", 0, lineEnd) === checksumOf(body) ? JSON.parse(body.toString()) : undefined;
+  const [checksum, body] = [bytes.toString("utf8", 0, lineEnd), bytes.subarray(lineEnd + 1)];
+  if (checksum !== checksumOf(body)) return undefined;
+  if (lastSnapshot?.checksum !== checksum) lastSnapshot = { checksum, head: JSON.parse(body.toString()) };
+  return lastSnapshot.head;
 }
 
 /** Returns the head only if the journal still has the commit that it was folded up to. */

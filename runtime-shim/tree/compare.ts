@@ -4,6 +4,11 @@ import { asInput, git, records, type Store, tryGit, withTemporaryIndex } from ".
 
 /** With more paths than this, listing the whole tree is cheaper than a long command line. */
 const PATHS_NAMED = 200;
+/** Git knows these without storing them, under SHA-1 and under SHA-256. */
+const EMPTY_TREES = [
+  "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+];
 const DIFF_TREE = ["diff-tree", "-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none"];
 
 function versionOf(mode: string, id: string): Version {
@@ -82,21 +87,28 @@ export function writeTree(store: Store, index: string, prefix = ""): string {
   return git(store, args, { index, isolated: true }).trim();
 }
 
-/** With no `tree`, the result holds the changed files alone. */
-export function withChanges(
-  store: Store,
-  tree: string | undefined,
-  changes: Pick<FileChange, "path" | "after">[],
-): string {
-  const removal = `0 ${"0".repeat(tree?.length ?? 0)}`;
-  const wanted = tree ? changes : changes.filter(({ after }) => after !== null);
+export function withChanges(store: Store, tree: string, changes: Pick<FileChange, "path" | "after">[]): string {
+  const removal = `0 ${"0".repeat(tree.length)}`;
   return withTemporaryIndex(store, (index) => {
-    if (tree) git(store, ["read-tree", "--no-sparse-checkout", tree], { index });
+    git(store, ["read-tree", "--no-sparse-checkout", tree], { index });
     setVersions(
       store,
       index,
-      wanted.map(({ path, after }) => [path, after ?? removal]),
+      changes.map(({ path, after }) => [path, after ?? removal]),
     );
     return writeTree(store, index);
   });
+}
+
+/** Names two trees that hold only the changed files, as they were before and after. One tree holds both, to start git less often. */
+export function treesOfSides(store: Store, changes: FileChange[]): [before: string, after: string] {
+  const versionsOn = (side: "before" | "after"): [string, string][] =>
+    changes.flatMap(({ path, [side]: version }): [string, string][] => (version ? [[`${side}/${path}`, version]] : []));
+  const [before, after] = [versionsOn("before"), versionsOn("after")];
+  const both = withTemporaryIndex(store, (index) => {
+    setVersions(store, index, [...before, ...after]);
+    return writeTree(store, index);
+  });
+  const empty = EMPTY_TREES.find(({ length }) => length === both.length) as string;
+  return [before.length > 0 ? `${both}:before` : empty, after.length > 0 ? `${both}:after` : empty];
 }

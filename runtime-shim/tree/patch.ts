@@ -1,5 +1,5 @@
 import type { FileChange } from "../kernel/files.ts";
-import { withChanges } from "./compare.ts";
+import { treesOfSides } from "./compare.ts";
 import { sizesOf } from "./contents.ts";
 import { git, records, type Store } from "./git.ts";
 import { changesInside, isSubmodule } from "./submodules.ts";
@@ -38,12 +38,7 @@ function patchOfFiles(store: Store, changes: FileChange[], isWithheld: (path: st
   const footer = notes.map((note) => `# ${JSON.stringify(note).slice(1, -1)}\n`).join("");
   if (shown.length === 0) return { summary: notes, text: footer };
 
-  const from = withChanges(
-    store,
-    undefined,
-    shown.map(({ path, before }) => ({ path, after: before })),
-  );
-  const to = withChanges(store, undefined, shown);
+  const [from, to] = treesOfSides(store, shown);
   const counts = new Map(
     records(diff(store, ["--numstat", "--no-renames", "-z"], from, to)).map((line) => {
       const [added, removed, ...name] = line.split("\t");

@@ -22,7 +22,7 @@ export const HOOKS = ".codex/hooks.json";
 export const CONFIG = ".codex/config.toml";
 const TARGET = "codex";
 /** TOML's literal string holds no control character but these two, and not its own quotes. */
-const LITERAL = /^[\t\n -~\u0080-\uffff]*$/;
+const NOT_LITERAL = /[^\t\n -~\u0080-\uffff]/;
 
 /** An agent file has no list of tools, and one unknown key drops the agent. Its `sandbox_mode` has no effect. */
 function agentFile(ir: Ir, role: Role): FileOutput {
@@ -35,7 +35,7 @@ function agentFile(ir: Ir, role: Role): FileOutput {
   const prompt = rolePrompt(ir, role);
   // Where it can, the prompt stands as it is, so that people can read it.
   const isLiteral =
-    prompt.every((piece) => LITERAL.test(piece) && !piece.includes("'''")) &&
+    prompt.every((piece) => !NOT_LITERAL.test(piece) && !piece.includes("'''")) &&
     Object.values(fields).every((value) => typeof value !== "object");
   const toml = isLiteral
     ? [`${stringify(fields)}developer_instructions = '''\n`, ...prompt, "'''\n"]

@@ -21,8 +21,10 @@ const NATIVE_TOOLS: Record<string, string[]> = {
 };
 
 function nativeTools(tool: string): string[] {
+  const native = NATIVE_TOOLS[tool];
+  if (native) return native;
   const [server, name = "*"] = tool.replace(/^mcp:/, "").split("/");
-  return NATIVE_TOOLS[tool] ?? [`${server}/${name}`];
+  return [`${server}/${name}`];
 }
 
 function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
@@ -31,11 +33,11 @@ function agentFile(ir: Ir, role: Role, rules: string): FileOutput {
   const listed = listedToolsOf(ir, role);
   // A list cannot say "every server".
   const tools = listed?.includes("mcp:*") ? undefined : listed;
-  const operations = operationsOf(ir, role).map((name) => `mcp:${SERVER_NAME}/${name}`);
+  const operations = operationsOf(ir, role).map((name) => `${SERVER_NAME}/${name}`);
   const fields = {
     name: agentName(ir.prefix + role.name),
     description: summaryOf(role),
-    tools: tools && [...[...tools, ...operations].flatMap(nativeTools), ...hostTools],
+    tools: tools?.flatMap(nativeTools).concat(operations, hostTools),
     model: modelOf(ir, role, TARGET),
     ...role.targets[TARGET],
   };

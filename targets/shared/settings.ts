@@ -51,21 +51,23 @@ function repeatedKey({ type, children = [] }: Node): Node | undefined {
 
 function jsonFlaw({ schema, rejects = [] }: SettingsFile, text: string): Flaw | undefined {
   // A flaw has to be located, but a plain JSON map with the right values has none.
-  const plain = rejects.includes("repeated-key") ? undefined : tryParseJson(text);
-  if (plain?.constructor === Object && !schemaFlaw(schema, plain)) return undefined;
+  const plain = tryParseJson(text);
+  if (plain?.constructor === Object && !rejects.includes("repeated-key") && !schemaFlaw(schema, plain))
+    return undefined;
   const at = (offset = 0): number => text.slice(0, offset).split("\n").length;
   const firstError = (allowTrailingComma: boolean, disallowComments: boolean): ParseError | undefined => {
     const errors: ParseError[] = [];
     parseTree(text, errors, { allowTrailingComma, disallowComments });
     return errors[0];
   };
-  const tree = parseTree(text, [], { allowTrailingComma: true });
-  const broken = firstError(true, false);
+  const syntaxErrors: ParseError[] = [];
+  const tree = parseTree(text, syntaxErrors, { allowTrailingComma: true });
+  const [broken] = syntaxErrors;
   if (broken || tree?.type !== "object")
     return { problem: "it is not a JSON map", fix: "Correct it.", line: at(broken?.offset) };
-  const comment = rejects.includes("comment") && firstError(true, true);
+  const comment = !plain && rejects.includes("comment") && firstError(true, true);
   if (comment) return { problem: "it has a comment", fix: "Remove the comment.", line: at(comment.offset) };
-  const comma = rejects.includes("trailing-comma") && firstError(false, false);
+  const comma = !plain && rejects.includes("trailing-comma") && firstError(false, false);
   if (comma)
     return {
       problem: "it has a trailing comma",

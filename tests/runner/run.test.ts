@@ -313,3 +313,11 @@ describe("trust", () => {
     ]);
   });
 });
+
+test("a run goes on if git ignores a built file, and not if that file is gone", async () => {
+  const { site } = await flowSite({ work: { role: "writer" } }, obliging, { files: { ".gitignore": ".mcp.json\n" } });
+  site.commit();
+  expect((await site.command("run", "flow")).status).toBe(0);
+  site.remove(".rolepack/parts/shell.cjs");
+  expect((await site.command("run", "flow")).error.code).toBe("run-unready");
+});

@@ -22,7 +22,7 @@ test.each([
 ])("when %s, drift is found for the targets whose own check fails", (_what, change, expected) => {
   const project = new Project("ship", CONFIG).build();
   change(project);
-  const drift = driftOf(project.root, compile(project.root).ir, toolchain, TARGETS);
+  const drift = driftOf(project.root, compile(project.root).ir, toolchain, TARGETS, TARGETS);
   expect(TARGETS.filter((name) => drift.get(name).length > 0)).toEqual(expected);
   expect(
     TARGETS.filter((name) => hasErrors(build(project.root, { targets: [name], check: true }).diagnostics)),

@@ -2,6 +2,7 @@ import { isLeading } from "../../../core/caller.ts";
 import { own } from "../../../core/json.ts";
 import { DEFAULT_ATTEMPTS, WHOLE_CHANGE, type WorkStep } from "../../../core/policy.ts";
 import { refuse } from "../../../core/refusal.ts";
+import { unicodePattern } from "../../../core/unicode-pattern.ts";
 import type { Draft } from "../draft.ts";
 import { enter } from "../flow/advance.ts";
 import { findStep, isFinished, lineageOf, reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../queries.ts";
@@ -10,7 +11,7 @@ import type { StepRun } from "../state.ts";
 import { requireActive, requireRole, requireStep } from "./access.ts";
 import { actingAgent, authorsOf, delegatesOf, requireIndependent, takeUp } from "./steps.ts";
 
-const STEP_ID = /^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$/u;
+const STEP_ID = unicodePattern(String.raw`^[\p{L}\p{N}_][\p{L}\p{N}\p{M}_-]{0,63}$`);
 
 export interface AssignStep extends Partial<Pick<WorkStep, "produces" | "must" | "mustNot" | "model" | "reviews">> {
   step: string;

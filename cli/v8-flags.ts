@@ -4,3 +4,8 @@ import { setFlagsFromString } from "node:v8";
 export function keepYoungHeapSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
 }
+
+/** Node's `fetch` parses HTTP in WebAssembly, and optimizing that costs more than a run's few requests can win back. */
+export function leaveWasmUnoptimized(): void {
+  setFlagsFromString("--liftoff-only");
+}
