@@ -27,10 +27,10 @@ export default defineConfig({
   test: {
     include: [onHosts ? "tests/hosts/*.test.ts" : "tests/!(hosts|fixtures)/*.test.ts"],
     // On two cores, a third worker uses the time in which another waits for a disk, a timeout or a back-off.
-    maxWorkers: onHosts ? 2 : 3,
+    maxWorkers: onHosts ? 2 : 4,
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
-    execArgv: ["--expose-gc", "--min-semi-space-size=16"],
+    execArgv: ["--interrupt-budget=500000", "--no-turbo-inlining", "--expose-gc", "--min-semi-space-size=16"],
     sequence: { sequencer: LongestFirst },
     testTimeout: onHosts ? 600_000 : 240_000,
     hookTimeout: 240_000,

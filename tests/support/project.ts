@@ -29,9 +29,10 @@ export const ALL_TARGETS = { "rolepack.config.yaml": `pack: ./team\ntargets: [${
 /** Made from nothing, since the shell that runs the tests may itself be an agent's. */
 export const ENV = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: "/nonexistent" };
 
-/** For the tests' own git. It does not compress the shim at each commit, or look for housekeeping after one. */
+/** For the tests' own git. It copies no sample hooks, does not compress the shim, and looks for no housekeeping. */
 export const GIT_ENV = {
   ...ENV,
+  GIT_TEMPLATE_DIR: join(FIXTURES, "git-template"),
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.invalid",
   GIT_COMMITTER_NAME: "test",
@@ -42,6 +43,9 @@ export const GIT_ENV = {
   GIT_CONFIG_KEY_1: "maintenance.auto",
   GIT_CONFIG_VALUE_1: "false",
 };
+
+/** As `git add -A`, but into one pack, which is quicker to make and to remove than a file for each object. */
+export const ADD_ALL = ["-c", "core.bigFileThreshold=1", "add", "-A"];
 
 export function run(script, args, cwd, env = {}) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...args], {
@@ -120,7 +124,7 @@ export class Project {
 
   commit() {
     if (!this.has(".git")) this.git("init", "-q");
-    this.git("add", "-A");
+    this.git(...ADD_ALL);
     this.git("commit", "-qm", "test", "--allow-empty");
     return this;
   }
@@ -179,10 +183,19 @@ export class Project {
     const key = JSON.stringify([fixture, files, options]);
     if (!originals.has(key)) {
       originals.set(key, undefined);
-      return this.fill(fixture, files).build(options);
+      return this.fill(fixture, files).build(options).backdateShim();
     }
     originals.set(key, originals.get(key) ?? new Project(fixture, files).build(options).root);
     fs.cpSync(originals.get(key), this.root, { recursive: true });
+    return this.backdateShim();
+  }
+
+  /** At every look, git reads again each file that is as new as its index. In a real project the shim is older. */
+  backdateShim() {
+    const earlier = new Date(Date.now() - 60_000);
+    const folder = this.path(".rolepack/parts");
+    for (const name of this.has(".rolepack/parts") ? fs.readdirSync(folder) : [])
+      fs.utimesSync(join(folder, name), earlier, earlier);
     return this;
   }
 }

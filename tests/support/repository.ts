@@ -1,6 +1,6 @@
 /** The reference team in a repository with history, and agents whose calls really run. */
 import { spawnSync } from "node:child_process";
-import { GIT_ENV } from "./project.ts";
+import { ADD_ALL, GIT_ENV } from "./project.ts";
 import { Team } from "./team.ts";
 
 export const lines = (count, word = "line") =>
@@ -27,7 +27,7 @@ export class Repository extends Team {
       ".github/workflows/ci.yml": "on: push\n",
       ...files,
     });
-    if (git) this.sh("git init -qb main && git add -A && git commit -qm start");
+    if (git) this.sh(`git init -qb main && git ${ADD_ALL.join(" ")} && git commit -qm start`);
     this.lead = this.main();
   }
 

@@ -60,7 +60,7 @@ test.each([
 
 test("the user's repository is not written, and their hooks do not run", () => {
   const team = new Repository().open();
-  team.sh("printf '#!/bin/sh\\ntouch ran' > .git/hooks/post-index-change; chmod +x .git/hooks/*");
+  team.sh("mkdir .git/hooks; printf '#!/bin/sh\\ntouch ran' > .git/hooks/post-index-change; chmod +x .git/hooks/*");
   team.sh("echo x >> src/app.js; cp src/util.js copy.js; touch package.json");
   const before = stampsOf(team.path(".git"));
   expect(team.human.call("task_diff").files).toEqual(["copy.js", "src/app.js"]);
