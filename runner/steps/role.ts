@@ -16,7 +16,7 @@ import { boundsOf } from "../sandbox/bounds.ts";
 import { isContained } from "../sandbox/contain.ts";
 import { noticeOf } from "../sandbox/notice.ts";
 import { engineContext, homeOf, type Setup } from "../setup.ts";
-import { runOnApi } from "./api.lazy.ts";
+import { runOnApi } from "./api.ts";
 import { runOnHost } from "./host.ts";
 import type { RoleRun } from "./role-run.ts";
 

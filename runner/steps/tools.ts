@@ -1,7 +1,6 @@
 /** The tools of a role that runs on a bare API. Every call passes the same guard as a host's. */
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { jsonSchema, type ToolSet } from "ai";
 import { operationsOf } from "../../compiler/emit/operations.ts";
 import type { Ir, Role } from "../../compiler/ir.ts";
 import type { Action } from "../../core/action.ts";
@@ -20,7 +19,7 @@ import { isOperation } from "../../runtime-shim/operations/table.ts";
 import { mask } from "../secrets.ts";
 import { engineContext } from "../setup.ts";
 import type { McpTool } from "./mcp.ts";
-import type { Call } from "./model.ts";
+import type { Call, ToolDefinitions } from "./model.lazy.ts";
 import type { RoleRun } from "./role-run.ts";
 import { RESULT_CHARS, runShell } from "./shell.ts";
 import { fetchPage } from "./web.ts";
@@ -124,7 +123,7 @@ const TOOLS: Record<string, Tool> = {
   },
 };
 
-function toolsFor(ir: Ir, role: Role, served: McpTool[]): ToolSet {
+function toolsFor(ir: Ir, role: Role, served: McpTool[]): ToolDefinitions {
   const work = Object.entries(TOOLS)
     .filter(([, { needs }]) => needs.some((tool) => hasTool(role, tool)))
     .map(([name, { about, fields, optional }]) => {
@@ -133,10 +132,7 @@ function toolsFor(ir: Ir, role: Role, served: McpTool[]): ToolSet {
     });
   const operations = toolDefinitions("strict").filter(({ name }) => operationsOf(ir, role).includes(name));
   return Object.fromEntries(
-    [...work, ...operations, ...served].map(({ name, description, schema }) => [
-      name,
-      { description, inputSchema: jsonSchema(schema) },
-    ]),
+    [...work, ...operations, ...served].map(({ name, description, schema }) => [name, { description, schema }]),
   );
 }
 
@@ -182,7 +178,7 @@ function asTool({ call }: McpTool): Pick<Tool, "use" | "hasFailed"> {
 
 /** The tools of one role on one step. */
 export class Toolbox {
-  readonly definitions: ToolSet;
+  readonly definitions: ToolDefinitions;
   private readonly roleRun: RoleRun;
   private readonly served: McpTool[];
 

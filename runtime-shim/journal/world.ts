@@ -2,10 +2,9 @@
 import { relative } from "node:path";
 import { SYSTEM } from "../../core/caller.ts";
 import { randomToken } from "../../core/hash.ts";
-import { memoize } from "../../core/memoize.ts";
 import { type CallContext, workingRoot } from "../context.ts";
 import { Draft, type World } from "../kernel/draft.ts";
-import type { Files, Version } from "../kernel/files.ts";
+import type { Files } from "../kernel/files.ts";
 import { isTask, isUnattended } from "../kernel/queries.ts";
 import type { Ledger, Task } from "../kernel/state.ts";
 import type { Project } from "../project.ts";
@@ -26,20 +25,6 @@ function worktreeFor(context: CallContext, state: Ledger | undefined): string {
   return Object.hasOwn(state.worktrees, own) ? own : (Object.keys(state.worktrees)[0] ?? own);
 }
 
-/** A tree never changes, so git is asked about each of its files once, however many reviews name that file. */
-function rememberingVersions(files: Files): Files {
-  const knownIn = memoize(() => new Map<string, Version>());
-  return {
-    ...files,
-    versionsIn(tree, paths) {
-      const known = knownIn(tree);
-      const unknown = paths.filter((path) => !known.has(path));
-      for (const [path, version] of Object.entries(files.versionsIn(tree, unknown))) known.set(path, version);
-      return Object.fromEntries(paths.map((path) => [path, known.get(path) ?? null]));
-    },
-  };
-}
-
 /** `reserved` holds the ids of a lost race, which the next try uses again so that the numbering has no gaps. */
 export function worldFor(
   context: CallContext,
@@ -56,7 +41,7 @@ export function worldFor(
     now: Date.now(),
     worktree: worktreeFor(context, state),
     files(worktree) {
-      if (!worktrees.has(worktree)) worktrees.set(worktree, rememberingVersions(filesAt(project, worktree)));
+      if (!worktrees.has(worktree)) worktrees.set(worktree, filesAt(project, worktree));
       return worktrees.get(worktree) as Files;
     },
     lastTask: () => lastCompleted(project),

@@ -53,7 +53,8 @@ export function treeOfCommit(store: Store, commit: string | undefined): string {
 
 export function versionsIn(store: Store, tree: string, paths: string[]): Record<string, Version> {
   if (paths.length === 0) return {};
-  const named = paths.length > PATHS_NAMED ? [] : paths;
+  // A name that is not UTF-8 cannot be handed back to git, so it is looked for among them all.
+  const named = paths.length > PATHS_NAMED || paths.some((path) => path.includes("\uFFFD")) ? [] : paths;
   const output = git(store, ["ls-tree", "-r", "-z", tree, "--", ...named], { env: { GIT_LITERAL_PATHSPECS: "1" } });
   const found = new Map(
     records(output).map((line) => {

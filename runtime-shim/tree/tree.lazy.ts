@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { own } from "../../core/json.ts";
 import { hookSettingsFiles } from "../../core/policy.ts";
-import type { FileChange, Files, Position, Snapshot, SnapshotResult } from "../kernel/files.ts";
+import type { FileChange, Files, Position, Snapshot, SnapshotResult, Version } from "../kernel/files.ts";
 import type { Project } from "../project.ts";
 import { hashFiles, matchFiles, touchedSince } from "../workspace.lazy.ts";
 import { diffTrees, treeOfCommit, versionsIn, withChanges } from "./compare.ts";
@@ -34,9 +34,16 @@ function unlessPruned<T>(read: () => T): T | undefined {
 export function filesAt(project: Project, worktree: string): Files {
   const root = join(project.mainRoot, worktree);
   const diffs = new Map<string, FileChange[] | undefined>();
+  /** A tree never changes, so git is not asked about a file that a diff or an earlier question has shown. */
+  const shown = new Map<string, Version>();
   let opened: Store | undefined;
   let snapshot: SnapshotResult | undefined;
   const store = (): Store => (opened ??= openStore(project, existsSync(root) ? root : project.root));
+  const diff = (from: string, to: string): FileChange[] => {
+    const changes = diffTrees(store(), from, to);
+    for (const { path, before, after } of changes) shown.set(`${from} ${path}`, before).set(`${to} ${path}`, after);
+    return changes;
+  };
   return {
     match: (globs) => (globs.length > 0 ? matchFiles(root, globs) : []),
     hash: (paths) => (paths.length > 0 ? hashFiles(root, paths) : {}),
@@ -49,14 +56,19 @@ export function filesAt(project: Project, worktree: string): Files {
       if (!diffs.has(key))
         diffs.set(
           key,
-          unlessPruned(() => diffTrees(store(), from, to)),
+          unlessPruned(() => diff(from, to)),
         );
       return diffs
         .get(key)
         ?.filter(({ path }) => !isRolepacksOwn(path))
         .map((change) => (worktree ? { ...change, worktree } : change));
     },
-    versionsIn: (tree, paths) => versionsIn(store(), tree, paths),
+    versionsIn(tree, paths) {
+      const unknown = paths.filter((path) => !shown.has(`${tree} ${path}`));
+      for (const [path, version] of Object.entries(versionsIn(store(), tree, unknown)))
+        shown.set(`${tree} ${path}`, version);
+      return Object.fromEntries(paths.map((path) => [path, shown.get(`${tree} ${path}`) ?? null]));
+    },
     ignoredVersion: (path) =>
       hookSettingsFiles(project.policy).includes(path)
         ? versionOfSettings(store(), path)

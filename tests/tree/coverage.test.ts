@@ -266,3 +266,18 @@ test("with `since: head`, changes made before the task are reviewed", () => {
   expect(team.open().review()).toMatch(/\+new.*\+earlier/s);
   expect([team.receipt.status, pathsIn(team)]).toEqual(["verified", ["new.js", "src/app.js"]]);
 });
+
+test("a file whose name is not UTF-8 can be reviewed, and an edit after the review counts", () => {
+  const team = new Repository({ ...BUILD_AND_REVIEW, tidy: { role: "builder", brief: "Tidy." } }).open();
+  team.work("builder", "build", "echo one > $'caf\\xe9.txt'");
+  expect(team.review()).toContain("+one");
+  expect(team.receipt.unreviewed).toEqual([]);
+  team.sh("echo two > $'caf\\xe9.txt'");
+  expect(team.receipt.unreviewed).toEqual(["caf\uFFFD.txt"]);
+});
+
+test("of two files whose names differ only in bytes that are not UTF-8, one cannot pass for the other", () => {
+  const team = new Repository().open();
+  team.work("builder", "build", "echo one > $'caf\\xe9.txt'; echo two > $'caf\\xe8.txt'");
+  expect(() => team.review()).toThrow("review-stale");
+});

@@ -13,7 +13,7 @@ import { mask } from "../secrets.ts";
 import { engineContext } from "../setup.ts";
 import { History } from "./history.ts";
 import { connectServers, type Servers } from "./mcp.ts";
-import { type Answer, askModel, type Call, outputLimitOf } from "./model.ts";
+import { type Answer, askModel, type Call, outputLimitOf } from "./model.lazy.ts";
 import type { RoleRun } from "./role-run.ts";
 import { sendEvent, Toolbox, type ToolOutcome } from "./tools.ts";
 

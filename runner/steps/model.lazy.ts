@@ -3,7 +3,8 @@ import { setTimeout } from "node:timers/promises";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { type FinishReason, type LanguageModel, type ModelMessage, streamText, type ToolSet } from "ai";
+import { type FinishReason, jsonSchema, type LanguageModel, type ModelMessage, streamText } from "ai";
+import type { JsonObject } from "../../core/json.ts";
 import { deadline } from "../processes.ts";
 import type { Route } from "../routes.ts";
 import { describeFailure, isRejection, kindOf, retryDelayOf } from "./api-errors.ts";
@@ -15,10 +16,12 @@ const LONGEST_BACK_OFF_MS = 30_000;
 const UNKNOWN_MODEL_OUTPUT = 16_384;
 const CACHE_POINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
+export type ToolDefinitions = Record<string, { description: string; schema: JsonObject }>;
+
 interface Request {
   system: string;
   messages: ModelMessage[];
-  tools: ToolSet;
+  tools: ToolDefinitions;
 }
 
 export interface Call {
@@ -94,7 +97,12 @@ function withCachePoints({ system, messages, tools }: Request): Pick<
   const lastAnswer = messages.findLastIndex(({ role }) => role === "assistant");
   const points = [0, lastAnswer - 1, messages.length - 1];
   return {
-    tools,
+    tools: Object.fromEntries(
+      Object.entries(tools).map(([name, { description, schema }]) => [
+        name,
+        { description, inputSchema: jsonSchema(schema) },
+      ]),
+    ),
     system: { role: "system", content: system, providerOptions: CACHE_POINT },
     messages: messages.map((message, index) =>
       points.includes(index)
