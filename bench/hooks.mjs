@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ratioRow, sideBySide, time } from "./measure.mjs";
+import { REPO, ratioRow, sideBySide, time } from "./measure.mjs";
 import { builtProject, operator, withTasks } from "./tasks.mjs";
 
 export const CALLS = {
@@ -9,14 +9,11 @@ export const CALLS = {
   write: (root) => ({ tool_name: "Write", tool_input: { file_path: join(root, "src/a.js"), content: "" } }),
 };
 
+const CAPTURED = readFileSync(join(REPO, "tests/fixtures/payloads/claude-code/PreToolUse.main-bash.json"), "utf8");
+
+/** A payload that the real host sent, with another call in it. */
 export function payloadOf(root, call) {
-  return JSON.stringify({
-    hook_event_name: "PreToolUse",
-    session_id: "bench",
-    cwd: root,
-    tool_use_id: "call",
-    ...call,
-  });
+  return JSON.stringify({ ...JSON.parse(CAPTURED), session_id: "bench", cwd: root, ...call });
 }
 
 /** The very command that the build registered, through a shell as the host runs it. */

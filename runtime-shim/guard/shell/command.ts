@@ -141,7 +141,8 @@ export function parseCommand(words: Word[], packPrograms: Programs): Command {
 
 /** The options that are one of these flags, in any spelling. */
 export function optionsNamed({ options, flags }: Command, list: string | undefined): Option[] {
-  const names = itemsOf(list?.replaceAll("|", " ")).map(
+  if (options.length === 0 || !list) return [];
+  const names = itemsOf(list.replaceAll("|", " ")).map(
     (each) => flags.find(({ spellings }) => spellings.includes(each))?.spellings[0] ?? each,
   );
   return options.filter(({ name }) => names.includes(name));
