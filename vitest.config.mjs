@@ -26,14 +26,15 @@ export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
   test: {
     include: [onHosts ? "tests/hosts/*.test.ts" : "tests/!(hosts|fixtures)/*.test.ts"],
-    // On two cores, a third worker uses the time in which another waits for a disk, a timeout or a back-off.
+    // On two cores, two more workers use the time in which the others wait for a disk, a timeout or a back-off.
     maxWorkers: onHosts ? 2 : 4,
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
+    // Most code here runs too seldom to repay V8's optimiser, so that starts later and does less.
     execArgv: ["--interrupt-budget=500000", "--no-turbo-inlining", "--expose-gc", "--min-semi-space-size=16"],
     sequence: { sequencer: LongestFirst },
     testTimeout: onHosts ? 600_000 : 240_000,
     hookTimeout: 240_000,
-    setupFiles: ["tests/support/cleanup.ts"],
+    setupFiles: ["tests/support/setup.ts"],
   },
 });

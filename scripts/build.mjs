@@ -1,6 +1,7 @@
 /** Makes dist/: the shim and its parts, the command line, the library and its types. */
 
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,6 +14,8 @@ import { templateModule } from "./templates.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
+const TSC = ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"];
+const typesWritten = once(spawn(process.execPath, TSC, { stdio: "inherit" }), "exit");
 
 const COMMON = {
   bundle: true,
@@ -135,8 +138,6 @@ const tools = await Promise.all([
 ]);
 writeFileSync("dist/NOTICES.txt", noticesFor(tools.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
-
 mkdirSync("dist/presets");
 for (const name of readdirSync("presets")) {
   const preset = parse(readFileSync(`presets/${name}`, "utf8"), { merge: true });
@@ -147,3 +148,6 @@ mkdirSync("dist/schemas");
 const { schemas } = await import("../dist/index.js");
 for (const [name, schema] of Object.entries(schemas()))
   writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(schema)}\n`);
+
+const [tscStatus] = await typesWritten;
+if (tscStatus !== 0) process.exitCode = 1;

@@ -11,7 +11,7 @@ function defineEveryCommand(program, session) {
   defineShimCommands(program, session);
 }
 
-function replaceEnvironment(env) {
+export function replaceEnvironment(env) {
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, env);
 }
