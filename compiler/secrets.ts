@@ -1,22 +1,14 @@
 /** Tells a credential from a setting in an MCP server's entry, where a secret may stand only as `${NAME}`. */
+import { isSecretName } from "../core/credentials.ts";
 import { redact } from "../core/redact.ts";
 
 /** `${NAME}`, or `${NAME:-default}`. */
 export const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-const SECRET_NAME =
-  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|apikey|(?:^|[^a-z])(?:key|pat|pass|pwd|auth|dsn|sig))s?(?:$|[^a-z])/i;
-/** These say where a secret is or how it is used, as in `TOKEN_FILE`. */
-const ABOUT_A_SECRET = /(?:^|[_-])(?:file|path|dir|url|uri|endpoint|mode|type|method|name|header|max|limit)(?:$|[_-])/i;
 const HARMLESS_VALUE = /^(?:true|false|none|\d{0,3}|(?:~|\.{0,2})\/\S*\.\w{2,5})$/i;
 const SCHEME = /^(?:bearer|basic|token)(?: +|$)/i;
 /** Letters and digits in a long run are hardly a name. */
 const RANDOM_WORD = /(?<![A-Za-z0-9]|sha\d{1,3}[:-]|#)(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z0-9]{24,}/;
-
-export function isSecretName(name: string): boolean {
-  const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
-  return SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
-}
 
 /** `label` is the variable, header or flag that the value is given for. */
 export function holdsSecret(label: string, value: string): boolean {

@@ -24,8 +24,17 @@ export type Action =
    * `powershell` marks a command for PowerShell. Any other is read as bash.
    * `foreign` marks text that is typed into a running program, which may be no shell at all.
    * `unwatchedInput` marks a host in which no hook sees what the agent later types into the command.
+   * `isMasked` marks a command from whose output credentials are taken out before a model sees it.
    */
-  | { kind: "shell"; command: string; cwd?: string; powershell?: boolean; foreign?: boolean; unwatchedInput?: boolean }
+  | {
+      kind: "shell";
+      command: string;
+      cwd?: string;
+      powershell?: boolean;
+      foreign?: boolean;
+      unwatchedInput?: boolean;
+      isMasked?: boolean;
+    }
   /** `role` is a role of the pack or an outsider's name. It is absent if the call does not say whom it starts. */
   | { kind: "delegate"; role?: string; prompt: string }
   | { kind: "operation"; name: string; args: unknown }

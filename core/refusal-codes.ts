@@ -13,7 +13,8 @@ export const REFUSAL_CODES = {
   "delegate-limit": "The role's `delegates` do not include this agent.",
   gate: "The action needs a human's approval.",
   "gate-denied": "A gate with `decision: deny` forbids the action, and nobody can approve it.",
-  "ran-outside": "No refusal: the command was approved, and an unattended run ran it outside the host's sandbox.",
+  "ran-outside":
+    "No refusal: an unattended run ran the command for the host, since it was approved or had to be masked.",
   "protected-file": "The path is generated, belongs to rolepack, or switches a host's hooks.",
   "human-only": "Only a human may do this.",
   "task-required": "The pack's `requireTask` forbids this without a task, or outside its workflows.",

@@ -58,7 +58,6 @@ gates:
         - "**/secrets.{json,yaml,yml,toml}"
         - "**/*.tfstate"
         - "/etc/shadow"
-        - "/proc/*/environ"
         - "!**/{test,tests,testdata,fixtures,templates,node_modules}/**"
       writes: ["~/.aws/credentials", "~/.kube/config", "~/.docker/config.json"]
       message: This file holds the credentials of an account.
@@ -66,6 +65,14 @@ gates:
       examples:
         stops: [cat ~/.aws/credentials, grep token ~/.npmrc, { read: infra/terraform.tfstate }]
         passes: [cat .npmrc, cat ~/.gitconfig]
+
+    # The guard counts a command as reading this file if it would print a variable that holds a credential.
+    - reads: ["/proc/*/environ"]
+      message: This would print a credential from the environment.
+      instead: print only the variables that you need, as in `printenv PATH`, and test a secret one with `test -n "$NAME"`
+      examples:
+        stops: [cat /proc/self/environ]
+        passes: [printenv PATH, env NODE_ENV=test npm test]
 
     - commands:
         - gh auth token

@@ -1,5 +1,5 @@
 /** Keeps keys away from whatever a model writes, runs or reads. */
-import { isSecretName } from "../compiler/secrets.ts";
+import { credentialIn } from "../core/credentials.ts";
 import { serverSecretNames } from "./mcp-servers.ts";
 import { hostsIn } from "./routes.ts";
 import type { Env, Setup } from "./setup.ts";
@@ -25,19 +25,12 @@ export function shellEnv(setup: Setup): Env {
 /** A shorter value is a placeholder, and masking it would garble ordinary text. */
 const SHORTEST_KEY = 8;
 
-/** These are known only by their names, so a short value such as `postgres` and a path are left readable. */
-function otherCredentials({ env }: Setup): string[] {
-  return Object.entries(env).flatMap(([name, value = ""]) => {
-    const credential = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(value)?.[1] ?? (isSecretName(name) ? value.trim() : "");
-    return credential.length >= 2 * SHORTEST_KEY && !/^[~.]*\/[\w./-]+$/.test(credential) ? credential : [];
-  });
-}
-
 export function mask(setup: Setup, text: string): string {
   const keys = [...secretNames(setup), ...serverSecretNames(setup.ir, setup.env)].map(
     (name) => setup.env[name]?.trim() ?? "",
   );
-  return [...keys, ...otherCredentials(setup)].reduce(
+  const others = Object.entries(setup.env).flatMap(([name, value]) => credentialIn(name, value) ?? []);
+  return [...keys, ...others].reduce(
     (masked, key) => (key.length < SHORTEST_KEY ? masked : masked.replaceAll(key, "***")),
     text,
   );

@@ -27,7 +27,7 @@ export async function runCommand(setup: Setup, run: Run, { call, step: id }: Job
   const bounds = def.checks && isContained(setup) ? boundsOf(setup) : undefined;
   if (bounds) requireSandbox(setup, `Step ${step.id}`);
   const lead = agentInRole(task.lead, task.lead, "observed", conversation);
-  passGatesOfStep({ ...engine, caller: lead }, task, step, call);
+  passGatesOfStep({ ...engine, caller: lead }, task, step, call, true);
   execute(engine, task.id, { type: "dispatchCommand", run: conversation, step: step.id, call });
 
   const limit = deadline(signal, def.timeoutMs, "timeout");

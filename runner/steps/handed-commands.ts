@@ -12,7 +12,7 @@ import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { ensureStateDir } from "../../runtime-shim/state-folder.ts";
 import { engineContext } from "../setup.ts";
 import type { RoleRun } from "./role-run.ts";
-import { runShell } from "./shell.ts";
+import { runShell, wasApproved } from "./shell.ts";
 
 const POLL_MS = 100;
 
@@ -20,7 +20,12 @@ const adapter: Adapter<Decoded, Outcome> = {
   host: RUNNER,
   tools: {
     known: {},
-    other: (input) => ({ kind: "shell", command: textField(input, "command"), powershell: input.powershell === true }),
+    other: (input) => ({
+      kind: "shell",
+      command: textField(input, "command"),
+      powershell: input.powershell === true,
+      isMasked: true,
+    }),
   },
   decode: (decoded) => decoded,
   encode: (outcome) => outcome,
@@ -39,9 +44,12 @@ async function judgeAndRun(roleRun: RoleRun, { caller, command, powershell, cwd 
   if (verdict.kind === "refuse") return verdict.refusal;
   const output = await runShell(roleRun, { id: tool.id, command, powershell, cwd });
   const after = send("tool-result");
+  const how = wasApproved(roleRun, tool.id)
+    ? "The command was approved, so rolepack ran it for you, outside the sandbox"
+    : "rolepack ran the command for you, in a sandbox, so as to mask any credential that it prints";
   return refusal(
     "ran-outside",
-    `The command was approved, so rolepack ran it for you, outside the sandbox. Its output:\n${output}\n${after.kind === "tell" ? `${after.text}\n` : ""}`,
+    `${how}. Its output:\n${output}\n${after.kind === "tell" ? `${after.text}\n` : ""}`,
     "go on from that result, and do not run it again.",
   );
 }

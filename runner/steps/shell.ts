@@ -20,7 +20,7 @@ export interface ShellCall {
 }
 
 /** The journal shows whether the guard spent a human's approval on this call. */
-function wasApproved({ setup, task }: RoleRun, { id }: ShellCall): boolean {
+export function wasApproved({ setup, task }: RoleRun, id: string): boolean {
   const state = readTask(engineContext(setup).project, task);
   return state.requests.some(({ usedBy }) => usedBy === id) || hasSeen(state, "step.granted", id);
 }
@@ -28,7 +28,7 @@ function wasApproved({ setup, task }: RoleRun, { id }: ShellCall): boolean {
 /** Returns what the model is shown. */
 export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<string> {
   const { setup, signal, bounds } = roleRun;
-  const isApproved = wasApproved(roleRun, call);
+  const isApproved = wasApproved(roleRun, call.id);
   const command = [...(call.powershell ? ["pwsh", "-NoProfile", "-Command"] : ["bash", "-c"]), call.command];
   const limit = deadline(signal, SHELL_MS, "timeout");
   const { exitCode, stdout, stderr } = await runProcess({

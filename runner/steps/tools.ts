@@ -109,7 +109,7 @@ const TOOLS: Record<string, Tool> = {
     about: "Run a bash command in the project's root. Use it to list and search too (ls, grep, git diff).",
     needs: ["read", "shell"],
     fields: ["command"],
-    action: (input) => ({ kind: "shell", command: textField(input, "command") }),
+    action: (input) => ({ kind: "shell", command: textField(input, "command"), isMasked: true }),
     use: (roleRun, input, id) => runShell(roleRun, { id, command: textField(input, "command") }),
     hasFailed: (result) => !result.endsWith("[Exit status 0.]"),
   },

@@ -68,21 +68,29 @@ function isLookedAt(file: string, { globs = [], skipsHidden }: Search): boolean 
 }
 
 /** A pattern that JavaScript would read differently, or too slowly, is taken to match. */
-function hasMatchingLine(path: string, { patterns, matchesCase }: Search): boolean {
-  const entry = statSync(path, { throwIfNoEntry: false });
-  if (!entry?.isFile()) return false;
-  if (!patterns || entry.size > MAX_SEARCHED_BYTES || patterns.some((each) => /\[:|\\[<>AzZKQphx]/.test(each)))
-    return true;
+export function searchShows(text: string, { patterns, matchesCase }: Search): boolean {
+  if (!patterns || patterns.some((each) => /\[:|\\[<>AzZKQphx]/.test(each))) return true;
   try {
     const scope = {
       patterns,
       flags: matchesCase && !patterns.some((each) => each.includes("(?")) ? "m" : "im",
-      text: readFileSync(path, "utf8"),
+      text,
     };
     return runInNewContext("patterns.some((each) => new RegExp(each, flags).test(text))", scope, {
       timeout: MAX_SEARCH_MS,
     });
   } catch {
+    return true;
+  }
+}
+
+function hasMatchingLine(path: string, search: Search): boolean {
+  const entry = statSync(path, { throwIfNoEntry: false });
+  if (!entry?.isFile()) return false;
+  try {
+    return !search.patterns || entry.size > MAX_SEARCHED_BYTES || searchShows(readFileSync(path, "utf8"), search);
+  } catch {
+    // The search may be run with more rights than the guard has.
     return true;
   }
 }

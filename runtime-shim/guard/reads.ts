@@ -22,6 +22,8 @@ export interface Read {
 
 const MAX_PATH_CHARS = 1024;
 const MAX_NAME_BYTES = 255;
+/** Gates know the environment by the name that it has on Linux. */
+const ENVIRONMENT_FILE = "/proc/self/environ";
 const ADDRESS = /\b(?:https?|ftp|wss?):\/\/[^\s"'<>]+/gi;
 
 /** Each text in a tool's input, with the key that it stands under. */
@@ -69,6 +71,7 @@ export function readsOf({ action, shell, cwd, isListed }: Effects): Read[] {
     for (const path of paths) add(cwd, path, { tree: search !== undefined, search });
   } else if (shell) {
     for (const { cwd: from, list } of shell.reads) for (const read of list()) add(from, bestGuess(read.path), read);
+    if (shell.printsCredential && !(action.kind === "shell" && action.isMasked)) add(cwd, ENVIRONMENT_FILE);
   } else {
     for (const [key, text] of textsIn("input" in action ? action.input : undefined)) {
       if (text.startsWith("file://")) add(cwd, text.slice("file://".length));

@@ -52,7 +52,7 @@ function passGates(
   const exact =
     action.kind === "write"
       ? [places.map(({ real }) => real), action.content]
-      : [action, action.kind === "shell" && cwd];
+      : [{ ...action, isMasked: undefined }, action.kind === "shell" && cwd];
   const names = gates.map(({ name }) => name);
   const hold = (problem: string, next: string): never =>
     throwRefusal({ ...refusal("gate", problem, next), rule: names.join(",") });
@@ -80,13 +80,20 @@ function passGates(
 }
 
 /** Judges a `run` step whose command no host's shell is going to see. `cwd` is the worktree's root. */
-export function passGatesOfStep(context: CallContext<Agent>, task: Task, run: StepRun, call: string): void {
+export function passGatesOfStep(
+  context: CallContext<Agent>,
+  task: Task,
+  run: StepRun,
+  call: string,
+  isMasked = false,
+): void {
   const { project, cwd } = context;
   const effects = effectsOf(
     project,
     {
       kind: "shell",
       command: runLine(run, run.def as RunStep, { root: cwd, cwd, syntax: "posix", needsMarker: false }),
+      isMasked,
     },
     cwd,
   );

@@ -28,13 +28,14 @@ test.each(Object.keys(HOST_KEYS))(
   "ship runs on two vendors' APIs and on %s, within the builder's limits",
   async (target) => {
     const { site, conversation } = await mixedTeam(target);
+    site.env.DEPLOY_TOKEN = "dummy-token-of-the-user";
     conversation.model.lead(function* (request) {
       expect(request.prompt).toContain("step build, for builder");
       refused(yield conversation.write("plans/a.md"), "file-frozen");
       refused(yield shell("node .rolepack/shim.cjs approve A001"), "human-only");
       const { text } = yield shell("env");
       expect(text).toContain("PATH=");
-      expect(text).not.toMatch(new RegExp(`${KEY}|key-of-the-host`));
+      expect(text).not.toMatch(new RegExp(`${KEY}|key-of-the-host|token-of-the-user`));
       yield conversation.write("src/login.js");
       yield call("step_submit", { step: "build", summary: "Built." });
     });

@@ -132,6 +132,16 @@ test("a key reaches no shell, no model, no output and no journal", async () => {
   ).not.toContain(KEY);
 });
 
+test("a command that prints the environment waits for nobody, and its credentials are masked", async () => {
+  const steps = { ...WORK, show: { run: "env" } };
+  const { site, turns } = await flowSite(steps, (turn) =>
+    turn.n === 0 ? ["shell", { command: "env" }] : submit(turn),
+  );
+  site.env.DEPLOY_TOKEN = "dummy-token-of-the-user";
+  expect((await site.command("run", "flow")).status).toBe(0);
+  expect(turns[1].heard).toContain("DEPLOY_TOKEN=***");
+});
+
 test("neither a role nor a command can answer for the human, and a gated call waits for one", async () => {
   const calls = [
     ["shell", { command: "node .rolepack/shim.cjs approve A001" }],

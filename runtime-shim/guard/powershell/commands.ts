@@ -69,7 +69,9 @@ function noteEnvironment(session: Session, name: string, { given, words }: Bound
     return false;
   for (const { text } of sets ? paths : [])
     session.state.setVariable(text.replace(ENVIRONMENT, ""), given.get("Value") ?? [], true);
-  noteSameAs(session, [literal(name), ...words], sets ? [] : [["printenv"]]);
+  // Windows ignores the case of these names, and credentials have theirs in capitals.
+  const names = paths.map(({ text }) => text.replace(ENVIRONMENT, "").toUpperCase() || "*");
+  noteSameAs(session, [literal(name), ...words], sets ? [] : [["printenv", ...names]]);
   return true;
 }
 

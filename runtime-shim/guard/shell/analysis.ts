@@ -1,3 +1,4 @@
+import type { Command as CommandNode } from "unbash";
 import type { Command } from "./command.ts";
 import type { Access, FileRead, FileWrite, Word } from "./types.ts";
 
@@ -13,6 +14,12 @@ export interface Invocation {
   access?: Access;
   /** For a cmdlet: the POSIX command that does the same, by which a role may be allowed it too. */
   sameAs?: Command[];
+  /** The command as it was parsed, if it stands in the line by itself and not behind a launcher. */
+  syntax?: CommandNode;
+  /** The next command of its pipeline. */
+  reader?: Invocation;
+  /** It runs here, and what it prints is neither captured nor sent to a file. */
+  isShown?: boolean;
 }
 
 /** All that the text of a command line shows of what it would do. */

@@ -76,6 +76,7 @@ export function invoke(context: Context, words: Word[], redirected: Word[]): Inv
     input: redirected.length > 0 ? redirected : printedBy(context.upstream),
     layer: state.isImplied ? "implied" : isCarrier ? "carrier" : "plain",
     access: plainAccess ?? accessOf(command),
+    isShown: !state.isCaptured && !state.isForGatesOnly,
   };
   state.analysis.invocations.push(invocation);
   if (!first.known) state.unresolved(`the program of \`${showWords(words)}\` is not plain text`);

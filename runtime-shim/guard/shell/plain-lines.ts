@@ -24,6 +24,12 @@ function word(text: string): PlainNode {
   return node("Word", { text, value: isQuoted ? text.replace(/'([^']*)'|"([^"]*)"/g, "$1$2") : text });
 }
 
+function redirection(written: string, target: PlainNode): PlainNode {
+  const value = Number.parseInt(written, 10);
+  const descriptor = value ? { type: "FileDescriptor", value } : undefined;
+  return node("Redirect", { operator: written.slice(value ? 1 : 0), descriptor, target });
+}
+
 function groupOf(type: string, commands: SyntaxNode[], fields: object = {}): SyntaxNode {
   return commands.length === 1 ? (commands[0] as SyntaxNode) : node(type, { commands, ...fields }, commands);
 }
@@ -63,10 +69,10 @@ export function parsePlainLine(line: string): PlainNode | undefined {
       if (!end(operator)) return undefined;
     } else if (redirect && !redirecting && words.length > 0) {
       // Joining two of the standard streams touches no file.
-      if (!descriptor) redirecting = redirect.replace(/^\d/, "");
+      if (!descriptor) redirecting = redirect;
       else if (!/^\d?>$/.test(redirect)) return undefined;
     } else if (text && redirecting) {
-      redirects.push(node("Redirect", { operator: redirecting, target: word(text) }));
+      redirects.push(redirection(redirecting, word(text)));
       redirecting = undefined;
     } else if (text) words.push(word(text));
     else return undefined;

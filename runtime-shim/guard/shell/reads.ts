@@ -18,7 +18,7 @@ function asRegularExpression(command: Command, pattern: string): string {
   );
 }
 
-function searchOf(command: Command): Search {
+export function searchOf(command: Command): Search {
   const given = [...valuesOf(command, "-e"), ...operandsWithRole(command, "text")];
   const showsAnyLine = hasOption(command, "-v -f --passthru") || given.some(({ known }) => !known);
   const texts = (flags: string): string[] => valuesOf(command, flags).map(({ text }) => text);

@@ -22,6 +22,8 @@ export class ShellState implements WordScope {
   isForGatesOnly = false;
   /** The standard input of the command at hand is not the keyboard. */
   isFed = false;
+  /** The standard output of the command at hand goes to a file, or becomes part of another command. */
+  isCaptured = false;
   readsKeyboard = false;
   /** Source reaches a shell by a route that is not followed, such as a pipe. */
   runsUnseenSource = false;
@@ -111,7 +113,7 @@ export class ShellState implements WordScope {
 
   /** Runs `action` with these fields set, and then puts them back. */
   with(
-    changes: Partial<Pick<ShellState, "folders" | "isImplied" | "isForGatesOnly" | "isFed">>,
+    changes: Partial<Pick<ShellState, "folders" | "isImplied" | "isForGatesOnly" | "isFed" | "isCaptured">>,
     action: () => void,
   ): void {
     const before = Object.fromEntries(Object.keys(changes).map((key) => [key, this[key as keyof typeof changes]]));

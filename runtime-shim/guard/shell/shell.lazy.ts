@@ -7,7 +7,7 @@ import { type Command, verbOf } from "./command.ts";
 import { mayMatchPattern } from "./may-match.ts";
 import { isSurelyRolepack, ownCommand } from "./own-commands.ts";
 import { programName } from "./programs/table.ts";
-import { extendsCheck, startsWithPattern } from "./shell-details.lazy.ts";
+import { extendsCheck, printsCredential, startsWithPattern } from "./shell-details.lazy.ts";
 import { showWords } from "./types.ts";
 import { analyse, analyseQuickly } from "./walk.ts";
 
@@ -41,6 +41,13 @@ export interface ShellEffects extends Omit<Analysis, "invocations"> {
   calls: ShellCall[];
   /** The command was not looked at, because it is too large or too slow to work out. */
   isUnread: boolean;
+  /** It would print a credential that is in one of the environment's variables. */
+  printsCredential: boolean;
+}
+
+function mayPrintVariables({ command: { name, words } }: Invocation): boolean {
+  if (name === "echo" || name === "printf") return words.some(({ known }) => !known);
+  return ["env", "printenv", "set", "export", "declare", "typeset"].includes(name);
 }
 
 /** Deep nesting and wide globs can take any time, in the parser and on the disk. Undefined means that it ran out. */
@@ -100,5 +107,11 @@ export function readShell(command: string, cwd: string, programs: Programs = {},
     return commands;
   };
   const calls = invocations.map((invocation) => callOf(invocation, programs, commandsOf));
-  return { ...analysis, calls, isUnread: !whole, parseError: problem ?? analysis.parseError };
+  return {
+    ...analysis,
+    calls,
+    isUnread: !whole,
+    parseError: problem ?? analysis.parseError,
+    printsCredential: invocations.filter(mayPrintVariables).some(printsCredential),
+  };
 }

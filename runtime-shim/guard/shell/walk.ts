@@ -112,9 +112,11 @@ class Walker {
         this.loop(children);
         break;
       case "Subshell":
-      case "CommandExpansion":
       case "ProcessSubstitution":
         this.inSubshell(children);
+        break;
+      case "CommandExpansion":
+        state.with({ folders: state.folders, isCaptured: true }, children);
         break;
       case "Pipeline":
         if (node.commands.length === 1) children();
@@ -132,10 +134,13 @@ class Walker {
 
   private pipeline(commands: readonly SyntaxNode[]): void {
     let previous: Invocation | undefined;
+    let writer: Invocation | undefined;
     for (const [index, command] of commands.entries()) {
       this.upstream = command.type === "Command" ? previous : undefined;
       this.fedIf(index > 0, () => this.inSubshell(() => this.visit(command)));
       const current = command.type === "Command" ? this.latest : undefined;
+      if (writer) writer.reader = current;
+      writer = current;
       // A filter passes on some of the names that it is given.
       previous = current && selectsLines(current) && previous?.command.name !== "echo" ? previous : current;
     }
@@ -199,11 +204,21 @@ class Walker {
       return redirect.type === "HereString" && redirect.target ? expandWord(redirect.target, state) : [];
     });
     const words = [...expandWord(node.name, state), ...args];
-    const context = { state, script: this.script, invoke, upstream: this.feeds(node.redirects) ? undefined : upstream };
-    this.fedIf(this.feeds(node.redirects), () => {
+    const isFed = this.feeds(node.redirects);
+    const context = { state, script: this.script, invoke, upstream: isFed ? undefined : upstream };
+    const isCaptured = state.isCaptured || node.redirects.some(sendsOutputToFile);
+    state.with({ isFed: state.isFed || isFed, isCaptured }, () => {
       this.latest = invoke(context, words, input);
+      if (this.latest) this.latest.syntax = node;
     });
   }
+}
+
+function sendsOutputToFile(redirect: Command["redirects"][number]): boolean {
+  if (redirect.type !== "Redirect" || !/^&?>[>|]?$/.test(redirect.operator)) return false;
+  const { descriptor, target } = redirect;
+  const isOutput = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+  return isOutput && !/^\/dev\/(?:std|tty|fd)/.test(target?.value ?? "");
 }
 
 function selectsLines({ command: { name, operands, options } }: Invocation): boolean {
