@@ -15,7 +15,8 @@ export const REFUSAL_CODES = {
   "gate-denied": "A gate with `decision: deny` forbids the action, and nobody can approve it.",
   "ran-outside":
     "No refusal: an unattended run ran the command for the host, since it was approved or had to be masked.",
-  "protected-file": "The path is generated, belongs to rolepack, or switches a host's hooks.",
+  "protected-file":
+    "The path is generated, belongs to rolepack, switches a host's hooks, or would hide a file from a task's reviews.",
   "human-only": "Only a human may do this.",
   "task-required": "The pack's `requireTask` forbids this without a task, or outside its workflows.",
   "outside-agent": "An agent from outside the pack is read-only during a task.",

@@ -2,7 +2,7 @@
 
 import { type Agent, isLeading, isOrdinary } from "../../core/caller.ts";
 import { own } from "../../core/json.ts";
-import { contains } from "../../core/paths.ts";
+import { contains, foldName } from "../../core/paths.ts";
 import type { Policy, RolePolicy } from "../../core/policy.ts";
 import { type Refusal, refusal } from "../../core/refusal.ts";
 import { reviewedBy, roleOf, stepsHeldBy, stepsOpenTo } from "../kernel/queries.ts";
@@ -18,6 +18,12 @@ import { nameOfPlace, type Place, touches } from "./paths.ts";
 export type Assessment = { refusal: Refusal; step?: undefined } | { refusal?: undefined; step?: StepRun };
 
 const READ_ONLY: RolePolicy = { tools: ["read", "web"], delegates: [] };
+/** A word with a star in it is matched in any case, as git matches the names of its settings. */
+const HIDING_COMMANDS = [
+  "git update-index {--assume-unchanged,--skip-worktree}",
+  "git config core.excludesfile* *",
+  "git config set core.excludesfile* *",
+];
 
 function checkRole(policy: Policy, name: string, effects: Effects): Refusal | undefined {
   return checkLimits(policy, name, own(policy.roles, name) ?? READ_ONLY, effects);
@@ -45,6 +51,16 @@ function checkFrozen(policy: Policy, task: Task, place: Place): Refusal | undefi
     `${nameOfPlace(place)} was accepted in step ${step.id}, and is frozen.`,
     `leave it as it is. If it must change, say why with \`blocked\` in step_submit: the lead or the user can reopen step ${reviewedBy(step) ?? step.id}.`,
   );
+}
+
+/** A change to `.gitignore` is reviewed like any other, but these would take a file out of the snapshots unseen. */
+function checkHiding(task: Task, { shell, places }: Effects): Refusal | undefined {
+  const hides =
+    shell?.calls.some(({ program, surelyMatches }) => program === "git" && HIDING_COMMANDS.some(surelyMatches)) ||
+    places.some(({ real }) => foldName(real).endsWith("/.git/info/exclude"));
+  if (!hides) return undefined;
+  const problem = `This would hide a file from git, and so from the reviews of ${task.id}.`;
+  return refusal("protected-file", problem, "leave the change in sight, or name a generated file in `.gitignore`.");
 }
 
 /** The lead usually tries work of its own because the user asked for it, so it is told what the user can do. */
@@ -78,8 +94,8 @@ function assessWork(policy: Policy, task: Task, agent: Agent, effects: Effects):
     const problem = `Step ${step.id} waits for the reply to ${step.waitsOn.id}.`;
     return { refusal: refusal("not-step-owner", problem, "stop for now.") };
   }
-  const frozen = firstOf(effects.places, (place) => checkFrozen(policy, task, place));
-  return frozen ? { refusal: frozen } : { step };
+  const refused = firstOf(effects.places, (place) => checkFrozen(policy, task, place)) ?? checkHiding(task, effects);
+  return refused ? { refusal: refused } : { step };
 }
 
 /** The limits of a step's role, and what is frozen, whatever has become of the step since. */

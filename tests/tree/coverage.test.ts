@@ -281,3 +281,24 @@ test("of two files whose names differ only in bytes that are not UTF-8, one cann
   team.work("builder", "build", "echo one > $'caf\\xe9.txt'; echo two > $'caf\\xe8.txt'");
   expect(() => team.review()).toThrow("review-stale");
 });
+
+test("during a task, no agent hides a file from git other than through .gitignore", () => {
+  const hiding = [
+    "git update-index --assume-unchanged src/util.js",
+    "cd src && git update-index -q --skip-worktree util.js",
+    "echo notes.js >> .git/info/exclude",
+    "git config --local core.excludesFile /tmp/ignored",
+  ];
+  const honest = [
+    "git update-index --no-assume-unchanged src/util.js",
+    "git update-index --chmod=+x src/util.js",
+    "cat .git/info/exclude",
+    "git config core.excludesFile",
+    "echo out/ >> .gitignore",
+  ];
+  const team = new Repository();
+  expect(hiding.map((command) => team.lead.mayRun(command))).toEqual(hiding.map(() => "allowed"));
+  const builder = team.open().start("builder");
+  expect([...hiding, ...honest].filter((command) => builder.mayRun(command) !== "allowed")).toEqual(hiding);
+  expect(builder.mayWrite(".git/info/exclude")).toBe("protected-file");
+});
