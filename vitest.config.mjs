@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, statfsSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 import { templateModule } from "./scripts/templates.mjs";
@@ -21,6 +22,17 @@ Object.assign(process.env, {
   MALLOC_MMAP_THRESHOLD_: "65536",
   MALLOC_TRIM_THRESHOLD_: "131072",
 });
+
+/** A container's is often tiny, or does not let a script run from it. */
+function hasUsableRamDisk() {
+  const mounts = existsSync("/proc/mounts") ? readFileSync("/proc/mounts", "utf8") : "";
+  if (!/ \/dev\/shm tmpfs /.test(mounts) || / \/dev\/shm tmpfs \S*noexec/.test(mounts)) return false;
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 2 ** 30;
+}
+
+// Nearly every test makes a project and removes it. The host tests do so on a real disk.
+if (!onHosts && !process.env.TMPDIR && hasUsableRamDisk()) process.env.TMPDIR = "/dev/shm";
 
 export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
