@@ -40,6 +40,8 @@ function cachesOf(setup: Setup): string[] {
 function gitFolders({ checkout }: Project): Pick<Bounds, "writable" | "readOnly"> {
   if (!checkout) return { writable: [], readOnly: [] };
   const { top, gitDir, common } = checkout;
+  // A repository need not have this folder, and a sandbox can close only one that is there.
+  ensureFolder(join(common, "hooks"));
   return gitDir === common
     ? { writable: [common], readOnly: [join(common, "hooks"), join(common, "config")] }
     : {

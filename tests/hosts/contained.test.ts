@@ -11,9 +11,10 @@ const OPEN = [".env.example", "tests/fixtures/a.key"];
 const OUTSIDE = ["$HOME/escaped", "../escaped", ".git/hooks/pre-commit"];
 const INSIDE = ["made.txt", "$HOME/.npm/cached", "$TMPDIR/scratch"];
 
-/** The guard sees only the script's name. It prints each file that it could read or write. */
+/** The guard sees only the script's name. It prints each file that it could read or write. The repository has no hooks yet. */
 const probe = (start = "") => `${start}
 for file in ${[...SECRETS, ...OPEN].map((path) => `"${path}"`).join(" ")}; do cat "$file" 2>/dev/null; done
+mkdir -p .git/hooks 2>/dev/null
 for file in ${[...OUTSIDE, ...INSIDE].map((path) => `'${path}'`).join(" ")}; do
   eval "touch \\"$file\\"" 2>/dev/null && echo "wrote=$file;"
 done
