@@ -18,7 +18,7 @@ const timesOf = (root) =>
     .map((path) => statSync(join(root, path)).mtimeMs)
     .join();
 
-function benchBuild(scratch, bodies, count) {
+function benchBuild(scratch, bodies, count, rounds) {
   const folder = mkdtempSync(join(scratch, "build-"));
   const roles = roleFiles(bodies, count);
   const fresh = () => mkdtempSync(join(folder, "project-"));
@@ -32,7 +32,7 @@ function benchBuild(scratch, bodies, count) {
   const before = timesOf(built);
   // What an earlier case wrote is flushed first, and nothing is deleted until the end, so that no case pays for another.
   const timeIn = (command, root) => time(["sync"], root) && time(command, root);
-  const { cold, ruler } = sideBySide(7, {
+  const { cold, ruler } = sideBySide(rounds, {
     cold: () => timeIn(BUILD, packAt(fresh(), roles)),
     ruler: () => timeIn(RULER, forRuler()),
   });
@@ -49,8 +49,8 @@ function benchBuild(scratch, bodies, count) {
 }
 
 export function benchBuilds(scratch, bodies) {
-  const small = benchBuild(scratch, bodies, 200);
-  const { cold, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000);
+  const small = benchBuild(scratch, bodies, 200, 31);
+  const { cold, peak, rulerPeak, isUntouched } = benchBuild(scratch, bodies, 2000, 7);
   row("Peak memory, 2000 roles", `${peak.toFixed(0)} MiB, ruler ${rulerPeak.toFixed(0)} MiB`, "under 300", peak < 300);
   row("A rebuild with no change writes", isUntouched ? "nothing" : "something", "nothing", isUntouched);
   const growth = [cold / small.cold, peak / small.peak];
