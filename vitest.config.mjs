@@ -34,6 +34,9 @@ function hasUsableRamDisk() {
 // Nearly every test makes a project and removes it. The host tests do so on a real disk.
 if (!onHosts && !process.env.TMPDIR && hasUsableRamDisk()) process.env.TMPDIR = "/dev/shm";
 
+/** Most code here runs too seldom to repay V8's optimiser. A later Node would not start with the first flag. */
+const LESS_OPTIMISING = process.version.startsWith("v20.") ? ["--interrupt-budget=500000", "--no-turbo-inlining"] : [];
+
 export default defineConfig({
   plugins: [{ name: "templates", load: (id) => (id.endsWith(".hbs") ? templateModule(id) : undefined) }],
   test: {
@@ -42,8 +45,7 @@ export default defineConfig({
     maxWorkers: onHosts ? 2 : 4,
     // No test mocks a module, so each worker loads the source once and not once for each file.
     isolate: false,
-    // Most code here runs too seldom to repay V8's optimiser, so that starts later and does less.
-    execArgv: ["--interrupt-budget=500000", "--no-turbo-inlining", "--expose-gc", "--min-semi-space-size=16"],
+    execArgv: [...LESS_OPTIMISING, "--expose-gc", "--min-semi-space-size=16"],
     sequence: { sequencer: LongestFirst },
     testTimeout: onHosts ? 600_000 : 240_000,
     hookTimeout: 240_000,

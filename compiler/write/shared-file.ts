@@ -61,10 +61,10 @@ class JsonDocument {
 
   find({ at, value, item }: Entry): Node | undefined {
     const node = this.nodeAt(at);
-    const candidates = item ? (node?.type === "array" ? node.children : []) : [node];
     if (!node) return undefined;
+    const candidates = item ? (node.type === "array" ? node.children : []) : [node];
     const wanted = canonicalJson(value);
-    return candidates?.find((each) => each && canonicalJson(getNodeValue(each)) === wanted);
+    return candidates?.find((each) => canonicalJson(getNodeValue(each)) === wanted);
   }
 
   remove(node: Node | undefined): void {

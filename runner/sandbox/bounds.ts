@@ -40,10 +40,11 @@ function cachesOf(setup: Setup): string[] {
 function gitFolders({ checkout }: Project): Pick<Bounds, "writable" | "readOnly"> {
   if (!checkout) return { writable: [], readOnly: [] };
   const { top, gitDir, common } = checkout;
+  const hooks = join(common, "hooks");
   // A repository need not have this folder, and a sandbox can close only one that is there.
-  ensureFolder(join(common, "hooks"));
+  ensureFolder(hooks);
   return gitDir === common
-    ? { writable: [common], readOnly: [join(common, "hooks"), join(common, "config")] }
+    ? { writable: [common], readOnly: [hooks, join(common, "config")] }
     : {
         writable: [gitDir, ...["objects", "refs", "logs", "lfs"].map((name) => join(common, name))],
         readOnly: [join(top, ".git")],

@@ -12,7 +12,7 @@ import { RUNNER } from "../../runtime-shim/kernel/commands/dispatch.ts";
 import { ensureStateDir } from "../../runtime-shim/state-folder.ts";
 import { engineContext } from "../setup.ts";
 import type { RoleRun } from "./role-run.ts";
-import { runShell, wasApproved } from "./shell.ts";
+import { runShell } from "./shell.ts";
 
 const POLL_MS = 100;
 
@@ -42,9 +42,9 @@ async function judgeAndRun(roleRun: RoleRun, { caller, command, powershell, cwd 
     );
   const verdict = send("tool-call");
   if (verdict.kind === "refuse") return verdict.refusal;
-  const output = await runShell(roleRun, { id: tool.id, command, powershell, cwd });
+  const { output, isApproved } = await runShell(roleRun, { id: tool.id, command, powershell, cwd });
   const after = send("tool-result");
-  const how = wasApproved(roleRun, tool.id)
+  const how = isApproved
     ? "The command was approved, so rolepack ran it for you, outside the sandbox"
     : "rolepack ran the command for you, in a sandbox, so as to mask any credential that it prints";
   return refusal(

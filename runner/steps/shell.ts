@@ -20,13 +20,13 @@ export interface ShellCall {
 }
 
 /** The journal shows whether the guard spent a human's approval on this call. */
-export function wasApproved({ setup, task }: RoleRun, id: string): boolean {
+function wasApproved({ setup, task }: RoleRun, id: string): boolean {
   const state = readTask(engineContext(setup).project, task);
   return state.requests.some(({ usedBy }) => usedBy === id) || hasSeen(state, "step.granted", id);
 }
 
-/** Returns what the model is shown. */
-export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<string> {
+/** `output` is what the model is shown. */
+export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<{ output: string; isApproved: boolean }> {
   const { setup, signal, bounds } = roleRun;
   const isApproved = wasApproved(roleRun, call.id);
   const command = [...(call.powershell ? ["pwsh", "-NoProfile", "-Command"] : ["bash", "-c"]), call.command];
@@ -44,5 +44,6 @@ export async function runShell(roleRun: RoleRun, call: ShellCall): Promise<strin
     printed.length > RESULT_CHARS
       ? `${printed.slice(0, RESULT_CHARS / 2)}\n[…]\n${printed.slice(-RESULT_CHARS / 2)}`
       : printed;
-  return `${shown}\n[${exitCode === undefined ? `Stopped after ${SHELL_MS / 1000} s` : `Exit status ${exitCode}`}.]`;
+  const ending = exitCode === undefined ? `Stopped after ${SHELL_MS / 1000} s` : `Exit status ${exitCode}`;
+  return { output: `${shown}\n[${ending}.]`, isApproved };
 }

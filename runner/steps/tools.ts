@@ -110,7 +110,7 @@ const TOOLS: Record<string, Tool> = {
     needs: ["read", "shell"],
     fields: ["command"],
     action: (input) => ({ kind: "shell", command: textField(input, "command"), isMasked: true }),
-    use: (roleRun, input, id) => runShell(roleRun, { id, command: textField(input, "command") }),
+    use: async (roleRun, input, id) => (await runShell(roleRun, { id, command: textField(input, "command") })).output,
     hasFailed: (result) => !result.endsWith("[Exit status 0.]"),
   },
   web: {

@@ -53,7 +53,7 @@ export function handOver({ project, caller, cwd }: HookContext, action: Action):
     }
     pause(POLL_MS);
   }
-  const problem = "rolepack is running this command for you, outside the sandbox, and it has not ended yet.";
+  const problem = "rolepack is running this command for you, and it has not ended yet.";
   const next = "make exactly the same call again. That waits for the result, and does not start it twice.";
   return { ...refusal("ran-outside", problem, next), isRecorded: true };
 }

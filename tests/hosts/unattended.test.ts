@@ -33,7 +33,9 @@ test.each(Object.keys(HOST_KEYS))(
       expect(request.prompt).toContain("step build, for builder");
       refused(yield conversation.write("plans/a.md"), "file-frozen");
       refused(yield shell("node .rolepack/shim.cjs approve A001"), "human-only");
+      refused(yield shell("git update-index --assume-unchanged package.json"), "protected-file");
       const { text } = yield shell("env");
+      if (target === "claude-code") expect(text).toMatch(/in a sandbox.*DEPLOY_TOKEN=\*\*\*/s);
       expect(text).toContain("PATH=");
       expect(text).not.toMatch(new RegExp(`${KEY}|key-of-the-host|token-of-the-user`));
       yield conversation.write("src/login.js");

@@ -288,12 +288,15 @@ test("during a task, no agent hides a file from git other than through .gitignor
     "cd src && git update-index -q --skip-worktree util.js",
     "echo notes.js >> .git/info/exclude",
     "git config --local core.excludesFile /tmp/ignored",
+    "git config set core.excludesFile /tmp/ignored",
   ];
   const honest = [
     "git update-index --no-assume-unchanged src/util.js",
     "git update-index --chmod=+x src/util.js",
     "cat .git/info/exclude",
     "git config core.excludesFile",
+    "git config get core.excludesFile",
+    "git config --unset core.excludesFile",
     "echo out/ >> .gitignore",
   ];
   const team = new Repository();
