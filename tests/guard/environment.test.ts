@@ -41,6 +41,9 @@ const PRINTING = [
     printf '%s\n' "$DATABASE_URL"`,
   inPowerShell("Get-ChildItem env:"),
   inPowerShell("gci env:mail_*"),
+  inPowerShell("$env:DATABASE_URL"),
+  inPowerShell('cd team; Write-Host "at $($env:database_url)"'),
+  inPowerShell("if ($true) { echo $env:DATABASE_URL }"),
 ];
 const HARMLESS = [
   ...lines`
@@ -70,6 +73,10 @@ const HARMLESS = [
     test -n "$MAIL_API_KEY" && echo set
     curl -H "Authorization: Bearer $MAIL_API_KEY" https://api.invalid`,
   inPowerShell("Get-Item env:PATH"),
+  inPowerShell("$env:PATH; echo $env:HTTPS_PROXY"),
+  inPowerShell('if ($env:MAIL_API_KEY) { echo "set" }'),
+  inPowerShell("$env:MAIL_API_KEY.Length; [bool]$env:MAIL_API_KEY; $key = $env:MAIL_API_KEY"),
+  inPowerShell("$env:MAIL_API_KEY | docker login --password-stdin"),
 ];
 
 afterEach(() => vi.unstubAllEnvs());

@@ -7,6 +7,7 @@ import { type CommandCall, noteSameAs, type Programs, runCommand, type Session }
 import { checkAssignedProperty, checkMethod, checkType, commandOfStatic } from "./dotnet.ts";
 import { narrowedBy } from "./filters.ts";
 import { parsePowerShell } from "./parse.ts";
+import { variablesPrinted } from "./printed.ts";
 import { type Node, type NodeOf, outsideSubset, type Target, Unreadable } from "./syntax.ts";
 import { asPath, concatenate, filesOf, guess, SOMETHING, type Value, WILDCARD } from "./values.ts";
 import { Variables } from "./variables.ts";
@@ -37,7 +38,15 @@ export class Walker {
   run({ text, known }: Word): void {
     const { state } = this;
     if (!known) state.unresolved("what PowerShell would run is not plain text");
-    state.nested(() => this.attempt(() => this.sequence(parsePowerShell(text))));
+    state.nested(() =>
+      this.attempt(() => {
+        const body = parsePowerShell(text);
+        const printed = body.flatMap((node) => variablesPrinted(node));
+        if (printed.length > 0)
+          state.with({ isImplied: true }, () => this.session.invoke(["printenv", ...printed].map(literal), []));
+        return this.sequence(body);
+      }),
+    );
   }
 
   private attempt(action: () => Value[]): Value[] {
